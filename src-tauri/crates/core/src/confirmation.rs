@@ -1,0 +1,88 @@
+//! What a person is shown before a plan runs, and what they must answer.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::text::count;
+use crate::{ErrorCode, OperationKind, Plan, Problem, Task};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Review {
+    /// The SHA-256 of the plan and its report. It is also the handle by which the plan is run or saved.
+    pub digest: String,
+    pub plan: Plan,
+    /// Absent when the plan would change nothing.
+    pub confirmation: Option<Confirmation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Confirmation {
+    pub question: String,
+    pub reminder: String,
+    /// The text to type, when the plan deletes something for good.
+    pub phrase: Option<String>,
+}
+
+impl Confirmation {
+    pub fn of(plan: &Plan) -> Option<Self> {
+        let tasks: Vec<&Task> = plan.ready_tasks().collect();
+        let subject = match tasks.as_slice() {
+            [] => return None,
+            [only] => only.name.clone(),
+            several => count(several.len() as u64, "table"),
+        };
+        let stop_writers = "Stop every job that writes to these tables first.";
+        let (question, reminder) = match plan.kind {
+            OperationKind::Convert => (format!("Convert {subject}?"), stop_writers),
+            OperationKind::Undo => (format!("Undo the conversion of {subject}?"), stop_writers),
+            OperationKind::Cleanup => (
+                format!("Delete the backups of {subject}?"),
+                "These conversions can then no longer be undone.",
+            ),
+        };
+        let phrase = tasks.iter().any(|task| task.destructive).then_some(subject);
+        Some(Self { question, reminder: reminder.into(), phrase })
+    }
+
+    pub fn check(&self, approval: Option<&Approval>) -> Result<(), Problem> {
+        let typed = approval.map(|approval| approval.phrase.as_deref().map(str::trim));
+        let next_step = match (&self.phrase, typed) {
+            (_, None) => "Review the plan and confirm it (--yes), or make a dry run (--dry-run).".to_owned(),
+            (Some(phrase), Some(typed)) if typed != Some(phrase.trim()) => {
+                format!("It deletes files for good: type \"{phrase}\" to confirm it.")
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::new(
+            ErrorCode::ConfirmationRequired,
+            "The plan was not confirmed, so nothing ran",
+            next_step,
+        ))
+    }
+}
+
+/// A person's answer to a [`Confirmation`].
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Approval {
+    pub phrase: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RunMode {
+    /// Records the plan in history and touches no table.
+    DryRun,
+    Apply,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct RunRequest {
+    /// The digest of the [`Review`] that the person saw.
+    pub digest: String,
+    pub mode: RunMode,
+    pub approval: Option<Approval>,
+    /// A ticket or note for history.
+    pub note: Option<String>,
+    /// Who approved the plan, if not the person who runs it.
+    pub approved_by: Option<String>,
+}

@@ -1,0 +1,130 @@
+//! The intent to convert tables, and what a plan reports about one conversion.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::TableFormat;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ConvertRequest {
+    /// The connection in which table names are looked up. Paths need none.
+    pub connection: Option<String>,
+    pub targets: Vec<ConvertTarget>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ConvertTarget {
+    /// A path, a `file:` URL, or a name within the connection.
+    pub table: String,
+    pub to: TableFormat,
+    #[serde(default)]
+    pub options: ConvertOptions,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ConvertOptions {
+    /// Accepts lost rules and layouts. It never covers values.
+    pub accept_loss: bool,
+    /// Makes Delta to Iceberg a cutover instead of `uniform`.
+    pub iceberg_physical: bool,
+    /// Deletes the backup once the result is verified, which rules out undo.
+    pub no_backup: bool,
+    /// Rewrites every data file, even those that could be kept.
+    pub rewrite: bool,
+    pub verify: VerifyLevel,
+    /// Corrects the partition columns inferred from a Parquet table's folders.
+    pub partitions: Vec<PartitionColumn>,
+    /// The zone of timestamp partition values that state none. UTC if absent.
+    pub time_zone: Option<String>,
+    /// The name of an Iceberg table's current metadata file.
+    pub iceberg_metadata: Option<String>,
+    /// Where a copying strategy puts its result.
+    pub location: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum VerifyLevel {
+    /// Schema, files and row counts, and a checksum of rewritten data.
+    #[default]
+    Standard,
+    /// Also a checksum of every row.
+    Full,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct PartitionColumn {
+    pub name: String,
+    /// For example `string`, `date` or `decimal(10,2)`.
+    pub data_type: String,
+}
+
+impl FromStr for PartitionColumn {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.rsplit_once(':').map(|(name, data_type)| (name.trim(), data_type.trim())) {
+            Some((name, data_type)) if !name.is_empty() && !data_type.is_empty() => {
+                Ok(Self { name: name.into(), data_type: data_type.into() })
+            }
+            _ => Err(format!("`{text}` is not NAME:TYPE, as in year:int")),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Strategy {
+    /// New metadata over the same data files.
+    Metadata,
+    /// New metadata, and some data files written again.
+    Rewrite,
+    /// The table stays Delta and gains Iceberg metadata.
+    Uniform,
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Metadata => "metadata",
+            Self::Rewrite => "rewrite",
+            Self::Uniform => "uniform",
+        })
+    }
+}
+
+/// What a conversion does to a table's live data files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Impact {
+    pub rows: u64,
+    pub bytes: u64,
+    pub files_kept: u64,
+    pub files_moved: u64,
+    pub files_rewritten: u64,
+    pub bytes_to_rewrite: u64,
+    pub rewrites: Vec<RewriteGroup>,
+    /// The partition columns of the result.
+    pub partitions: Vec<PartitionColumn>,
+    /// The partition columns read from folder names, which the user may correct.
+    pub inferred_partitions: Vec<PartitionColumn>,
+    /// The zone in which zone-less timestamp partition values are read or written, if there are any.
+    pub time_zone: Option<String>,
+}
+
+/// The files that must be rewritten for one reason.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RewriteGroup {
+    pub reason: String,
+    pub files: u64,
+    pub bytes: u64,
+    /// The first [`Self::MAX_PATHS`] of them.
+    pub paths: Vec<String>,
+}
+
+impl RewriteGroup {
+    pub const MAX_PATHS: usize = 1000;
+}

@@ -1,0 +1,234 @@
+//! What a run leaves behind, and what it reports on its way.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{OperationKind, Problem, Strategy, TableFormat, Task};
+
+/// The coarse result that scripts branch on. [`Outcome`] tells the cases apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Converted,
+    Restored,
+    Cleaned,
+    Skipped,
+    Failed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Waiting,
+    Running,
+    Converted,
+    /// An undo put the old table back.
+    Restored,
+    /// A cleanup deleted the backup.
+    Cleaned,
+    DryRun,
+    /// The table already was as asked.
+    Already,
+    Refused,
+    /// The table changed after the plan was made.
+    Stale,
+    Cancelled,
+    Failed,
+    /// The run stopped partway, and can be resumed or undone.
+    Interrupted,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 12] = [
+        Self::Waiting,
+        Self::Running,
+        Self::Converted,
+        Self::Restored,
+        Self::Cleaned,
+        Self::DryRun,
+        Self::Already,
+        Self::Refused,
+        Self::Stale,
+        Self::Cancelled,
+        Self::Failed,
+        Self::Interrupted,
+    ];
+
+    pub fn status(self) -> Status {
+        match self {
+            Self::Waiting | Self::Running => Status::Running,
+            Self::Converted => Status::Converted,
+            Self::Restored => Status::Restored,
+            Self::Cleaned => Status::Cleaned,
+            Self::DryRun | Self::Already | Self::Refused | Self::Stale | Self::Cancelled => Status::Skipped,
+            Self::Failed | Self::Interrupted => Status::Failed,
+        }
+    }
+
+    /// Whether the table is as asked, or a dry run found that it would be.
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Converted | Self::Restored | Self::Cleaned | Self::DryRun | Self::Already)
+    }
+}
+
+/// What became of the files that a conversion parked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Backup {
+    Kept,
+    /// The conversion was undone.
+    Restored,
+    Deleted,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Verification {
+    /// The library that reopened the result.
+    pub reader: String,
+    pub columns: u64,
+    pub files: u64,
+    pub rows: u64,
+    /// The rows that were also compared by checksum.
+    pub rows_checksummed: u64,
+    /// The Iceberg metadata file to register in a catalog.
+    pub metadata_location: Option<String>,
+}
+
+/// One row of history: one table in one operation.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Run {
+    pub run_id: String,
+    pub operation_id: String,
+    pub kind: OperationKind,
+    pub fqn: String,
+    pub name: String,
+    pub source_format: Option<TableFormat>,
+    pub destination_format: Option<TableFormat>,
+    pub strategy_used: Option<Strategy>,
+    pub status: Status,
+    pub outcome: Outcome,
+    pub dry_run: bool,
+    pub started_at: DateTime<Utc>,
+    pub duration_ms: u64,
+    /// The failed step's label and the problem, as one text.
+    pub error: Option<String>,
+    pub problem: Option<Problem>,
+    pub failed_step: Option<String>,
+    pub verification: Option<Verification>,
+    pub backup: Option<Backup>,
+    pub can_undo: bool,
+    pub can_resume: bool,
+    pub can_clean_up: bool,
+    pub run_by: String,
+    pub approved_by: Option<String>,
+    pub note: Option<String>,
+    pub plan_digest: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StepState {
+    NotRun,
+    Started,
+    Done,
+    Failed,
+    RolledBack,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StepRecord {
+    pub label: String,
+    pub sql: Option<String>,
+    pub state: StepState,
+    pub duration_ms: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RunDetail {
+    pub run: Run,
+    pub task: Task,
+    pub steps: Vec<StepRecord>,
+}
+
+/// One batch, with its runs in the order of the plan.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Operation {
+    pub operation_id: String,
+    pub kind: OperationKind,
+    pub runs: Vec<RunDetail>,
+}
+
+impl Operation {
+    pub fn is_success(&self) -> bool {
+        self.runs.iter().all(|detail| detail.run.outcome.is_success())
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.runs.iter().filter(|detail| detail.run.status == status).count()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields = nullable)]
+pub struct HistoryFilter {
+    pub status: Option<Status>,
+    pub outcome: Option<Outcome>,
+    /// Text that the table's name or path contains, in any case.
+    pub name: Option<String>,
+    /// The source or the destination format.
+    pub format: Option<TableFormat>,
+    pub dry_run: Option<bool>,
+    /// An operation id, or its beginning.
+    pub operation_id: Option<String>,
+    pub kind: Option<OperationKind>,
+    /// Every match if absent.
+    pub limit: Option<u32>,
+    pub offset: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HistoryPage {
+    /// Newest operation first.
+    pub rows: Vec<Run>,
+    /// The number of rows in this page.
+    pub count: u64,
+    /// The number of rows that match the filter.
+    pub total: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Csv,
+    Json,
+}
+
+/// The runs to undo or clean up.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct RunSelection {
+    /// An operation id, or its beginning. Cleanup takes every operation if it is absent.
+    pub operation_id: Option<String>,
+    /// Names or paths; every table if empty.
+    pub tables: Vec<String>,
+}
+
+/// Progress within a step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+/// `task` is a position in the plan, and `step` one in that task.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum RunEvent {
+    Started { operation_id: String },
+    StepStarted { task: usize, step: usize, label: String },
+    StepProgress { task: usize, progress: Progress },
+    RollingBack { task: usize },
+    TaskFinished { task: usize, run: Box<Run> },
+}

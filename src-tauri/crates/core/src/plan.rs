@@ -1,0 +1,204 @@
+//! The one value that review, dry run, saved plan, journal and history all show.
+
+use chrono::{DateTime, Utc};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{ErrorCode, Impact, Problem, Strategy, TableFormat};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OperationKind {
+    Convert,
+    Undo,
+    Cleanup,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Plan {
+    pub kind: OperationKind,
+    pub created_at: DateTime<Utc>,
+    pub created_by: String,
+    pub tasks: Vec<Task>,
+}
+
+impl Plan {
+    pub fn ready_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tasks.iter().filter(|task| task.is_ready())
+    }
+}
+
+/// Everything that will be done to one object.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Task {
+    /// The object's full name; for a table in a folder, its absolute path.
+    pub fqn: String,
+    /// A short name to show.
+    pub name: String,
+    pub source_format: Option<TableFormat>,
+    pub destination_format: Option<TableFormat>,
+    pub strategy: Option<Strategy>,
+    pub verdict: Verdict,
+    pub impact: Option<Impact>,
+    pub findings: Vec<Finding>,
+    /// Present for a refused task too, when the user can lift the refusal by accepting a loss.
+    pub steps: Vec<Step>,
+    /// How to undo the task, or why that is impossible.
+    pub way_back: String,
+    /// Whether the task deletes something for good.
+    pub destructive: bool,
+    /// Whether data files leave their place, which would break another table that reads them.
+    pub displaces_files: bool,
+    /// Folders outside the table that hold some of its files.
+    pub borrows_from: Vec<String>,
+    /// The ids of the runs that this task undoes or cleans up.
+    pub acts_on: Vec<String>,
+    /// The state that the plan assumed.
+    pub assumes: Option<Versioned>,
+}
+
+impl Task {
+    /// A task that has no steps yet.
+    pub fn new(fqn: impl Into<String>) -> Self {
+        let fqn = fqn.into();
+        let name = fqn.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(&fqn).to_owned();
+        Self {
+            fqn,
+            name,
+            source_format: None,
+            destination_format: None,
+            strategy: None,
+            verdict: Verdict::Ready,
+            impact: None,
+            findings: Vec::new(),
+            steps: Vec::new(),
+            way_back: String::new(),
+            destructive: false,
+            displaces_files: false,
+            borrows_from: Vec::new(),
+            acts_on: Vec::new(),
+            assumes: None,
+        }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.verdict == Verdict::Ready
+    }
+
+    pub fn findings_of(&self, kind: FindingKind) -> impl Iterator<Item = &str> {
+        self.findings
+            .iter()
+            .filter(move |finding| finding.kind == kind)
+            .map(|finding| finding.message.as_str())
+    }
+
+    /// Refuses a task that would lose a rule or layout, unless the user accepted that.
+    pub fn refuse_losses(&mut self, accepted: bool) {
+        let losses: Vec<&str> = self.findings_of(FindingKind::Loss).collect();
+        if self.is_ready() && !accepted && !losses.is_empty() {
+            self.verdict = Verdict::Refused {
+                problem: Problem::new(
+                    ErrorCode::LossNotAccepted,
+                    losses.join(" "),
+                    "No value would change. To convert anyway, accept the loss (--accept-loss).",
+                ),
+            };
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Verdict {
+    Ready,
+    /// There is nothing to do.
+    Already {
+        reason: String,
+    },
+    Refused {
+        problem: Problem,
+    },
+    /// The object could not be read.
+    Failed {
+        problem: Problem,
+    },
+}
+
+impl From<Problem> for Verdict {
+    fn from(problem: Problem) -> Self {
+        if problem.is_refusal() { Self::Refused { problem } } else { Self::Failed { problem } }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// Whole sentences.
+    pub message: String,
+}
+
+impl Finding {
+    pub fn loss(message: impl Into<String>) -> Self {
+        Self { kind: FindingKind::Loss, message: message.into() }
+    }
+
+    pub fn readers(message: impl Into<String>) -> Self {
+        Self { kind: FindingKind::Readers, message: message.into() }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { kind: FindingKind::Warning, message: message.into() }
+    }
+
+    pub fn note(message: impl Into<String>) -> Self {
+        Self { kind: FindingKind::Note, message: message.into() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    /// A rule or layout that the result lacks. The user must accept it.
+    Loss,
+    /// Which readers and writers stop working.
+    Readers,
+    Warning,
+    Note,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    pub label: String,
+    pub sql: Option<String>,
+    pub action: Versioned,
+}
+
+/// A value that only the engine that made it reads.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Versioned {
+    pub version: u32,
+    #[ts(type = "unknown")]
+    pub body: serde_json::Value,
+}
+
+impl Versioned {
+    pub fn encode(version: u32, body: &impl Serialize) -> Result<Self, Problem> {
+        let body = serde_json::to_value(body).map_err(|error| Problem::internal(error.to_string()))?;
+        Ok(Self { version, body })
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, newest_known: u32) -> Result<T, Problem> {
+        let unreadable = |cause: String| {
+            Problem::new(
+                ErrorCode::Unsupported,
+                format!("This version of Lakeshift cannot run the plan: {cause}"),
+                "Update Lakeshift, or plan again with this version.",
+            )
+        };
+        if self.version > newest_known {
+            return Err(unreadable(format!("it holds a version {} action", self.version)));
+        }
+        T::deserialize(&self.body).map_err(|error| unreadable(error.to_string()))
+    }
+}

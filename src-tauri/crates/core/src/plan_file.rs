@@ -1,0 +1,117 @@
+//! The saved plan: one JSON file holding a readable report, the plan, and the digest of both.
+//!
+//! The digest covers values, not spelling, so a file that passed through an editor, a formatter or
+//! another operating system still opens. It detects change; it is not a signature.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::{Diagnose, ErrorCode, Plan, report, text};
+
+const FORMAT: &str = "lakeshift-plan";
+const VERSION: u64 = 1;
+pub const MAX_BYTES: u64 = 256_000_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlanFile {
+    plan: Plan,
+    digest: String,
+    /// Kept as they were read: a later release may spell the same plan with more fields.
+    plan_json: Value,
+    report_json: Value,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlanFileError {
+    #[error("it is larger than {}", text::bytes(MAX_BYTES))]
+    TooLarge,
+    #[error("it is not a Lakeshift plan ({0})")]
+    NotAPlan(String),
+    #[error("it was saved by a newer Lakeshift, in plan format {0}")]
+    Newer(u64),
+    #[error("it was edited after it was saved: its contents do not match its digest")]
+    Edited,
+}
+
+impl Diagnose for PlanFileError {
+    fn code(&self) -> ErrorCode {
+        ErrorCode::InvalidInput
+    }
+
+    fn next_step(&self) -> String {
+        match self {
+            Self::TooLarge => "Save several smaller plans.",
+            Self::NotAPlan(_) => "Choose a file that was written with --save-plan or Save plan.",
+            Self::Newer(_) => "Update Lakeshift.",
+            Self::Edited => "Save the plan again, and have the new file approved.",
+        }
+        .into()
+    }
+}
+
+impl PlanFile {
+    pub fn new(plan: Plan) -> Self {
+        let (plan_json, report_json) = (json!(plan), json!(report::lines(&plan)));
+        Self { plan, digest: digest(&plan_json, &report_json), plan_json, report_json }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    pub fn to_text(&self) -> String {
+        let file = json!({
+            "format": FORMAT,
+            "version": VERSION,
+            "digest": self.digest,
+            "report": self.report_json,
+            "plan": self.plan_json,
+        });
+        format!("{file:#}\n")
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, PlanFileError> {
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(PlanFileError::TooLarge);
+        }
+        let not_a_plan = |error: serde_json::Error| PlanFileError::NotAPlan(error.to_string());
+        let mut file: Value = serde_json::from_str(&decode(bytes)).map_err(not_a_plan)?;
+        if file["format"] != FORMAT {
+            return Err(PlanFileError::NotAPlan(format!("its \"format\" is not \"{FORMAT}\"")));
+        }
+        match file["version"].as_u64() {
+            Some(1..=VERSION) => {}
+            Some(version) if version > VERSION => return Err(PlanFileError::Newer(version)),
+            _ => return Err(PlanFileError::NotAPlan("it has no valid \"version\"".into())),
+        }
+        let (plan_json, report_json) = (file["plan"].take(), file["report"].take());
+        let digest = digest(&plan_json, &report_json);
+        if !file["digest"].as_str().is_some_and(|stated| stated.eq_ignore_ascii_case(&digest)) {
+            return Err(PlanFileError::Edited);
+        }
+        let plan = Plan::deserialize(&plan_json).map_err(not_a_plan)?;
+        Ok(Self { plan, digest, plan_json, report_json })
+    }
+}
+
+/// Windows tools save UTF-16 or their own code page. A wrong guess fails the digest.
+fn decode(bytes: &[u8]) -> String {
+    let fallback = match bytes {
+        [_, 0, ..] => encoding_rs::UTF_16LE,
+        [0, _, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    fallback.decode(bytes).0.into_owned()
+}
+
+fn digest(plan: &Value, report: &Value) -> String {
+    let mut covered = json!([plan, report]);
+    covered.sort_all_objects();
+    hex::encode(Sha256::digest(covered.to_string()))
+}

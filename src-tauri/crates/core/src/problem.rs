@@ -1,0 +1,96 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// What callers branch on. Messages may be reworded; codes stay.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    InvalidInput,
+    NotFound,
+    NotATable,
+    Corrupt,
+    Unsupported,
+    /// A value could not be carried exactly. No option overrides this.
+    WouldChangeValues,
+    /// A rule or layout would be lost, and the user has not accepted that.
+    LossNotAccepted,
+    /// `uniform` is impossible for this table; a cutover is not.
+    NeedsCutover,
+    /// The table's partition columns have to be named or corrected.
+    NeedsPartitions,
+    /// The table's current Iceberg metadata file has to be named.
+    NeedsMetadataFile,
+    /// The folder overlaps another table, or reaches outside itself.
+    UnsafeLocation,
+    ConfirmationRequired,
+    StalePlan,
+    Locked,
+    Unfinished,
+    LateWrite,
+    CannotUndo,
+    VerificationFailed,
+    PermissionDenied,
+    DiskFull,
+    Io,
+    Store,
+    Cancelled,
+    Internal,
+}
+
+/// An error as people see it: the object and cause, then what to do.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Problem {
+    pub code: ErrorCode,
+    pub message: String,
+    pub next_step: String,
+}
+
+impl Problem {
+    pub fn new(code: ErrorCode, message: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { code, message: message.into(), next_step: next_step.into() }
+    }
+
+    pub fn internal(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Internal, message, "This is a fault in Lakeshift. Please report it.")
+    }
+
+    /// Whether Lakeshift declined to act, as opposed to trying and failing.
+    pub fn is_refusal(&self) -> bool {
+        use ErrorCode::*;
+        matches!(
+            self.code,
+            Unsupported
+                | WouldChangeValues
+                | LossNotAccepted
+                | NeedsCutover
+                | NeedsPartitions
+                | NeedsMetadataFile
+                | UnsafeLocation
+                | Locked
+                | Unfinished
+                | CannotUndo
+        )
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}. {}", self.message.trim_end_matches('.'), self.next_step)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// Lets a crate's own error type become a [`Problem`] through `?`.
+pub trait Diagnose: fmt::Display {
+    fn code(&self) -> ErrorCode;
+    fn next_step(&self) -> String;
+}
+
+impl<E: Diagnose> From<E> for Problem {
+    fn from(error: E) -> Self {
+        Self::new(error.code(), error.to_string(), error.next_step())
+    }
+}

@@ -1,0 +1,95 @@
+//! A plan as lines of text: what the terminal shows, and what a saved plan carries for its approver.
+
+use crate::text::{bytes, count, printable};
+use crate::{ErrorCode, FindingKind, Impact, OperationKind, Plan, Task, Verdict};
+
+pub fn lines(plan: &Plan) -> Vec<String> {
+    let verb = match plan.kind {
+        OperationKind::Convert => "convert",
+        OperationKind::Undo => "restore",
+        OperationKind::Cleanup => "clean up",
+    };
+    let mut lines = Vec::new();
+    for task in &plan.tasks {
+        describe_task(task, &mut lines);
+        lines.push(String::new());
+    }
+    let tally = |test: fn(&Verdict) -> bool| plan.tasks.iter().filter(|task| test(&task.verdict)).count();
+    lines.push(format!(
+        "{} to {verb}, {} with nothing to do, {} refused, {} unreadable",
+        plan.ready_tasks().count(),
+        tally(|verdict| matches!(verdict, Verdict::Already { .. })),
+        tally(|verdict| matches!(verdict, Verdict::Refused { .. })),
+        tally(|verdict| matches!(verdict, Verdict::Failed { .. })),
+    ));
+    lines.iter().map(|line| printable(line)).collect()
+}
+
+fn describe_task(task: &Task, lines: &mut Vec<String>) {
+    let mark = match task.verdict {
+        Verdict::Ready => '+',
+        Verdict::Already { .. } => '=',
+        Verdict::Refused { .. } | Verdict::Failed { .. } => '!',
+    };
+    let route = match (task.source_format, task.destination_format) {
+        (Some(from), Some(to)) => format!("  {from} -> {to}"),
+        (Some(format), None) => format!("  {format}"),
+        (None, _) => String::new(),
+    };
+    let strategy = task.strategy.map(|strategy| format!(" ({strategy})")).unwrap_or_default();
+    lines.push(format!("{mark} {}{route}{strategy}", task.fqn));
+
+    let mut add = |label: &str, text: &str| lines.push(format!("    {label:<11} {text}"));
+    match &task.verdict {
+        Verdict::Ready => {}
+        Verdict::Already { reason } => add("Skipped", reason),
+        // The losses themselves follow below.
+        Verdict::Refused { problem } if problem.code == ErrorCode::LossNotAccepted => {
+            add("Refused", &format!("Something would be lost. {}", problem.next_step));
+        }
+        Verdict::Refused { problem } => add("Refused", &problem.to_string()),
+        Verdict::Failed { problem } => add("Failed", &problem.to_string()),
+    }
+    if let Some(impact) = &task.impact {
+        describe_impact(impact, &mut add);
+    }
+    for (kind, label) in [
+        (FindingKind::Loss, "Lost"),
+        (FindingKind::Readers, "Readers"),
+        (FindingKind::Warning, "Warning"),
+        (FindingKind::Note, "Note"),
+    ] {
+        task.findings_of(kind).for_each(|message| add(label, message));
+    }
+    for (index, step) in task.steps.iter().enumerate() {
+        add(if index == 0 { "Steps" } else { "" }, &format!("{}. {}", index + 1, step.label));
+    }
+    if !task.way_back.is_empty() {
+        add("Undo", &task.way_back);
+    }
+}
+
+fn describe_impact(impact: &Impact, add: &mut impl FnMut(&str, &str)) {
+    let Impact { files_kept, files_moved, files_rewritten, .. } = impact;
+    let size = format!("{}, {}", count(impact.rows, "row"), bytes(impact.bytes));
+    add(
+        "Data",
+        &format!("{size}; files: {files_kept} kept, {files_moved} moved, {files_rewritten} rewritten"),
+    );
+    if !impact.partitions.is_empty() {
+        let columns: Vec<String> =
+            impact.partitions.iter().map(|column| format!("{}:{}", column.name, column.data_type)).collect();
+        let origin = if impact.inferred_partitions.is_empty() {
+            ""
+        } else {
+            " (from folder names; correct with --partition NAME:TYPE)"
+        };
+        add("Partitions", &format!("{}{origin}", columns.join(", ")));
+    }
+    for group in &impact.rewrites {
+        add("Rewrite", &format!("{}, {}: {}", count(group.files, "file"), bytes(group.bytes), group.reason));
+        let shown = &group.paths[..group.paths.len().min(3)];
+        let more = if group.files > shown.len() as u64 { ", ..." } else { "" };
+        add("", &format!("{}{more}", shown.join(", ")));
+    }
+}

@@ -1,0 +1,78 @@
+//! Numbers and names as people read them.
+
+/// `1234567` as `1,234,567`.
+pub fn number(value: u64) -> String {
+    let digits = value.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 file`, `2 files`.
+pub fn count(value: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+}
+
+/// A size in decimal units.
+pub fn bytes(value: u64) -> String {
+    if value < 1000 {
+        return format!("{value} B");
+    }
+    let mut size = value as f64 / 1000.0;
+    for unit in ["kB", "MB", "GB", "TB"] {
+        if size < 999.95 {
+            return format!("{size:.1} {unit}");
+        }
+        size /= 1000.0;
+    }
+    format!("{size:.1} PB")
+}
+
+/// The first few items, and how many more there are.
+pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 3;
+    let shown = items.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match items.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {} more", number(more as u64)),
+    }
+}
+
+/// Spells out control and direction characters, so that a name cannot steer a terminal or forge a line.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_round_into_the_next_unit() {
+        let sizes = [0, 999, 1000, 999_949, 999_950, 2_500_000_000].map(bytes);
+        assert_eq!(sizes, ["0 B", "999 B", "1.0 kB", "999.9 kB", "1.0 MB", "2.5 GB"]);
+    }
+
+    #[test]
+    fn counts_are_grouped_and_plural() {
+        assert_eq!([1, 100, 1_234_567].map(|n| count(n, "row")), ["1 row", "100 rows", "1,234,567 rows"]);
+    }
+
+    #[test]
+    fn a_name_cannot_hold_an_escape_sequence() {
+        assert_eq!(printable("å\u{1b}[2J\nb"), "å\\u{1b}[2J\\nb");
+    }
+}

@@ -1,0 +1,50 @@
+//! Generates the types that the UI imports, and fails when the committed file has drifted.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use lakeshift_core::*;
+use ts_rs::{Config, TS, TypeVisitor};
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() || self.by_name.contains_key(&T::ident(&self.config)) {
+            return;
+        }
+        let text = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        self.by_name.insert(T::ident(&self.config), text);
+        T::visit_dependencies(self);
+    }
+}
+
+#[test]
+fn the_ui_has_the_current_types() {
+    // Only counts and sizes are 64-bit numbers; ids are strings.
+    let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    all.visit::<ConvertRequest>();
+    all.visit::<ExportFormat>();
+    all.visit::<HistoryFilter>();
+    all.visit::<HistoryPage>();
+    all.visit::<Operation>();
+    all.visit::<Review>();
+    all.visit::<RunEvent>();
+    all.visit::<RunRequest>();
+    all.visit::<RunSelection>();
+    all.visit::<TableListing>();
+    let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
+    let generated = format!("// Generated from lakeshift-core. To refresh: {REFRESH}\n\n{body}");
+
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api/types.ts");
+    if std::env::var_os("UPDATE_TYPES").is_some() {
+        std::fs::write(&path, &generated).unwrap();
+    }
+    let committed = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    assert!(committed == generated, "ui/src/api/types.ts is out of date; run {REFRESH}");
+}
+
+const REFRESH: &str = "UPDATE_TYPES=1 cargo test -p lakeshift-core";
