@@ -1,0 +1,67 @@
+import { type ReactNode, useEffect, useRef } from "react";
+
+interface ScreenProps {
+  title: string;
+  tools?: ReactNode;
+  children: ReactNode;
+}
+
+export function Screen({ title, tools, children }: ScreenProps): ReactNode {
+  return (
+    <>
+      <header className="screen-header">
+        <h1>{title}</h1>
+        {tools}
+      </header>
+      {children}
+    </>
+  );
+}
+
+/** A part of a screen that replaces another. It takes the focus that the other one dropped. */
+export function Stage({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!element.current?.contains(document.activeElement)) element.current?.focus();
+  }, []);
+  return (
+    <section className="stage" aria-label={label} tabIndex={-1} ref={element}>
+      {children}
+    </section>
+  );
+}
+
+/** The bar of actions under a stage: the way back or a summary, then the way on. */
+export function Footer({ start, children }: { start?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <footer className="footer">
+      <div className="row grow">{start}</div>
+      {children}
+    </footer>
+  );
+}
+
+export function Facts({ children }: { children: ReactNode }): ReactNode {
+  return <dl className="facts">{children}</dl>;
+}
+
+export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+export function Figures({ figures }: { figures: [label: string, value: string][] }): ReactNode {
+  return (
+    <dl className="figures">
+      {figures.map(([label, value]) => (
+        <Fact key={label} label={label}>
+          {value}
+        </Fact>
+      ))}
+    </dl>
+  );
+}

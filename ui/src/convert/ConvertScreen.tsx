@@ -1,0 +1,53 @@
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import { Screen } from "../components/Layout";
+import { useFolders } from "../folders/FoldersProvider";
+import { useOperations } from "../operations/OperationsProvider";
+import { RunProgress } from "../operations/RunProgress";
+import { WelcomeScreen } from "../welcome/WelcomeScreen";
+import { ConfirmStage } from "./ConfirmStage";
+import { PickStage } from "./PickStage";
+import { ResultStage } from "./ResultStage";
+import { ReviewStage } from "./ReviewStage";
+import { useWizard, type WizardStage } from "./WizardProvider";
+
+const STAGES: Record<WizardStage, string> = {
+  pick: "Pick",
+  review: "Review",
+  confirm: "Confirm",
+  run: "Run",
+  result: "Result",
+};
+
+export function ConvertScreen(): ReactNode {
+  const { stage, confirming, openSavedPlan } = useWizard();
+  const { current } = useFolders();
+  const { state, cancel } = useOperations().wizardRunner;
+  if (stage === "pick" && !current) return <WelcomeScreen onOpenPlan={openSavedPlan} />;
+
+  return (
+    <Screen title="Convert" tools={<Stepper current={stage} />}>
+      {stage === "pick" && <PickStage key={current?.name} />}
+      {stage === "review" && <ReviewStage />}
+      {stage === "confirm" && confirming?.confirmation && (
+        <ConfirmStage review={confirming} confirmation={confirming.confirmation} />
+      )}
+      {state.phase === "running" && <RunProgress running={state} onCancel={cancel} />}
+      {stage === "result" && state.phase === "finished" && <ResultStage finished={state.operation} />}
+    </Screen>
+  );
+}
+
+function Stepper({ current }: { current: WizardStage }): ReactNode {
+  const position = Object.keys(STAGES).indexOf(current);
+  return (
+    <ol className="stepper" aria-label="Progress through the wizard">
+      {Object.values(STAGES).map((label, index) => (
+        <li key={label} aria-current={index === position ? "step" : undefined}>
+          <span>{index < position ? <Check /> : index + 1}</span>
+          {label}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,35 @@
+import { type ReactNode, useCallback } from "react";
+import { api } from "../api/commands";
+import { useQuery } from "../api/useQuery";
+import { Route, StatusMark } from "../components/Badges";
+import { ProblemNotice } from "../components/Notices";
+import { useOperations } from "../operations/OperationsProvider";
+import { useNavigation } from "../shell/NavigationProvider";
+import { runMark } from "../text/labels";
+import { shortDateTime } from "../text/quantities";
+
+export function RecentRuns({ limit }: { limit: number }): ReactNode {
+  const { revision } = useOperations();
+  const { showHistory } = useNavigation();
+  const { data, problem, reload } = useQuery(
+    useCallback(() => api.history({ limit }), [limit]),
+    revision,
+  );
+  if (problem)
+    return <ProblemNotice title="Recent runs could not be read" problem={problem} onRetry={reload} />;
+  if (!data?.rows.length) return null;
+
+  return (
+    <section className="recent-runs" aria-label="Recent runs">
+      <h3 className="caption">Recent runs</h3>
+      {data.rows.map((run) => (
+        <button key={run.run_id} onClick={() => showHistory({ openRunId: run.run_id })}>
+          <code className="clip grow">{run.name}</code>
+          <Route of={run} />
+          <StatusMark mark={runMark(run)} />
+          <time dateTime={run.started_at}>{shortDateTime(run.started_at)}</time>
+        </button>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from "react";
+import type { Task } from "../api/types";
+import { Checkbox, CommitInput, Field, Select } from "../components/Fields";
+import { findingsOf } from "../operations/TaskFacts";
+import { PartitionEditor } from "./PartitionEditor";
+import { useTableOptions } from "./useTableOptions";
+
+/** The answers that a table's plan asks for. One that was given stays in view, so that it can be taken back. */
+export function Remedies({ task }: { task: Task }): ReactNode {
+  const [options, set] = useTableOptions(task);
+  const code = "problem" in task.verdict ? task.verdict.problem.code : null;
+  const inferred = task.impact?.inferred_partitions ?? [];
+  const timeZone = options.time_zone ?? task.impact?.time_zone;
+  const deltaToIceberg = task.source_format === "DELTA" && task.destination_format === "ICEBERG";
+
+  return (
+    <div className="remedies stack">
+      {(options.accept_loss || findingsOf(task, "loss").length > 0) && (
+        <Checkbox
+          checked={options.accept_loss}
+          onChange={(accept_loss) => set({ accept_loss })}
+          hint="Only the rules and layout listed above are lost. No value changes."
+        >
+          Accept the loss
+        </Checkbox>
+      )}
+      {(deltaToIceberg || code === "needs_cutover" || options.iceberg_physical) && (
+        <Checkbox
+          checked={options.iceberg_physical}
+          // A cutover loses other things than were accepted.
+          onChange={(iceberg_physical) => set({ iceberg_physical, accept_loss: false })}
+          hint="Iceberg takes the table over, instead of reading it alongside Delta."
+        >
+          Cut over to Iceberg
+        </Checkbox>
+      )}
+      {(code === "needs_partitions" || inferred.length > 0 || options.partitions.length > 0) && (
+        <PartitionEditor
+          inferred={inferred}
+          chosen={options.partitions}
+          onChange={(partitions) => set({ partitions })}
+        />
+      )}
+      {timeZone && (
+        <Field label="Time zone of the timestamps in partition values">
+          <Select
+            label="Time zone"
+            value={timeZone}
+            choices={[...new Set(["UTC", timeZone, ...Intl.supportedValuesOf("timeZone")])].map(
+              (zone) => [zone, zone] as const,
+            )}
+            onChange={(time_zone) => set({ time_zone })}
+          />
+        </Field>
+      )}
+      {(code === "needs_metadata_file" || options.iceberg_metadata !== null) && (
+        <Field label="Current Iceberg metadata file">
+          <CommitInput
+            className="mono"
+            placeholder="Type the file's name, then press Enter"
+            value={options.iceberg_metadata ?? ""}
+            onChange={(name) => set({ iceberg_metadata: name || null })}
+          />
+        </Field>
+      )}
+    </div>
+  );
+}

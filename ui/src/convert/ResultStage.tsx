@@ -1,0 +1,73 @@
+import { ArrowLeft, History } from "lucide-react";
+import { type ReactNode, useCallback } from "react";
+import { api } from "../api/commands";
+import type { Operation } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { Button } from "../components/Button";
+import { Footer, Stage } from "../components/Layout";
+import { ProblemNotice } from "../components/Notices";
+import { OperationResult } from "../operations/OperationResult";
+import { useOperations } from "../operations/OperationsProvider";
+import { RunActions, UndoBatchButton } from "../operations/RunActions";
+import { needsAttention } from "../operations/summaries";
+import { useNavigation } from "../shell/NavigationProvider";
+import { runMark } from "../text/labels";
+import { count } from "../text/quantities";
+import { unpick } from "./picks";
+import { RecentRuns } from "./RecentRuns";
+import { useWizard } from "./WizardProvider";
+
+export function ResultStage({ finished }: { finished: Operation }): ReactNode {
+  const { picks, savedPlan, leaveRun, startOver } = useWizard();
+  const { revision } = useOperations();
+  const { showHistory } = useNavigation();
+  const { operation_id } = finished;
+  // An undo or a cleanup changes what can be done with these runs.
+  const latest = useQuery(
+    useCallback(() => api.operation(operation_id), [operation_id]),
+    revision,
+  );
+  const operation = latest.data ?? finished;
+  const runs = operation.runs.map((detail) => detail.run);
+  const rest = unpick(
+    picks,
+    runs.filter((run) => !needsAttention(runMark(run))),
+  );
+
+  const start = (
+    <>
+      <Button icon={History} onPress={() => showHistory({ filter: { operation_id } })}>
+        Show in History
+      </Button>
+      {runs.filter((run) => run.can_undo).length > 1 && <UndoBatchButton operationId={operation_id} />}
+    </>
+  );
+  return (
+    <Stage label="Result">
+      {latest.problem && <ProblemNotice problem={latest.problem} onRetry={latest.reload} />}
+      <OperationResult
+        operation={operation}
+        actions={(run) => <RunActions run={run} />}
+        aside={<RecentRuns limit={5} />}
+      />
+      <Footer start={start}>
+        {runs.some((run) => run.dry_run) ? (
+          <Button variant="primary" icon={ArrowLeft} onPress={() => leaveRun()}>
+            Back to the plan
+          </Button>
+        ) : (
+          <>
+            {!savedPlan && rest.size > 0 && (
+              <Button
+                onPress={() => leaveRun({ picks: rest })}
+              >{`Review the ${count(rest.size, "table")} left`}</Button>
+            )}
+            <Button variant="primary" onPress={startOver}>
+              Convert more tables
+            </Button>
+          </>
+        )}
+      </Footer>
+    </Stage>
+  );
+}

@@ -1,0 +1,138 @@
+import { Ban } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { TableSummary } from "../api/types";
+import { FormatBadge } from "../components/Badges";
+import { Checkbox, Select } from "../components/Fields";
+import { type Column, Grid } from "../components/Grid";
+import { ProblemNotice } from "../components/Notices";
+import { FORMATS } from "../text/labels";
+import { bytes, count, number } from "../text/quantities";
+import { pick, type Picks, unpick } from "./picks";
+import { isEligible } from "./tableFilter";
+import { useWizard } from "./WizardProvider";
+
+const UNKNOWN = <span title="Unknown">–</span>;
+
+export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
+  const { picks, change } = useWizard();
+  const [activeFqn, setActiveFqn] = useState<string | null>(null);
+  const active = Math.max(
+    0,
+    tables.findIndex((table) => table.fqn === activeFqn),
+  );
+  const activeTable = tables[active];
+  const eligible = tables.filter(isEligible);
+  const pickedCount = eligible.filter((table) => picks.has(table.fqn)).length;
+
+  const setPicks = (next: Picks): void => change({ picks: next, reviewing: false });
+  const setPicked = (some: TableSummary[], picked: boolean): void =>
+    setPicks((picked ? pick : unpick)(picks, some));
+
+  const columns: Column<TableSummary>[] = [
+    {
+      width: "44px",
+      header: (
+        <Checkbox
+          aria-label={`Select all ${count(eligible.length, "eligible table")}`}
+          tabIndex={-1}
+          disabled={eligible.length === 0}
+          checked={pickedCount > 0 && (pickedCount === eligible.length || "mixed")}
+          onChange={(picked) => setPicked(eligible, picked)}
+        />
+      ),
+      cell: (table) => (
+        <Checkbox
+          aria-label={`Select ${table.name}`}
+          tabIndex={-1}
+          disabled={!isEligible(table)}
+          checked={picks.has(table.fqn)}
+          onChange={(picked) => setPicked([table], picked)}
+        />
+      ),
+    },
+    {
+      header: "Table",
+      width: "minmax(0, 3fr)",
+      cell: (table) => (
+        <code className={isEligible(table) ? "clip" : "clip muted"} title={table.fqn}>
+          {table.name}
+        </code>
+      ),
+    },
+    {
+      header: "Format",
+      width: "150px",
+      cell: ({ format, uniform }) => (
+        <>
+          {format ? <FormatBadge format={format} /> : UNKNOWN}
+          {uniform && <small title="Iceberg readers can read this Delta table">+ Iceberg</small>}
+        </>
+      ),
+    },
+    {
+      header: "Files",
+      width: "72px",
+      numeric: true,
+      cell: ({ files }) => (files === null ? UNKNOWN : number(files)),
+    },
+    {
+      header: "Size",
+      width: "96px",
+      numeric: true,
+      cell: (table) => (table.bytes === null ? UNKNOWN : bytes(table.bytes)),
+    },
+    {
+      header: "Partitioned by",
+      width: "minmax(0, 2fr)",
+      cell: ({ partitioned_by: columns }) => (
+        <code className="clip muted" title={columns.join(", ")}>
+          {columns.join(", ")}
+        </code>
+      ),
+    },
+    {
+      header: "Convert to",
+      width: "minmax(140px, 2fr)",
+      cell: (table, isActive) => {
+        const target = picks.get(table.fqn)?.to ?? table.targets[0];
+        return target ? (
+          <Select
+            label={`Convert ${table.name} to`}
+            tabIndex={isActive ? 0 : -1}
+            value={target}
+            choices={table.targets.map((format) => [format, FORMATS[format]] as const)}
+            onChange={(to) => setPicks(pick(picks, [table], to))}
+          />
+        ) : (
+          <>
+            <Ban className="tone-warning" />
+            <span className="clip muted" title={table.problem?.message}>
+              {table.problem?.message ?? "Ineligible"}
+            </span>
+          </>
+        );
+      },
+    },
+  ];
+
+  return (
+    <>
+      <Grid
+        label="Tables"
+        rows={tables}
+        columns={columns}
+        active={active}
+        onActivate={(index) => setActiveFqn(tables[index]?.fqn ?? null)}
+        onPress={(table) => setPicked([table], !picks.has(table.fqn))}
+        isSelected={(table) => picks.has(table.fqn)}
+      />
+      {activeTable?.problem && (
+        <ProblemNotice
+          tone="warning"
+          title={`${activeTable.name} cannot be converted`}
+          problem={activeTable.problem}
+        />
+      )}
+    </>
+  );
+}

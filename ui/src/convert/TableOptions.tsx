@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import type { Task } from "../api/types";
+import { Button } from "../components/Button";
+import { Checkbox } from "../components/Fields";
+import { Fact } from "../components/Layout";
+import { count } from "../text/quantities";
+import { withOptions } from "./picks";
+import { useTableOptions } from "./useTableOptions";
+import { useWizard } from "./WizardProvider";
+
+export function TableOptions({ task }: { task: Task }): ReactNode {
+  const { picks, change } = useWizard();
+  const [{ verify, rewrite, no_backup }, set] = useTableOptions(task);
+  const othersDiffer = [...picks.values()].some(
+    ({ options }) =>
+      options.verify !== verify || options.rewrite !== rewrite || options.no_backup !== no_backup,
+  );
+  return (
+    <Fact label="Options">
+      <Checkbox
+        checked={verify === "full"}
+        onChange={(full) => set({ verify: full ? "full" : "standard" })}
+        hint="Compares a checksum of all the data, which means reading it."
+      >
+        Verify every row
+      </Checkbox>
+      <Checkbox
+        checked={rewrite}
+        onChange={(on) => set({ rewrite: on })}
+        hint="Even those that could be kept."
+      >
+        Rewrite all files
+      </Checkbox>
+      <Checkbox
+        checked={no_backup}
+        onChange={(on) => set({ no_backup: on })}
+        hint="Deletes it once the result is verified, which rules out undo."
+      >
+        Keep no backup
+      </Checkbox>
+      {othersDiffer && (
+        <Button
+          onPress={() => change({ picks: withOptions(picks, picks.keys(), { verify, rewrite, no_backup }) })}
+        >
+          {`Use these options for all ${count(picks.size, "table")}`}
+        </Button>
+      )}
+    </Fact>
+  );
+}

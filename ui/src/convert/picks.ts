@@ -1,0 +1,57 @@
+/** The tables chosen for conversion. Which targets a table has is the service's word alone. */
+
+import type { ConvertOptions, ConvertTarget, TableFormat, TableSummary } from "../api/types";
+
+/** By `fqn`. */
+export type Picks = ReadonlyMap<string, ConvertTarget>;
+
+export const DEFAULT_OPTIONS: ConvertOptions = {
+  accept_loss: false,
+  iceberg_physical: false,
+  no_backup: false,
+  rewrite: false,
+  verify: "standard",
+  partitions: [],
+  time_zone: null,
+  iceberg_metadata: null,
+  location: null,
+};
+
+/** Picks the tables that can go to `to`. Without it, new picks take their suggested target. */
+export function pick(picks: Picks, tables: readonly TableSummary[], to?: TableFormat): Picks {
+  const next = new Map(picks);
+  for (const { fqn, targets } of tables) {
+    const earlier = picks.get(fqn)?.to;
+    const target = to ?? earlier ?? targets[0];
+    // Options were chosen for one target, so another starts afresh.
+    if (target && target !== earlier && targets.includes(target)) {
+      next.set(fqn, { table: fqn, to: target, options: DEFAULT_OPTIONS });
+    }
+  }
+  return next;
+}
+
+export function unpick(picks: Picks, tables: readonly { fqn: string }[]): Picks {
+  const next = new Map(picks);
+  for (const { fqn } of tables) next.delete(fqn);
+  return next;
+}
+
+export function withOptions(picks: Picks, fqns: Iterable<string>, change: Partial<ConvertOptions>): Picks {
+  const next = new Map(picks);
+  for (const fqn of fqns) {
+    const target = picks.get(fqn);
+    if (target) next.set(fqn, { ...target, options: { ...target.options, ...change } });
+  }
+  return next;
+}
+
+/** The picks that the listing still offers, in its order. */
+export function stillOffered(picks: Picks, tables: readonly TableSummary[]): Picks {
+  const offered = new Map<string, ConvertTarget>();
+  for (const { fqn, targets } of tables) {
+    const target = picks.get(fqn);
+    if (target && targets.includes(target.to)) offered.set(fqn, target);
+  }
+  return offered;
+}

@@ -1,0 +1,25 @@
+import type { TableFormat, TableSummary } from "../api/types";
+import type { Picks } from "./picks";
+
+export type TableGroup = "all" | TableFormat | "ineligible" | "picked";
+
+export function isEligible(table: TableSummary): boolean {
+  return table.targets.length > 0;
+}
+
+/** The tables whose name holds every word, in any case. */
+export function searchTables(tables: readonly TableSummary[], search: string): TableSummary[] {
+  const words = search.toLowerCase().split(/\s+/);
+  return tables.filter((table) => {
+    const name = table.name.toLowerCase();
+    return words.every((word) => name.includes(word));
+  });
+}
+
+export function inGroup(tables: readonly TableSummary[], group: TableGroup, picks: Picks): TableSummary[] {
+  return tables.filter((table) => {
+    if (group === "ineligible") return !isEligible(table);
+    if (group === "picked") return picks.has(table.fqn);
+    return group === "all" || table.format === group;
+  });
+}

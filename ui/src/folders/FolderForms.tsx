@@ -1,0 +1,92 @@
+import { type ReactNode, useState } from "react";
+import { api } from "../api/commands";
+import { useAction } from "../api/useAction";
+import { useQuery } from "../api/useQuery";
+import { Button } from "../components/Button";
+import { TextInput } from "../components/Fields";
+import { ProblemNotice } from "../components/Notices";
+import { useFolders } from "./FoldersProvider";
+
+export function OpenFolderForm(): ReactNode {
+  const { open } = useFolders();
+  return (
+    <PathForm label="Folder path" verb="Open" primary submitOnChoice onSubmit={open}>
+      A folder of Delta, Iceberg or Parquet tables, or one table's own folder. Opening it only reads.
+    </PathForm>
+  );
+}
+
+export function SampleForm({ primary }: { primary?: boolean }): ReactNode {
+  const { createSample } = useFolders();
+  const suggested = useQuery(api.defaultSampleFolder).data;
+  return (
+    <PathForm
+      label="Sample folder"
+      verb="Create sample"
+      primary={primary}
+      suggested={suggested}
+      onSubmit={createSample}
+    >
+      A dozen small, real tables in several formats, written to this folder. They are safe to convert and
+      undo.
+    </PathForm>
+  );
+}
+
+interface PathFormProps {
+  label: string;
+  verb: string;
+  suggested?: string;
+  primary?: boolean;
+  /** Whether a folder from the picker is used at once. */
+  submitOnChoice?: boolean;
+  onSubmit: (path: string) => Promise<void>;
+  children: ReactNode;
+}
+
+function PathForm({
+  label,
+  verb,
+  suggested,
+  primary,
+  submitOnChoice,
+  onSubmit,
+  children,
+}: PathFormProps): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null);
+  const { busy, problem, perform } = useAction();
+  const path = typed ?? suggested ?? "";
+
+  async function browse(): Promise<void> {
+    const chosen = await api.chooseFolder();
+    if (chosen === null) return;
+    setTyped(chosen);
+    if (submitOnChoice) await onSubmit(chosen);
+  }
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        perform(() => (path.trim() ? onSubmit(path.trim()) : browse()));
+      }}
+    >
+      <p className="muted">{children}</p>
+      <div className="row">
+        <TextInput
+          className="mono grow"
+          aria-label={label}
+          placeholder="Type or paste a path"
+          autoFocus={primary}
+          value={path}
+          onChange={setTyped}
+        />
+        <Button onPress={() => perform(browse)}>Browse…</Button>
+        <Button type="submit" variant={primary ? "primary" : "plain"} isPending={busy}>
+          {verb}
+        </Button>
+      </div>
+      {problem && <ProblemNotice problem={problem} />}
+    </form>
+  );
+}

@@ -1,0 +1,66 @@
+import { type ReactNode, useState } from "react";
+import type { Run } from "../api/types";
+import { Route, StatusMark } from "../components/Badges";
+import { type Column, Grid } from "../components/Grid";
+import { KINDS, runMark } from "../text/labels";
+import { duration, shortDateTime } from "../text/quantities";
+
+/** These stay when a run is open beside the list. */
+const MAIN_COLUMNS: Column<Run>[] = [
+  {
+    header: "Started",
+    width: "124px",
+    cell: (run) => <time dateTime={run.started_at}>{shortDateTime(run.started_at)}</time>,
+  },
+  {
+    header: "Table",
+    width: "minmax(0, 3fr)",
+    cell: (run) => (
+      <code className="clip" title={run.fqn}>
+        {run.name}
+      </code>
+    ),
+  },
+  { header: "Outcome", width: "128px", cell: (run) => <StatusMark mark={runMark(run)} /> },
+];
+
+const ALL_COLUMNS: Column<Run>[] = [
+  ...MAIN_COLUMNS,
+  { header: "Action", width: "80px", cell: (run) => KINDS[run.kind].verb },
+  { header: "Formats", width: "172px", cell: (run) => <Route of={run} /> },
+  { header: "Took", width: "88px", numeric: true, cell: (run) => duration(run.duration_ms) },
+  {
+    header: "By",
+    width: "minmax(0, 2fr)",
+    cell: (run) => <span className="clip muted">{[run.run_by, run.note].filter(Boolean).join(" · ")}</span>,
+  },
+];
+
+interface RunListProps {
+  runs: Run[];
+  openRunId: string | null;
+  onOpen: (runId: string) => void;
+}
+
+export function RunList({ runs, openRunId, onOpen }: RunListProps): ReactNode {
+  const [cursorId, setCursorId] = useState(openRunId);
+  const position = runs.findIndex((run) => run.run_id === (openRunId ?? cursorId));
+
+  function activate(index: number): void {
+    const runId = runs[index]?.run_id;
+    if (!runId) return;
+    setCursorId(runId);
+    if (openRunId) onOpen(runId);
+  }
+  return (
+    <Grid
+      label="Runs"
+      rows={runs}
+      columns={openRunId ? MAIN_COLUMNS : ALL_COLUMNS}
+      active={openRunId ? position : Math.max(0, position)}
+      onActivate={activate}
+      onPress={(run) => onOpen(run.run_id)}
+      isSelected={(run) => run.run_id === openRunId}
+    />
+  );
+}

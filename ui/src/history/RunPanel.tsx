@@ -1,0 +1,57 @@
+import { ListFilter, X } from "lucide-react";
+import { type ReactNode, useCallback, useEffect } from "react";
+import { api } from "../api/commands";
+import type { HistoryPage } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { Button } from "../components/Button";
+import { Loading, ProblemNotice } from "../components/Notices";
+import { RunActions, UndoBatchButton } from "../operations/RunActions";
+import { RunView } from "../operations/RunView";
+import { TaskHeader } from "../operations/TaskBrowser";
+import { useNavigation } from "../shell/NavigationProvider";
+import { KINDS, runMark } from "../text/labels";
+
+interface RunPanelProps {
+  runId: string;
+  /** The page beside the panel. The run is read again whenever that is. */
+  listed: HistoryPage | undefined;
+  onClose: () => void;
+}
+
+export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
+  const { showHistory } = useNavigation();
+  const { data, problem, reload } = useQuery(useCallback(() => api.runDetail(runId), [runId]));
+  useEffect(reload, [reload, listed]);
+  // Another run's buttons must not linger while this one loads.
+  const detail = data?.run.run_id === runId ? data : undefined;
+  const operationId = detail?.run.operation_id;
+  const undoable = listed?.rows.filter((run) => run.operation_id === operationId && run.can_undo) ?? [];
+
+  return (
+    <aside className="run-panel" aria-label="Run">
+      <div className="toolbar">
+        <h3 className="caption grow">{detail && KINDS[detail.run.kind].verb}</h3>
+        {operationId && undoable.length > 1 && <UndoBatchButton operationId={operationId} />}
+        {operationId && (
+          <Button
+            variant="quiet"
+            icon={ListFilter}
+            onPress={() => showHistory({ filter: { operation_id: operationId }, openRunId: runId })}
+          >
+            Show its batch
+          </Button>
+        )}
+        <Button variant="quiet" icon={X} aria-label="Close run" onPress={onClose} />
+      </div>
+      {problem && <ProblemNotice problem={problem} onRetry={reload} />}
+      {!detail && !problem && <Loading>Reading the run…</Loading>}
+      {detail && (
+        <article className="detail" tabIndex={0} aria-label={detail.run.name}>
+          <TaskHeader task={detail.task} mark={runMark(detail.run)} />
+          <RunActions run={detail.run} />
+          <RunView detail={detail} />
+        </article>
+      )}
+    </aside>
+  );
+}

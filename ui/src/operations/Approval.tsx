@@ -1,0 +1,72 @@
+import { type ReactNode, useState } from "react";
+import type { Approval, Confirmation, Plan } from "../api/types";
+import { Button } from "../components/Button";
+import { Field, TextInput } from "../components/Fields";
+import { Notice } from "../components/Notices";
+import { KINDS } from "../text/labels";
+import { count } from "../text/quantities";
+import { readyTasks } from "./summaries";
+
+export interface ApprovalDraft {
+  confirmation: Confirmation;
+  typed: string;
+  setTyped: (typed: string) => void;
+  /** Null until the phrase, if there is one, has been typed. */
+  approval: Approval | null;
+}
+
+export function useApproval(confirmation: Confirmation): ApprovalDraft {
+  const [typed, setTyped] = useState("");
+  const { phrase } = confirmation;
+  const approval = phrase === null ? { phrase } : typed.trim() === phrase.trim() ? { phrase: typed } : null;
+  return { confirmation, typed, setTyped, approval };
+}
+
+/** These are in no form, so that Enter in a field never starts a run. */
+export function ApprovalFields({ draft }: { draft: ApprovalDraft }): ReactNode {
+  const { reminder, phrase } = draft.confirmation;
+  const prompt = (
+    <>
+      This deletes files for good. Type <code className="phrase">{phrase}</code> to confirm.
+    </>
+  );
+  return (
+    <>
+      <Notice tone="warning" title={reminder} />
+      {phrase !== null && (
+        <Field label={prompt}>
+          <TextInput className="mono" name="phrase" value={draft.typed} onChange={draft.setTyped} />
+        </Field>
+      )}
+    </>
+  );
+}
+
+interface ApproveButtonProps {
+  plan: Plan;
+  draft: ApprovalDraft;
+  onApprove: (approval: Approval) => void;
+}
+
+export function ApproveButton({
+  plan,
+  draft: { confirmation, approval },
+  onApprove,
+}: ApproveButtonProps): ReactNode {
+  return (
+    <Button
+      variant={confirmation.phrase === null ? "primary" : "danger"}
+      isDisabled={approval === null}
+      onPress={() => approval && onApprove(approval)}
+    >
+      {`${KINDS[plan.kind].verb} ${count(readyTasks(plan).length, "table")}`}
+    </Button>
+  );
+}
+
+export function NoteInput({ note, onChange }: { note: string; onChange: (note: string) => void }): ReactNode {
+  const label = "Ticket or note (optional)";
+  return (
+    <TextInput className="note" aria-label={label} placeholder={label} value={note} onChange={onChange} />
+  );
+}

@@ -1,0 +1,151 @@
+import { CircleCheck } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { api } from "../api/commands";
+import type { Confirmation, Review, RunSelection } from "../api/types";
+import { type Query, useQuery } from "../api/useQuery";
+import { Button } from "../components/Button";
+import { Dialog } from "../components/Dialog";
+import { Footer, Stage } from "../components/Layout";
+import { Empty, Loading, Notice, ProblemNotice } from "../components/Notices";
+import { runMark } from "../text/labels";
+import { count } from "../text/quantities";
+import { ApprovalFields, ApproveButton, NoteInput, useApproval } from "./Approval";
+import { OperationResult } from "./OperationResult";
+import { useOperations } from "./OperationsProvider";
+import { PlanView } from "./PlanView";
+import { RunProgress } from "./RunProgress";
+import { RunView } from "./RunView";
+import { TaskBrowser } from "./TaskBrowser";
+
+const TITLES = { undo: "Undo", cleanup: "Clean up backups", resume: "Resume" };
+
+/** Previews an undo, a cleanup or a resumption, then follows it to its result. */
+export function FollowUpDialog(): ReactNode {
+  const { followUp, followUpRunner, closeFollowUp } = useOperations();
+  if (!followUp) return null;
+  const { state, cancel } = followUpRunner;
+  return (
+    <Dialog wide title={TITLES[followUp.action]} onClose={closeFollowUp}>
+      {state.phase === "idle" && (
+        <Stage label="Preview">
+          {state.problem && <ProblemNotice problem={state.problem} title="The run could not go on" />}
+          {followUp.action === "resume" ? <ResumePreview {...followUp} /> : <PlanPreview {...followUp} />}
+        </Stage>
+      )}
+      {state.phase === "running" && <RunProgress running={state} onCancel={cancel} />}
+      {state.phase === "finished" && (
+        <Stage label="Result">
+          <OperationResult operation={state.operation} />
+          <CloseFooter />
+        </Stage>
+      )}
+    </Dialog>
+  );
+}
+
+function CloseFooter(): ReactNode {
+  const { closeFollowUp } = useOperations();
+  return (
+    <Footer>
+      <Button variant="primary" onPress={closeFollowUp}>
+        Done
+      </Button>
+    </Footer>
+  );
+}
+
+function Unanswered({ query: { problem, reload } }: { query: Query<unknown> }): ReactNode {
+  if (!problem) return <Loading>Checking the tables. Nothing is changed yet.</Loading>;
+  return (
+    <>
+      <ProblemNotice problem={problem} onRetry={reload} />
+      <span className="grow" />
+      <CloseFooter />
+    </>
+  );
+}
+
+function PlanPreview({
+  action,
+  selection,
+}: {
+  action: "undo" | "cleanup";
+  selection: RunSelection;
+}): ReactNode {
+  const query = useQuery(
+    useCallback(() => (action === "undo" ? api.planUndo : api.planCleanup)(selection), [action, selection]),
+  );
+  const review = query.data;
+  if (!review) return <Unanswered query={query} />;
+  return (
+    <>
+      {review.plan.tasks.length > 0 ? (
+        <PlanView plan={review.plan} />
+      ) : (
+        <Empty icon={CircleCheck} title="Nothing to do">
+          No conversion here still has a backup.
+        </Empty>
+      )}
+      {review.confirmation ? <Approve review={review} confirmation={review.confirmation} /> : <CloseFooter />}
+    </>
+  );
+}
+
+function Approve({ review, confirmation }: { review: Review; confirmation: Confirmation }): ReactNode {
+  const { followUpRunner, closeFollowUp } = useOperations();
+  const draft = useApproval(confirmation);
+  const [note, setNote] = useState("");
+  return (
+    <>
+      <div className="approval stack">
+        <h3>{confirmation.question}</h3>
+        <ApprovalFields draft={draft} />
+      </div>
+      <Footer start={<NoteInput note={note} onChange={setNote} />}>
+        <Button onPress={closeFollowUp}>Cancel</Button>
+        <ApproveButton
+          plan={review.plan}
+          draft={draft}
+          onApprove={(approval) =>
+            followUpRunner.run(review, {
+              mode: "apply",
+              approval,
+              note: note.trim() || null,
+              approved_by: null,
+            })
+          }
+        />
+      </Footer>
+    </>
+  );
+}
+
+function ResumePreview({ operationId }: { operationId: string }): ReactNode {
+  const { followUpRunner, closeFollowUp } = useOperations();
+  const query = useQuery(useCallback(() => api.operation(operationId), [operationId]));
+  const operation = query.data;
+  if (!operation) return <Unanswered query={query} />;
+  const unfinished = operation.runs.filter(({ run }) => run.can_resume);
+  return (
+    <>
+      <TaskBrowser items={unfinished} describe={({ run, task }) => ({ task, mark: runMark(run) })}>
+        {(detail) => <RunView detail={detail} />}
+      </TaskBrowser>
+      <div className="approval">
+        <Notice tone="warning" title="Keep every job that writes to these tables stopped.">
+          <p>The plan that was confirmed before carries on from where it stopped.</p>
+        </Notice>
+      </div>
+      <Footer>
+        <Button onPress={closeFollowUp}>Cancel</Button>
+        <Button
+          variant="primary"
+          isDisabled={unfinished.length === 0}
+          onPress={() => followUpRunner.resume(operation)}
+        >
+          {`Resume ${count(unfinished.length, "table")}`}
+        </Button>
+      </Footer>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { Play, Trash2, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Run } from "../api/types";
+import { Button } from "../components/Button";
+import { useOperations } from "./OperationsProvider";
+
+/** What can still be done about one table's run. */
+export function RunActions({ run }: { run: Run }): ReactNode {
+  const { openFollowUp } = useOperations();
+  const selection = { operation_id: run.operation_id, tables: [run.fqn] };
+  const undo = (): void => openFollowUp({ action: "undo", selection });
+  // The undo's preview gives the service's own reason.
+  const unexplained = run.outcome === "converted" && !run.can_undo && run.backup === "kept";
+  if (!run.can_resume && !run.can_undo && !run.can_clean_up && !unexplained) return null;
+
+  return (
+    <div className="row wrap">
+      {run.can_resume && (
+        <Button icon={Play} onPress={() => openFollowUp({ action: "resume", operationId: run.operation_id })}>
+          Resume…
+        </Button>
+      )}
+      {(run.can_undo || unexplained) && (
+        <Button icon={Undo2} onPress={undo}>
+          {run.can_undo ? "Undo…" : "Why can't this be undone?"}
+        </Button>
+      )}
+      {run.can_clean_up && (
+        <Button icon={Trash2} onPress={() => openFollowUp({ action: "cleanup", selection })}>
+          Clean up backup…
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function UndoBatchButton({ operationId }: { operationId: string }): ReactNode {
+  const { openFollowUp } = useOperations();
+  const selection = { operation_id: operationId, tables: [] };
+  return (
+    <Button icon={Undo2} onPress={() => openFollowUp({ action: "undo", selection })}>
+      Undo whole operation…
+    </Button>
+  );
+}

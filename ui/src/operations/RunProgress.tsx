@@ -1,0 +1,66 @@
+import { CircleStop } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../components/Button";
+import { Facts, Footer, Stage } from "../components/Layout";
+import { useAnnounce } from "../components/Toasts";
+import { KINDS } from "../text/labels";
+import { count, number, sum } from "../text/quantities";
+import { fractionDone, liveSteps, progressMark } from "./progress";
+import { RunProblem } from "./RunView";
+import { TaskBrowser } from "./TaskBrowser";
+import { RecordedSteps } from "./TaskFacts";
+import type { Running } from "./useRunner";
+
+export function describeProgress({ kind, dryRun, cancelling, tasks }: Running): string {
+  const activity = cancelling ? "Cancelling" : dryRun ? "Dry run" : KINDS[kind].ongoing;
+  const finished = tasks.filter((task) => task.finished).length;
+  return `${activity}: ${number(finished)} of ${count(tasks.length, "table")} finished`;
+}
+
+export function RunProgress({
+  running,
+  onCancel,
+}: {
+  running: Running;
+  onCancel: () => Promise<null>;
+}): ReactNode {
+  const announce = useAnnounce();
+  const { tasks, cancelling, operationId } = running;
+  const underWay = tasks.findIndex((task) => task.step !== null && !task.finished);
+  const hint = cancelling
+    ? "Tables under way are being finished or rolled back."
+    : "You can leave this view: the run continues.";
+  return (
+    <Stage label="Run">
+      <div className="band stack">
+        <h2 role="status">{describeProgress(running)}</h2>
+        <progress value={sum(tasks, fractionDone)} max={tasks.length} aria-label="Whole batch" />
+      </div>
+      <TaskBrowser
+        items={tasks}
+        suggested={Math.max(0, underWay)}
+        describe={(item) => ({ task: item.task, mark: progressMark(item), fraction: fractionDone(item) })}
+      >
+        {(item) =>
+          item.finished ? (
+            <RunProblem run={item.finished} />
+          ) : (
+            <Facts>
+              <RecordedSteps steps={liveSteps(item)} within={item.withinStep} />
+            </Facts>
+          )
+        }
+      </TaskBrowser>
+      <Footer start={<span className="muted">{hint}</span>}>
+        <Button
+          icon={CircleStop}
+          isDisabled={operationId === null}
+          isPending={cancelling}
+          onPress={() => announce(onCancel())}
+        >
+          Cancel run
+        </Button>
+      </Footer>
+    </Stage>
+  );
+}

@@ -1,0 +1,74 @@
+import { ShieldCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Run, RunDetail, Verification } from "../api/types";
+import { Copyable } from "../components/Copy";
+import { Fact, Facts, Figures } from "../components/Layout";
+import { Notice, ProblemNotice } from "../components/Notices";
+import { BACKUPS, OUTCOMES } from "../text/labels";
+import { dateTime, duration, number } from "../text/quantities";
+import { FindingFacts, ImpactFacts, PlannedSteps, RecordedSteps } from "./TaskFacts";
+
+/** Everything that history knows about one run. */
+export function RunView({ detail: { run, task, steps } }: { detail: RunDetail }): ReactNode {
+  return (
+    <>
+      <RunProblem run={run} />
+      {task.verdict.state === "already" && <Notice tone="neutral" title={task.verdict.reason} />}
+      {run.verification && <Verified verification={run.verification} />}
+      <Facts>
+        {run.dry_run ? <PlannedSteps task={task} /> : <RecordedSteps steps={steps} />}
+        {run.backup && <Fact label="Backup">{BACKUPS[run.backup]}</Fact>}
+        <ImpactFacts task={task} />
+        <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
+        <Fact label="Run">
+          By {run.run_by} on {dateTime(run.started_at)}, in {duration(run.duration_ms)}.
+        </Fact>
+        {run.approved_by && <Fact label="Approved by">{run.approved_by}</Fact>}
+        {run.note && <Fact label="Ticket or note">{run.note}</Fact>}
+        <Fact label="Operation">
+          <Copyable text={run.operation_id} what="the operation id" />
+        </Fact>
+        <Fact label="Plan digest">
+          <Copyable text={run.plan_digest} what="the plan digest" limit={24} />
+        </Fact>
+      </Facts>
+    </>
+  );
+}
+
+export function RunProblem({ run: { problem, failed_step, outcome } }: { run: Run }): ReactNode {
+  if (!problem) return null;
+  const { label, tone } = OUTCOMES[outcome];
+  return (
+    <ProblemNotice
+      problem={problem}
+      tone={tone}
+      title={failed_step ? `${label} at “${failed_step}”` : label}
+    />
+  );
+}
+
+function Verified({ verification }: { verification: Verification }): ReactNode {
+  return (
+    <section className="verified" aria-label="Verification">
+      <h3>
+        <ShieldCheck className="tone-done" />
+        Reopened and verified with {verification.reader}
+      </h3>
+      <Figures
+        figures={[
+          ["Rows", number(verification.rows)],
+          ["Files", number(verification.files)],
+          ["Columns", number(verification.columns)],
+          ["Rows checksummed", number(verification.rows_checksummed)],
+        ]}
+      />
+      {verification.metadata_location && (
+        <div>
+          <small>Iceberg metadata file, to register in a catalog</small>
+          <Copyable text={verification.metadata_location} what="the metadata location" limit={80} />
+        </div>
+      )}
+    </section>
+  );
+}

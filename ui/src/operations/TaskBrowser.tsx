@@ -1,0 +1,94 @@
+import { type ReactNode, useState } from "react";
+import type { Task } from "../api/types";
+import { Route, StatusMark } from "../components/Badges";
+import { Copyable } from "../components/Copy";
+import { type Column, Grid } from "../components/Grid";
+import { useShortcut } from "../shell/shortcuts";
+import type { Mark } from "../text/labels";
+import { needsAttention } from "./summaries";
+
+interface TaskBrowserProps<T> {
+  items: readonly T[];
+  describe: (item: T) => { task: Task; mark: Mark; fraction?: number };
+  /** The item to show until the person chooses one. By default, the first that needs attention. */
+  suggested?: number;
+  /** Goes under the list. */
+  aside?: ReactNode;
+  children: (item: T) => ReactNode;
+}
+
+/** The tables of a plan or a run, beside the details of one of them. */
+export function TaskBrowser<T>({
+  items,
+  describe,
+  suggested,
+  aside,
+  children,
+}: TaskBrowserProps<T>): ReactNode {
+  const troubled = items.flatMap((item, index) => (needsAttention(describe(item).mark) ? [index] : []));
+  const [firstShown] = useState(troubled[0] ?? 0);
+  const [chosen, setChosen] = useState<number | null>(null);
+  const active = Math.min(chosen ?? suggested ?? firstShown, items.length - 1);
+  useShortcut({ key: "F8" }, () =>
+    setChosen(troubled.find((index) => index > active) ?? troubled[0] ?? active),
+  );
+
+  const column: Column<T> = {
+    header: "Table",
+    width: "1fr",
+    cell: (item) => <TaskLine {...describe(item)} />,
+  };
+  const item = items[active];
+  return (
+    <div className="browser">
+      {(items.length > 1 || aside) && (
+        <div className="browser-list">
+          <Grid
+            label="Tables in this batch"
+            headless
+            rowHeight={56}
+            rows={items}
+            columns={[column]}
+            active={active}
+            onActivate={setChosen}
+          />
+          {aside}
+        </div>
+      )}
+      {item && (
+        <article className="detail" key={active} tabIndex={0} aria-label={describe(item).task.name}>
+          <TaskHeader {...describe(item)} />
+          {children(item)}
+        </article>
+      )}
+    </div>
+  );
+}
+
+function TaskLine({ task, mark, fraction }: { task: Task; mark: Mark; fraction?: number }): ReactNode {
+  return (
+    <div className="task-line">
+      <code className="clip" title={task.fqn}>
+        {task.name}
+      </code>
+      <div className="row spread">
+        {fraction === undefined ? <Route of={task} /> : <progress value={fraction} aria-label={task.name} />}
+        <StatusMark mark={mark} />
+      </div>
+    </div>
+  );
+}
+
+export function TaskHeader({ task, mark }: { task: Task; mark: Mark }): ReactNode {
+  return (
+    <header className="task-header">
+      <div className="row wrap">
+        <h2>{task.name}</h2>
+        <Route of={task} />
+        <span className="grow" />
+        <StatusMark mark={mark} />
+      </div>
+      <Copyable text={task.fqn} what="the table's path" />
+    </header>
+  );
+}

@@ -1,0 +1,129 @@
+/** The parts of a task that review, progress and history all show. Each goes inside `Facts`. */
+
+import type { ReactNode } from "react";
+import type { FindingKind, Impact, Progress, StepRecord, Task } from "../api/types";
+import { ToneIcon } from "../components/Badges";
+import { Fact } from "../components/Layout";
+import { STEP_STATES, STRATEGIES } from "../text/labels";
+import { bytes, count, duration, number } from "../text/quantities";
+
+export function ImpactFacts({ task: { strategy, impact } }: { task: Task }): ReactNode {
+  return (
+    <>
+      {strategy && (
+        <Fact label="Strategy">
+          <p>
+            <strong>{STRATEGIES[strategy].label}.</strong> {STRATEGIES[strategy].meaning}
+          </p>
+        </Fact>
+      )}
+      {impact && (
+        <Fact label="Data">
+          <DataImpact impact={impact} />
+        </Fact>
+      )}
+    </>
+  );
+}
+
+function DataImpact({ impact }: { impact: Impact }): ReactNode {
+  const files = [
+    impact.files_kept > 0 && `${count(impact.files_kept, "file")} kept in place`,
+    impact.files_moved > 0 && `${count(impact.files_moved, "file")} moved`,
+    impact.files_rewritten > 0
+      ? `${count(impact.files_rewritten, "file")} rewritten (${bytes(impact.bytes_to_rewrite)})`
+      : "nothing rewritten",
+  ];
+  return (
+    <>
+      <p>
+        {count(impact.rows, "row")} in {bytes(impact.bytes)}: {files.filter(Boolean).join(", ")}.
+      </p>
+      {impact.partitions.length > 0 && (
+        <p>
+          Partitioned by <code>{impact.partitions.map((column) => column.name).join(", ")}</code>.
+        </p>
+      )}
+      {impact.rewrites.map((group) => (
+        <details key={group.reason}>
+          <summary>
+            {count(group.files, "file")}, {bytes(group.bytes)}: {group.reason}
+          </summary>
+          <pre tabIndex={0}>
+            {group.paths.join("\n")}
+            {group.files > group.paths.length && `\nand ${number(group.files - group.paths.length)} more`}
+          </pre>
+        </details>
+      ))}
+    </>
+  );
+}
+
+const FINDINGS: Record<FindingKind, string> = {
+  loss: "What is lost",
+  readers: "Readers",
+  warning: "Warnings",
+  note: "Notes",
+};
+
+export function findingsOf(task: Task, kind: FindingKind): string[] {
+  return task.findings.filter((finding) => finding.kind === kind).map((finding) => finding.message);
+}
+
+export function FindingFacts({ task, except }: { task: Task; except?: FindingKind }): ReactNode {
+  return (Object.keys(FINDINGS) as FindingKind[]).map((kind) => {
+    const messages = findingsOf(task, kind);
+    if (kind === except || messages.length === 0) return null;
+    return (
+      <Fact key={kind} label={FINDINGS[kind]}>
+        {messages.map((message, index) => (
+          <p key={index} className="finding">
+            {(kind === "loss" || kind === "warning") && <ToneIcon tone="warning" />}
+            {message}
+          </p>
+        ))}
+      </Fact>
+    );
+  });
+}
+
+export function PlannedSteps({ task }: { task: Task }): ReactNode {
+  if (task.steps.length === 0) return null;
+  return (
+    <Fact label="Steps">
+      <ol className="steps planned">
+        {task.steps.map((step, index) => (
+          <li key={index}>{step.label}</li>
+        ))}
+      </ol>
+    </Fact>
+  );
+}
+
+export function RecordedSteps({
+  steps,
+  within,
+}: {
+  steps: StepRecord[];
+  within?: Progress | null;
+}): ReactNode {
+  if (steps.length === 0) return null;
+  return (
+    <Fact label="Steps">
+      <ol className="steps">
+        {steps.map(({ label, state, duration_ms }, index) => (
+          <li key={index}>
+            <ToneIcon tone={STEP_STATES[state].tone} />
+            <span className="grow">{label}</span>
+            <small>
+              {state === "started" && within
+                ? `${number(within.done)} of ${number(within.total)}`
+                : STEP_STATES[state].label}
+              {duration_ms !== null && ` · ${duration(duration_ms)}`}
+            </small>
+          </li>
+        ))}
+      </ol>
+    </Fact>
+  );
+}

@@ -1,0 +1,54 @@
+import { Command } from "lucide-react";
+import type { ReactNode } from "react";
+import logo from "../../../icons/icon.svg";
+import { Button } from "../components/Button";
+import { FolderMenu } from "../folders/FolderMenu";
+import { SCREENS, useNavigation } from "./NavigationProvider";
+import { type Shortcut, shortcutLabel } from "./shortcuts";
+import { THEMES, useTheme } from "./ThemeProvider";
+
+export const PALETTE_SHORTCUT: Shortcut = { key: "k", command: true };
+
+export function Sidebar({ onOpenPalette }: { onOpenPalette: () => void }): ReactNode {
+  const { screen, goTo } = useNavigation();
+  const [current, setTheme] = useTheme();
+  return (
+    <aside className="sidebar">
+      <div className="brand">
+        <img src={logo} alt="" />
+        Lakeshift
+      </div>
+      <FolderMenu />
+      <nav aria-label="Screens">
+        {SCREENS.map(({ name, label, icon }) => (
+          <Button
+            key={name}
+            variant="quiet"
+            icon={icon}
+            aria-current={name === screen ? "page" : undefined}
+            onPress={() => goTo(name)}
+          >
+            {label}
+          </Button>
+        ))}
+      </nav>
+      <Button variant="quiet" icon={Command} onPress={onOpenPalette}>
+        <span className="grow">Commands</span>
+        <kbd>{shortcutLabel(PALETTE_SHORTCUT)}</kbd>
+      </Button>
+      <div className="segments" role="group" aria-label="Theme">
+        {THEMES.map(({ theme, label, icon: Icon }) => (
+          <button
+            key={theme}
+            title={label}
+            aria-label={label}
+            aria-pressed={theme === current}
+            onClick={() => setTheme(theme)}
+          >
+            <Icon />
+          </button>
+        ))}
+      </div>
+    </aside>
+  );
+}

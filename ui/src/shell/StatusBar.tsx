@@ -1,0 +1,76 @@
+import { Folder } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "../api/commands";
+import { useQuery } from "../api/useQuery";
+import { StatusMark } from "../components/Badges";
+import { useFolders } from "../folders/FoldersProvider";
+import { useOperations } from "../operations/OperationsProvider";
+import { describeProgress } from "../operations/RunProgress";
+import { headline } from "../operations/summaries";
+import type { RunState } from "../operations/useRunner";
+import type { Mark } from "../text/labels";
+import { shortenMiddle } from "../text/paths";
+import { count } from "../text/quantities";
+import { useNavigation } from "./NavigationProvider";
+
+const INTERRUPTED = { outcome: "interrupted" } as const;
+
+async function countResumable(): Promise<number> {
+  return (await api.history(INTERRUPTED)).rows.filter((run) => run.can_resume).length;
+}
+
+function runStateMark(state: RunState): Mark | null {
+  if (state.phase === "running") return { tone: "running", label: describeProgress(state) };
+  if (state.phase === "idle") return state.problem && { tone: "failed", label: "The run could not go on" };
+  const { tone, title } = headline(state.operation);
+  return { tone, label: title };
+}
+
+export function StatusBar(): ReactNode {
+  const { current } = useFolders();
+  const { revision, wizardRunner, followUpRunner, reopenFollowUp } = useOperations();
+  const { screen, goTo, showHistory } = useNavigation();
+  const resumable = useQuery(countResumable, revision).data;
+  const wizardInView = screen === "convert" && wizardRunner.state.phase !== "running";
+
+  return (
+    <footer className="status-bar">
+      <Folder />
+      {current ? (
+        <>
+          <strong className="clip">{current.name}</strong>
+          <code className="clip" title={current.location}>
+            {shortenMiddle(current.location, 70)}
+          </code>
+        </>
+      ) : (
+        "No folder is open"
+      )}
+      <span className="grow" />
+      <StatusLink
+        mark={
+          resumable
+            ? { tone: "warning", label: `${count(resumable, "interrupted run")} to resume or undo` }
+            : null
+        }
+        onPress={() => showHistory({ filter: INTERRUPTED })}
+      />
+      <StatusLink
+        mark={wizardInView ? null : runStateMark(wizardRunner.state)}
+        onPress={() => goTo("convert")}
+      />
+      {followUpRunner.state.phase === "running" && (
+        <StatusLink mark={runStateMark(followUpRunner.state)} onPress={reopenFollowUp} />
+      )}
+    </footer>
+  );
+}
+
+function StatusLink({ mark, onPress }: { mark: Mark | null; onPress: () => void }): ReactNode {
+  if (!mark) return null;
+  return (
+    <button onClick={onPress}>
+      <StatusMark mark={mark} />
+    </button>
+  );
+}

@@ -1,0 +1,52 @@
+import { FileInput, FlaskConical, Folder, FolderOpen, type LucideIcon, Search, Trash2 } from "lucide-react";
+import { focusSearch } from "../components/Fields";
+import { useWizard } from "../convert/WizardProvider";
+import { useFolders } from "../folders/FoldersProvider";
+import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
+import { SCREENS, useNavigation } from "./NavigationProvider";
+import type { Shortcut } from "./shortcuts";
+import { THEMES, useTheme } from "./ThemeProvider";
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  shortcut?: Shortcut;
+  run: () => void;
+}
+
+/** What the palette lists and the shortcuts reach: only commands that would do something now. */
+export function useCommands(): Command[] {
+  const { screen, goTo } = useNavigation();
+  const folders = useFolders();
+  const wizard = useWizard();
+  const { openFollowUp } = useOperations();
+  const [, setTheme] = useTheme();
+  const searchable = screen === "history" || (wizard.stage === "pick" && folders.current !== null);
+
+  const commands: (Command | false)[] = [
+    ...SCREENS.map(({ name, label, ...rest }) => ({
+      ...rest,
+      label: `Go to ${label}`,
+      run: () => goTo(name),
+    })),
+    searchable && { label: "Find", icon: Search, shortcut: { key: "f", command: true }, run: focusSearch },
+    {
+      label: "Open a folder…",
+      icon: FolderOpen,
+      shortcut: { key: "o", command: true },
+      run: () => folders.showDialog("open"),
+    },
+    ...folders.all
+      .filter((folder) => folder !== folders.current)
+      .map((folder) => ({
+        label: `Switch to ${folder.name}`,
+        icon: Folder,
+        run: () => folders.switchTo(folder),
+      })),
+    { label: "Create the sample…", icon: FlaskConical, run: () => folders.showDialog("sample") },
+    wizard.stage !== "run" && { label: "Open a saved plan…", icon: FileInput, run: wizard.openSavedPlan },
+    { label: "Clean up all backups…", icon: Trash2, run: () => openFollowUp(CLEAN_UP_ALL) },
+    ...THEMES.map(({ theme, label, icon }) => ({ label, icon, run: () => setTheme(theme) })),
+  ];
+  return commands.filter((command) => command !== false);
+}

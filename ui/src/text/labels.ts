@@ -1,0 +1,84 @@
+/** The words and tones that stand for the service's codes. */
+
+import type {
+  Backup,
+  OperationKind,
+  Outcome,
+  Run,
+  Status,
+  StepState,
+  Strategy,
+  TableFormat,
+} from "../api/types";
+
+export type Tone = "done" | "warning" | "failed" | "running" | "waiting" | "neutral";
+
+export interface Mark {
+  label: string;
+  tone: Tone;
+}
+
+export const FORMATS: Record<TableFormat, string> = {
+  DELTA: "Delta",
+  ICEBERG: "Iceberg",
+  HUDI: "Hudi",
+  PARQUET: "Parquet",
+};
+
+/** The formats that filters offer. */
+export const CONVERTIBLE_FORMATS: TableFormat[] = ["DELTA", "ICEBERG", "PARQUET"];
+
+export const STRATEGIES: Record<Strategy, { label: string; meaning: string }> = {
+  metadata: { label: "Metadata only", meaning: "New metadata over the same data files." },
+  rewrite: { label: "Rewrite", meaning: "New metadata, and the files below are written again." },
+  uniform: { label: "Uniform", meaning: "The table stays Delta, and Iceberg readers can read it too." },
+};
+
+export const KINDS: Record<OperationKind, { verb: string; ongoing: string }> = {
+  convert: { verb: "Convert", ongoing: "Converting" },
+  undo: { verb: "Undo", ongoing: "Restoring" },
+  cleanup: { verb: "Clean up", ongoing: "Cleaning up" },
+};
+
+export const OUTCOMES: Record<Outcome, Mark> = {
+  waiting: { label: "Waiting", tone: "waiting" },
+  running: { label: "Running", tone: "running" },
+  converted: { label: "Converted", tone: "done" },
+  restored: { label: "Restored", tone: "done" },
+  cleaned: { label: "Cleaned up", tone: "done" },
+  dry_run: { label: "Dry run", tone: "neutral" },
+  already: { label: "Nothing to do", tone: "neutral" },
+  refused: { label: "Refused", tone: "warning" },
+  stale: { label: "Stale", tone: "warning" },
+  cancelled: { label: "Cancelled", tone: "warning" },
+  failed: { label: "Failed", tone: "failed" },
+  interrupted: { label: "Interrupted", tone: "failed" },
+};
+
+export const STATUSES: Record<Status, string> = {
+  running: "Running",
+  converted: "Converted",
+  restored: "Restored",
+  cleaned: "Cleaned up",
+  skipped: "Skipped",
+  failed: "Failed",
+};
+
+export const STEP_STATES: Record<StepState, Mark> = {
+  not_run: { label: "Not run", tone: "waiting" },
+  started: { label: "Started", tone: "running" },
+  done: { label: "Done", tone: "done" },
+  failed: { label: "Failed", tone: "failed" },
+  rolled_back: { label: "Rolled back", tone: "warning" },
+};
+
+export const BACKUPS: Record<Backup, string> = {
+  kept: "Kept in the table's folder.",
+  restored: "Put back: this conversion was undone.",
+  deleted: "Deleted: this conversion can no longer be undone.",
+};
+
+/** A conversion that was later undone must not read as if the table were still converted. */
+export function runMark(run: Run): Mark {
+  return run.backup === "restored" ? { label: "Undone", tone: "neutral" } : OUTCOMES[run.outcome];
+}

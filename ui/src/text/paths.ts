@@ -1,0 +1,7 @@
+/** Keeps a path's beginning and its more telling end. */
+export function shortenMiddle(path: string, limit: number): string {
+  const characters = [...path];
+  if (characters.length <= limit) return path;
+  const head = Math.floor((limit - 1) / 3);
+  return `${characters.slice(0, head).join("")}…${characters.slice(head + 1 - limit).join("")}`;
+}

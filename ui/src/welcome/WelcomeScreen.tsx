@@ -1,0 +1,50 @@
+import { Eye, FileInput, FlaskConical, FolderOpen, type LucideIcon, ShieldCheck, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import logo from "../../../icons/icon.svg";
+import { Button } from "../components/Button";
+import { OpenFolderForm, SampleForm } from "../folders/FolderForms";
+
+const PROMISES: [LucideIcon, string, string][] = [
+  [Eye, "Previewed", "See each step and its cost before anything is written."],
+  [ShieldCheck, "Verified", "Every result is reopened and compared with its source."],
+  [Undo2, "Undoable", "The old table is kept until you clean it up."],
+];
+
+export function WelcomeScreen({ onOpenPlan }: { onOpenPlan: () => void }): ReactNode {
+  return (
+    <div className="centered welcome">
+      <header>
+        <img src={logo} alt="" />
+        <div>
+          <h1>Welcome to Lakeshift</h1>
+          <p className="muted">Convert tables in place between Delta, Iceberg and Parquet.</p>
+        </div>
+      </header>
+      <section className="card">
+        <h2>
+          <FolderOpen /> Open a folder of tables
+        </h2>
+        <OpenFolderForm />
+      </section>
+      <section className="card">
+        <h2>
+          <FlaskConical /> Or try it on the sample
+        </h2>
+        <SampleForm />
+      </section>
+      <ul className="promises">
+        {PROMISES.map(([Icon, title, text]) => (
+          <li key={title}>
+            <h3>
+              <Icon /> {title}
+            </h3>
+            <small>{text}</small>
+          </li>
+        ))}
+      </ul>
+      <Button variant="quiet" icon={FileInput} onPress={onOpenPlan}>
+        Open a saved plan…
+      </Button>
+    </div>
+  );
+}
