@@ -4,7 +4,7 @@ import type { Confirmation, Review } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Field, TextInput } from "../components/Fields";
-import { Figures, Footer, Stage } from "../components/Layout";
+import { Figures, Stage } from "../components/Layout";
 import { ApprovalFields, ApproveButton, useApproval } from "../operations/Approval";
 import { leftOut, planFigures, readyTasks } from "../operations/summaries";
 import { findingsOf } from "../operations/TaskFacts";
@@ -26,11 +26,6 @@ export function ConfirmStage({
   // What cannot be taken back must not be among the tables left unlisted.
   const ready = readyTasks(review.plan).sort((a, b) => Number(b.destructive) - Number(a.destructive));
   const skipped = leftOut(review.plan);
-  const back = (
-    <Button icon={ArrowLeft} onPress={() => change({ confirming: null })}>
-      Back
-    </Button>
-  );
 
   return (
     <Stage label="Confirm">
@@ -69,14 +64,18 @@ export function ConfirmStage({
             />
           </Field>
         )}
+        {/* Not where Continue was, so that a double click cannot confirm. */}
+        <div className="row">
+          <Button icon={ArrowLeft} onPress={() => change({ confirming: null })}>
+            Back
+          </Button>
+          <ApproveButton
+            plan={review.plan}
+            draft={draft}
+            onApprove={(approval) => run(review, "apply", approval)}
+          />
+        </div>
       </div>
-      <Footer start={back}>
-        <ApproveButton
-          plan={review.plan}
-          draft={draft}
-          onApprove={(approval) => run(review, "apply", approval)}
-        />
-      </Footer>
     </Stage>
   );
 }

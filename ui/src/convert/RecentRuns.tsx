@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback } from "react";
 import { api } from "../api/commands";
+import type { Operation } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Route, StatusMark } from "../components/Badges";
 import { ProblemNotice } from "../components/Notices";
@@ -8,21 +9,24 @@ import { useNavigation } from "../shell/NavigationProvider";
 import { runMark } from "../text/labels";
 import { shortDateTime } from "../text/quantities";
 
-export function RecentRuns({ limit }: { limit: number }): ReactNode {
+/** `except` is an operation that is already in view. */
+export function RecentRuns({ limit, except }: { limit: number; except?: Operation }): ReactNode {
+  const wanted = limit + (except?.runs.length ?? 0);
   const { revision } = useOperations();
   const { showHistory } = useNavigation();
   const { data, problem, reload } = useQuery(
-    useCallback(() => api.history({ limit }), [limit]),
+    useCallback(() => api.history({ limit: wanted }), [wanted]),
     revision,
   );
   if (problem)
     return <ProblemNotice title="Recent runs could not be read" problem={problem} onRetry={reload} />;
-  if (!data?.rows.length) return null;
+  const runs = data?.rows.filter((run) => run.operation_id !== except?.operation_id).slice(0, limit);
+  if (!runs?.length) return null;
 
   return (
     <section className="recent-runs" aria-label="Recent runs">
       <h3 className="caption">Recent runs</h3>
-      {data.rows.map((run) => (
+      {runs.map((run) => (
         <button key={run.run_id} onClick={() => showHistory({ openRunId: run.run_id })}>
           <code className="clip grow">{run.name}</code>
           <Route of={run} />

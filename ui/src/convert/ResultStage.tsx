@@ -48,7 +48,7 @@ export function ResultStage({ finished }: { finished: Operation }): ReactNode {
       <OperationResult
         operation={operation}
         actions={(run) => <RunActions run={run} />}
-        aside={<RecentRuns limit={5} />}
+        aside={<RecentRuns limit={5} except={operation} />}
       />
       <Footer start={start}>
         {runs.some((run) => run.dry_run) ? (

@@ -83,33 +83,36 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
     },
     {
       header: "Partitioned by",
-      width: "minmax(0, 2fr)",
-      cell: ({ partitioned_by: columns }) => (
-        <code className="clip muted" title={columns.join(", ")}>
-          {columns.join(", ")}
-        </code>
-      ),
-    },
-    {
-      header: "Convert to",
-      width: "minmax(140px, 2fr)",
-      cell: (table, isActive) => {
-        const target = picks.get(table.fqn)?.to ?? table.targets[0];
-        return target ? (
-          <Select
-            label={`Convert ${table.name} to`}
-            tabIndex={isActive ? 0 : -1}
-            value={target}
-            choices={table.targets.map((format) => [format, FORMATS[format]] as const)}
-            onChange={(to) => setPicks(pick(picks, [table], to))}
-          />
+      width: "minmax(0, 3fr)",
+      cell: (table) =>
+        isEligible(table) ? (
+          <code className="clip muted" title={table.partitioned_by.join(", ")}>
+            {table.partitioned_by.join(", ")}
+          </code>
         ) : (
           <>
             <Ban className="tone-warning" />
-            <span className="clip muted" title={table.problem?.message}>
+            <span className="reason clip muted" title={table.problem?.message}>
               {table.problem?.message ?? "Ineligible"}
             </span>
           </>
+        ),
+    },
+    {
+      header: "Convert to",
+      width: "128px",
+      cell: (table, isActive) => {
+        const target = picks.get(table.fqn)?.to ?? table.targets[0];
+        return (
+          target && (
+            <Select
+              label={`Convert ${table.name} to`}
+              tabIndex={isActive ? 0 : -1}
+              value={target}
+              choices={table.targets.map((format) => [format, FORMATS[format]] as const)}
+              onChange={(to) => setPicks(pick(picks, [table], to))}
+            />
+          )
         );
       },
     },

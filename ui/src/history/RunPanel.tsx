@@ -38,7 +38,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
             icon={ListFilter}
             onPress={() => showHistory({ filter: { operation_id: operationId }, openRunId: runId })}
           >
-            Show its batch
+            Show operation
           </Button>
         )}
         <Button variant="quiet" icon={X} aria-label="Close run" onPress={onClose} />

@@ -39,7 +39,11 @@ export function RunProgress({
       <TaskBrowser
         items={tasks}
         suggested={Math.max(0, underWay)}
-        describe={(item) => ({ task: item.task, mark: progressMark(item), fraction: fractionDone(item) })}
+        describe={(item) => ({
+          task: item.task,
+          mark: progressMark(item),
+          fraction: item.finished ? undefined : fractionDone(item),
+        })}
       >
         {(item) =>
           item.finished ? (

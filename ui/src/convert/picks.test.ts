@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { table } from "../../test/builders";
+import { pick, type Picks, stillOffered, withOptions } from "./picks";
+import { inGroup, searchTables } from "./tableFilter";
+
+const orders = table("sales.orders");
+const clicks = table("web.clicks", { format: "DELTA", targets: ["ICEBERG", "PARQUET"] });
+const broken = table("web.broken", { targets: [] });
+const all = [orders, clicks, broken];
+const picked = pick(new Map(), all);
+
+const targets = (picks: Picks) => [...picks.values()].map((target) => target.to);
+
+test("picking takes each suggested target and passes over ineligible tables", () => {
+  expect(targets(picked)).toEqual(["DELTA", "ICEBERG"]);
+});
+
+test("a target for the whole selection leaves alone the tables that cannot take it", () => {
+  expect(targets(pick(picked, all, "PARQUET"))).toEqual(["DELTA", "PARQUET"]);
+});
+
+test("an accepted loss survives picking again, but not another target", () => {
+  const accepted = withOptions(picked, [orders.fqn], { accept_loss: true });
+  expect(pick(accepted, all).get(orders.fqn)?.options.accept_loss).toBe(true);
+  expect(pick(accepted, all, "ICEBERG").get(orders.fqn)?.options.accept_loss).toBe(false);
+  expect(accepted.get(clicks.fqn)?.options.accept_loss).toBe(false);
+});
+
+test("a table that was converted meanwhile is no longer picked", () => {
+  const converted = { ...orders, targets: clicks.targets };
+  expect([...stillOffered(picked, [converted, clicks]).keys()]).toEqual([clicks.fqn]);
+});
+
+test("a search needs every word, in any case and order", () => {
+  expect(searchTables(all, " CLICK web")).toEqual([clicks]);
+});
+
+test("groups split tables by format, eligibility and selection", () => {
+  expect(inGroup(all, "DELTA", picked)).toEqual([clicks]);
+  expect(inGroup(all, "ineligible", picked)).toEqual([broken]);
+  expect(inGroup(all, "picked", picked)).toEqual([orders, clicks]);
+});

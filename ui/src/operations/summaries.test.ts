@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { operation, review, task } from "../../test/builders";
+import type { Impact, Outcome, Problem } from "../api/types";
+import { headline, leftOut, planFigures } from "./summaries";
+
+test.each<[Outcome[], string, string]>([
+  [["converted", "converted"], "done", "2 tables converted and verified"],
+  [["converted", "already"], "done", "1 table converted and verified"],
+  [["already"], "neutral", "There was nothing to do"],
+  [["converted", "refused"], "warning", "1 of 2 tables converted"],
+  [["converted", "stale"], "warning", "1 of 2 tables converted"],
+  [["converted", "cancelled"], "warning", "1 of 2 tables converted"],
+  [["refused", "converted", "failed"], "failed", "1 of 3 tables converted"],
+  [["interrupted"], "failed", "0 of 1 table converted"],
+])("a batch of %j is headed %s: %s", (outcomes, tone, title) => {
+  expect(headline(operation(outcomes.map((outcome) => ({ outcome }))))).toMatchObject({ tone, title });
+});
+
+test("a dry run says that nothing changed, and what would be refused", () => {
+  const runs = (["dry_run", "refused"] as const).map((outcome) => ({ outcome, dry_run: true }));
+  expect(headline(operation(runs))).toEqual({
+    tone: "warning",
+    title: "Dry run: no table was changed",
+    detail: "1 would run, 1 refused.",
+  });
+});
+
+test("a conversion that was undone no longer reads as converted", () => {
+  expect(headline(operation([{ outcome: "converted", backup: "restored" }])).title).toBe(
+    "This conversion was undone",
+  );
+});
+
+test("a plan's totals count only the tables that will run", () => {
+  const impact = { rows: 10, bytes: 5000, files_rewritten: 1, bytes_to_rewrite: 2000 } as Impact;
+  const refused = task("b", { impact, verdict: { state: "refused", problem: {} as Problem } });
+  const { plan } = review([task("a", { impact }), refused]);
+
+  expect(planFigures(plan).map(([, value]) => value)).toEqual(["1 of 2", "10", "5.0 kB", "1", "2.0 kB"]);
+  expect(leftOut(plan)).toEqual({ tone: "warning", label: "Left out: 1 refused" });
+});

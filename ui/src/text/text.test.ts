@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { shortenMiddle } from "./paths";
+import { bytes, count, duration } from "./quantities";
+
+test("sizes round into the next unit", () => {
+  expect([999, 1000, 999_950, 3e15].map(bytes)).toEqual(["999 B", "1.0 kB", "1.0 MB", "3.0 PB"]);
+});
+
+test("durations never show sixty of a unit", () => {
+  const texts = [999, 59_949, 59_950, 3_599_600].map(duration);
+  expect(texts).toEqual(["999 ms", "59.9 s", "1 min 0 s", "1 h 0 min"]);
+});
+
+test("counts are grouped and plural", () => {
+  expect([0, 1, 12_000].map((value) => count(value, "row"))).toEqual(["0 rows", "1 row", "12,000 rows"]);
+});
+
+test.each([
+  { name: "one that fits is whole", path: "/lake/abcd", short: "/lake/abcd" },
+  { name: "a long one keeps both ends", path: "/lake/sales/orders", short: "/la…orders" },
+  { name: "no character is cut in half", path: "🌊".repeat(11), short: "🌊🌊🌊…🌊🌊🌊🌊🌊🌊" },
+])("path: $name", ({ path, short }) => {
+  expect(shortenMiddle(path, 10)).toBe(short);
+});
