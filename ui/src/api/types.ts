@@ -290,9 +290,9 @@ way_back: string,
  */
 destructive: boolean,
 /**
- * Whether data files leave their place, which would break another table that reads them.
+ * The location under which data files are moved or deleted, which would break another table that reads them.
  */
-displaces_files: boolean,
+disturbs: string | null,
 /**
  * Folders outside the table that hold some of its files.
  */

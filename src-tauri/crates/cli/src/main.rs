@@ -1,1 +1,56 @@
-fn main() {}
+//! The `lakeshift` command. It parses, asks and prints; every rule lives below it.
+
+mod args;
+mod change;
+mod listings;
+mod output;
+mod progress;
+mod results;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use lakeshift_core::{ErrorCode, Problem};
+use lakeshift_service::Service;
+use output::Output;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let output = Output { json: cli.json };
+    match dispatch(cli, output) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(problem) => {
+            output.problem(&problem);
+            let is_wrong_usage =
+                matches!(problem.code, ErrorCode::InvalidInput | ErrorCode::ConfirmationRequired);
+            ExitCode::from(if is_wrong_usage { 2 } else { 1 })
+        }
+    }
+}
+
+/// Returns whether everything was done, or already so.
+fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
+    let service = || Service::open_default().map(Arc::new);
+    match cli.command {
+        Command::Convert(args) => change::convert(&service()?, output, cli.connection, args),
+        Command::Apply(args) => change::apply(&service()?, output, args),
+        Command::Undo(args) => change::undo(&service()?, output, args),
+        Command::Cleanup(args) => change::cleanup(&service()?, output, args),
+        Command::Resume(args) => change::resume(&service()?, output, args),
+        Command::History(args) => listings::history(&*service()?, output, args).map(|()| true),
+        Command::Tables { folder } => {
+            listings::tables(&*service()?, output, cli.connection, folder).map(|()| true)
+        }
+        Command::Demo { folder } => listings::demo(&*service()?, output, &folder).map(|()| true),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lakeshift", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            output.result(&serde_json::json!({ "script": script }), || script.to_string());
+            Ok(true)
+        }
+    }
+}

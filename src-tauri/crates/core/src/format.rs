@@ -1,5 +1,4 @@
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -25,16 +24,5 @@ impl fmt::Display for TableFormat {
             Self::Hudi => "Hudi",
             Self::Parquet => "Parquet",
         })
-    }
-}
-
-impl FromStr for TableFormat {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::ALL
-            .into_iter()
-            .find(|format| format.to_string().eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| format!("`{text}` is not a table format; use delta, iceberg, hudi or parquet"))
     }
 }

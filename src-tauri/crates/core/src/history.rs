@@ -164,10 +164,6 @@ impl Operation {
     pub fn is_success(&self) -> bool {
         self.runs.iter().all(|detail| detail.run.outcome.is_success())
     }
-
-    pub fn count(&self, status: Status) -> usize {
-        self.runs.iter().filter(|detail| detail.run.status == status).count()
-    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ErrorCode, Impact, Problem, Strategy, TableFormat};
+use crate::{ErrorCode, Impact, Outcome, Problem, Strategy, TableFormat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -13,6 +13,17 @@ pub enum OperationKind {
     Convert,
     Undo,
     Cleanup,
+}
+
+impl OperationKind {
+    /// How a task of this kind ends when all its steps are done.
+    pub fn success(self) -> Outcome {
+        match self {
+            Self::Convert => Outcome::Converted,
+            Self::Undo => Outcome::Restored,
+            Self::Cleanup => Outcome::Cleaned,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -48,8 +59,8 @@ pub struct Task {
     pub way_back: String,
     /// Whether the task deletes something for good.
     pub destructive: bool,
-    /// Whether data files leave their place, which would break another table that reads them.
-    pub displaces_files: bool,
+    /// The location under which data files are moved or deleted, which would break another table that reads them.
+    pub disturbs: Option<String>,
     /// Folders outside the table that hold some of its files.
     pub borrows_from: Vec<String>,
     /// The ids of the runs that this task undoes or cleans up.
@@ -75,7 +86,7 @@ impl Task {
             steps: Vec::new(),
             way_back: String::new(),
             destructive: false,
-            displaces_files: false,
+            disturbs: None,
             borrows_from: Vec::new(),
             acts_on: Vec::new(),
             assumes: None,

@@ -19,6 +19,9 @@ pub trait Warehouse: Send + Sync {
 
     fn plan_cleanup(&self, run: &PastRun) -> Task;
 
+    /// Fails if the state that a task assumed no longer holds. Running the task checks this too.
+    fn recheck(&self, task: &Task) -> Result<(), Problem>;
+
     /// The run that was left unfinished on a table, whichever machine started it.
     fn abandoned_run(&self, fqn: &str) -> Option<PastRun>;
 

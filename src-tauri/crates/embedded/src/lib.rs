@@ -1,1 +1,183 @@
+//! The engine that converts tables on the user's own machine, with no JVM and no cluster.
+//!
+//! A run stages new files, swaps them in by renames alone, and keeps its lock and its list of moves
+//! in the table's own folder. Any machine that sees the folder can therefore finish or undo it.
 
+mod action;
+mod browse;
+mod cleanup;
+mod convert;
+mod lock;
+mod moves;
+mod record;
+pub mod sample;
+mod undo;
+
+use action::{Action, Assumed};
+use lakeshift_core::{
+    Claim, ConvertTarget, ErrorCode, Monitor, PastRun, Problem, Receipt, RunIdentity, Step, TableSummary,
+    Task, Warehouse,
+};
+pub use lakeshift_formats::{Change, Observer};
+use lakeshift_formats::{Folder, catch_panic};
+use lock::Lock;
+use record::Record;
+
+#[derive(Clone, Default)]
+pub struct Embedded {
+    observer: Option<Observer>,
+}
+
+impl Embedded {
+    /// An engine whose every change to a table is first shown to `observer`.
+    pub fn observed_by(observer: Observer) -> Self {
+        Self { observer: Some(observer) }
+    }
+
+    /// The one name of the folder at a path.
+    pub fn locate(&self, path: &str) -> Result<String, Problem> {
+        Ok(self.folder(path)?.location().to_owned())
+    }
+
+    fn folder(&self, path: &str) -> Result<Folder, Problem> {
+        if let Some((scheme, _)) = path.split_once("://") {
+            let message =
+                format!("{path} is not a local folder, and this version cannot reach {scheme} storage");
+            return Err(Problem::new(
+                ErrorCode::Unsupported,
+                message,
+                "Give the path of a local or mounted folder.",
+            ));
+        }
+        Ok(Folder::open(path)?.observed_by(self.observer.clone()))
+    }
+
+    fn planned_folder(&self, task: &Task) -> Result<Folder, Problem> {
+        self.folder(&task.fqn).map_err(|problem| match problem.code {
+            ErrorCode::NotFound => stale(&task.fqn, "its folder is gone"),
+            _ => problem,
+        })
+    }
+
+    /// Lets `fill` complete a task, and makes its error the task's verdict.
+    fn plan(&self, mut task: Task, fill: impl FnOnce(&mut Task) -> Result<(), Problem>) -> Task {
+        let fqn = task.fqn.clone();
+        if let Err(problem) = guarded(&fqn, || fill(&mut task)) {
+            task.verdict = problem.into();
+        }
+        task
+    }
+}
+
+impl Warehouse for Embedded {
+    fn list_tables(&self, location: &str) -> Result<Vec<TableSummary>, Problem> {
+        browse::list(self, &self.folder(location)?)
+    }
+
+    fn describe_table(&self, fqn: &str) -> TableSummary {
+        browse::describe(self, fqn)
+    }
+
+    fn plan_conversion(&self, target: &ConvertTarget) -> Task {
+        let task = Task { destination_format: Some(target.to), ..Task::new(&target.table) };
+        self.plan(task, |task| convert::plan(self.folder(&target.table)?, target, task))
+    }
+
+    fn plan_undo(&self, run: &PastRun, finished: bool) -> Task {
+        self.plan(undo::task_for(run), |task| undo::plan(&self.folder(&run.task.fqn)?, run, finished, task))
+    }
+
+    fn plan_cleanup(&self, run: &PastRun) -> Task {
+        self.plan(cleanup::task_for(run), |task| cleanup::plan(self.folder(&run.task.fqn), run, task))
+    }
+
+    fn recheck(&self, task: &Task) -> Result<(), Problem> {
+        let folder = self.planned_folder(task)?;
+        guarded(&task.fqn, || match Assumed::of(task)? {
+            Assumed::Conversion(assumed) => convert::as_planned(&folder, &assumed).map(drop),
+            Assumed::Undo(assumed) => {
+                undo::check(&Record::at(&folder, &assumed.run_id)?, assumed.has_record).map(drop)
+            }
+            Assumed::Cleanup { run_id } => cleanup::check(&Record::at(&folder, &run_id)?).map(drop),
+        })
+    }
+
+    fn abandoned_run(&self, fqn: &str) -> Option<PastRun> {
+        let folder = self.folder(fqn).ok().filter(|folder| lock::refuse_if_held(folder).is_ok())?;
+        let mut run = Record::unfinished(&folder).ok()??.run;
+        // Another machine may know the folder by another path.
+        run.task.fqn = folder.location().into();
+        Some(run)
+    }
+
+    fn claim<'a>(
+        &'a self,
+        identity: &'a RunIdentity,
+        task: &'a Task,
+        steps_started: usize,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Box<dyn Claim + 'a>, Problem> {
+        let assumed = Assumed::of(task)?;
+        let folder = self.planned_folder(task)?;
+        let lock = Lock::acquire(&folder, identity)?;
+        let context = Context { folder, task, monitor, reached_last_step: steps_started >= task.steps.len() };
+        let job: Box<dyn Job + 'a> = match assumed {
+            Assumed::Conversion(assumed) => Box::new(convert::Job::new(context, identity, assumed)?),
+            Assumed::Undo(assumed) => Box::new(undo::Job::new(context, assumed)?),
+            Assumed::Cleanup { run_id } => Box::new(cleanup::Job::new(context, &run_id)?),
+        };
+        Ok(Box::new(Claimed { job, lock, fqn: &task.fqn }))
+    }
+}
+
+/// What every kind of job works with.
+struct Context<'a> {
+    folder: Folder,
+    task: &'a Task,
+    monitor: &'a dyn Monitor,
+    /// Whether an earlier attempt began the last step, which may have deleted the run's record.
+    reached_last_step: bool,
+}
+
+/// A [`Claim`], once its steps are decoded and its lock is known to hold.
+trait Job {
+    fn probe(&mut self, action: Action) -> Result<Option<Receipt>, Problem>;
+    fn apply(&mut self, action: Action) -> Result<Receipt, Problem>;
+    fn roll_back(&mut self) -> Result<(), Problem>;
+}
+
+struct Claimed<'a> {
+    job: Box<dyn Job + 'a>,
+    lock: Lock,
+    fqn: &'a str,
+}
+
+impl Claim for Claimed<'_> {
+    fn probe(&mut self, step: &Step) -> Result<Option<Receipt>, Problem> {
+        self.job.probe(Action::of(step)?)
+    }
+
+    fn apply(&mut self, step: &Step) -> Result<Receipt, Problem> {
+        self.lock.ensure_held()?;
+        guarded(self.fqn, || self.job.apply(Action::of(step)?))
+    }
+
+    fn roll_back(&mut self) -> Result<(), Problem> {
+        self.lock.ensure_held()?;
+        guarded(self.fqn, || self.job.roll_back())
+    }
+}
+
+/// A library that panics on one table must not take down the batch or the app.
+fn guarded<T>(fqn: &str, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+    catch_panic(work)
+        .unwrap_or_else(|message| Err(Problem::internal(format!("Working on {fqn} failed: {message}"))))
+}
+
+fn stale(fqn: &str, how: &str) -> Problem {
+    Problem::new(
+        ErrorCode::StalePlan,
+        format!("{fqn} changed after the plan was made: {how}"),
+        "Plan again, and review the new plan.",
+    )
+}

@@ -1,1 +1,31 @@
+//! Tables on storage: a reader and a writer per format around one [`Snapshot`] model.
+//!
+//! - `storage` is the only code that touches the file system.
+//! - `file` reads, checks and rewrites one Parquet data file.
+//! - `table` reads and writes each format's metadata.
+//! - `conversion` decides what happens to each file, stages the result and verifies it.
 
+mod conversion;
+mod error;
+mod file;
+mod hive;
+mod limits;
+mod schema;
+mod snapshot;
+mod storage;
+mod table;
+mod value;
+mod work;
+
+pub use conversion::{Assessment, Conversion, Cutover, Expected, Staging};
+pub use error::{Error, Result};
+pub use snapshot::{ReadOptions, Snapshot};
+pub use storage::{Change, Entry, Folder, Listing, Observer, RelPath, WORK_FOLDER};
+pub use table::{Summary, Table, discover, metadata_folder};
+pub use work::catch_panic;
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,1 +1,80 @@
+//! The one API behind the app and the command line.
+//!
+//! Every call blocks. A plan runs only by the digest of a [`lakeshift_core::Review`] that this service made, and only
+//! with the confirmation that the review asks for.
 
+mod connections;
+mod export;
+mod history;
+mod liveness;
+mod planning;
+mod reviews;
+mod runner;
+mod sharing;
+mod store;
+mod task_run;
+
+use std::collections::{HashMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{env, fs, io};
+
+use lakeshift_core::{ErrorCode, Problem};
+use lakeshift_embedded::Embedded;
+use store::Store;
+
+pub struct Service {
+    home: PathBuf,
+    store: Store,
+    engine: Embedded,
+    reviews: Mutex<VecDeque<Arc<reviews::Reviewed>>>,
+    /// The cancel flag of each operation that this process is running.
+    cancel_flags: Mutex<HashMap<String, Arc<AtomicBool>>>,
+}
+
+impl Service {
+    /// Keeps its state in `LAKESHIFT_HOME`, or else in the platform's data folder.
+    pub fn open_default() -> Result<Self, Problem> {
+        let stated = env::var_os("LAKESHIFT_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let home = stated.or_else(|| Some(dirs::data_local_dir()?.join("lakeshift")));
+        let unknown = || {
+            Problem::new(ErrorCode::Store, "This user has no data folder", "Set LAKESHIFT_HOME to a folder.")
+        };
+        Self::open(&home.ok_or_else(unknown)?, Embedded::default())
+    }
+
+    pub fn open(home: &Path, engine: Embedded) -> Result<Self, Problem> {
+        fs::create_dir_all(home).map_err(|error| Problem {
+            next_step: "Set LAKESHIFT_HOME to a folder that you can write.".into(),
+            ..file_problem(ErrorCode::Store, "create", home, &error)
+        })?;
+        let store = Store::open(&home.join("lakeshift.db"))?;
+        Ok(Self {
+            home: home.into(),
+            store,
+            engine,
+            reviews: Mutex::default(),
+            cancel_flags: Mutex::default(),
+        })
+    }
+}
+
+/// `user@host`, as history records it.
+fn current_user() -> String {
+    let known = |name: Result<String, _>| name.unwrap_or_else(|_: whoami::Error| "unknown".into());
+    format!("{}@{}", known(whoami::username()), known(whoami::hostname()))
+}
+
+fn file_problem(code: ErrorCode, action: &str, path: &Path, error: &io::Error) -> Problem {
+    Problem::new(
+        code,
+        format!("Cannot {action} {}: {error}", path.display()),
+        "Check the path, its permissions and the free space.",
+    )
+}
+
+/// What these mutexes guard is valid at every moment, so another thread's panic does not spoil it.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

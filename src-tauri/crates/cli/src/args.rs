@@ -1,0 +1,262 @@
+//! The commands and flags. Their spellings are a promise to users' scripts.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use lakeshift_core::{PartitionColumn, TableFormat};
+
+/// Convert tables in place between Delta, Iceberg and Parquet: previewed, verified, resumable and undoable.
+#[derive(Parser)]
+#[command(
+    name = "lakeshift",
+    version,
+    after_help = "\
+Examples:
+  lakeshift demo ./sample
+  lakeshift convert sales.orders --to delta
+  lakeshift history
+
+State is kept in the platform's data folder, or in LAKESHIFT_HOME.
+Exit status: 0 all done or already so, 1 something failed or was refused, 2 wrong usage or input."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON document on standard output
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    /// Look table names up in this connection; needless if there is only one
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Global options")]
+    pub connection: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Convert tables in place
+    #[command(after_help = "\
+Examples:
+  lakeshift convert /data/orders --to delta --dry-run
+  lakeshift convert /data/orders /data/returns --to iceberg --yes --note CHG-1042
+  lakeshift convert /data/events --to delta --partition month:int --partition day:int
+  lakeshift convert /data/orders --to parquet --save-plan orders.plan.json")]
+    Convert(ConvertArgs),
+    /// Run a saved plan, skipping the tables that have changed since
+    #[command(after_help = "\
+Examples:
+  lakeshift apply orders.plan.json --dry-run
+  lakeshift apply orders.plan.json --digest 9f2c… --approved-by data-platform --yes")]
+    Apply(ApplyArgs),
+    /// Restore the tables of a conversion, byte for byte
+    #[command(after_help = "\
+Examples:
+  lakeshift undo 3f2a9c1e
+  lakeshift undo 3f2a9c1e --table /data/orders --yes")]
+    Undo(UndoArgs),
+    /// Finish an operation that was interrupted
+    #[command(after_help = "\
+Examples:
+  lakeshift resume
+  lakeshift resume 3f2a9c1e --yes")]
+    Resume(ResumeArgs),
+    /// Delete parked backups, after which their conversions cannot be undone
+    #[command(after_help = "\
+Examples:
+  lakeshift cleanup --dry-run
+  lakeshift cleanup 3f2a9c1e --yes")]
+    Cleanup(CleanupArgs),
+    /// List past runs, newest first
+    #[command(after_help = "\
+Examples:
+  lakeshift history --status failed
+  lakeshift history --operation 3f2a9c1e --steps
+  lakeshift history --name orders --export orders.csv")]
+    History(HistoryArgs),
+    /// List the tables of a connection or folder
+    #[command(after_help = "\
+Examples:
+  lakeshift tables
+  lakeshift tables /data")]
+    Tables {
+        /// A folder of tables, which is remembered as a connection
+        #[arg(value_hint = ValueHint::DirPath)]
+        folder: Option<PathBuf>,
+    },
+    /// Create a dozen sample tables, and a connection named `sample`
+    #[command(after_help = "\
+Example:
+  lakeshift demo ./sample")]
+    Demo {
+        /// A new or empty folder
+        #[arg(value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Print a shell's completion script
+    #[command(after_help = "\
+Examples:
+  lakeshift completions bash > ~/.local/share/bash-completion/completions/lakeshift
+  lakeshift completions zsh > ~/.zfunc/_lakeshift")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// A path, a file: URL, or a name in the connection
+    #[arg(required = true, value_name = "TABLE", value_hint = ValueHint::DirPath)]
+    pub tables: Vec<String>,
+    /// The format to convert to
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    pub to: Format,
+    /// Convert even if a rule or layout is lost; never covers values
+    #[arg(long)]
+    pub accept_loss: bool,
+    /// Cut a Delta table over to Iceberg, instead of adding Iceberg metadata beside it
+    #[arg(long)]
+    pub iceberg_physical: bool,
+    /// Delete the backup once the result is verified, which rules out undo
+    #[arg(long)]
+    pub no_backup: bool,
+    /// Rewrite every data file, even those that could be kept
+    #[arg(long)]
+    pub rewrite: bool,
+    /// How closely to compare the result with the source
+    #[arg(long, value_name = "LEVEL", ignore_case = true, default_value = "standard")]
+    pub verify: Verify,
+    /// Correct a Parquet table's partition type, or name its folder levels in order; repeatable
+    #[arg(long = "partition", value_name = "NAME:TYPE")]
+    pub partitions: Vec<PartitionColumn>,
+    /// The zone of timestamp partition values that state none [default: UTC]
+    #[arg(long, value_name = "ZONE")]
+    pub time_zone: Option<String>,
+    /// An Iceberg table's current metadata file, as its catalog names it
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub iceberg_metadata: Option<String>,
+    /// Where to put a copy; refused for a table in a folder, which converts in place
+    #[arg(long, value_name = "URL")]
+    pub location: Option<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct ApplyArgs {
+    /// A file written by --save-plan
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Run only if the plan has this digest: the one that was approved
+    #[arg(long)]
+    pub digest: Option<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct UndoArgs {
+    /// An operation id, or its beginning
+    pub operation: String,
+    /// Only this table of the operation; repeatable
+    #[arg(long = "table", value_name = "TABLE", value_hint = ValueHint::DirPath)]
+    pub tables: Vec<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct CleanupArgs {
+    /// An operation id, or its beginning [default: every operation]
+    pub operation: Option<String>,
+    /// Only this table's backups; repeatable
+    #[arg(long = "table", value_name = "TABLE", value_hint = ValueHint::DirPath)]
+    pub tables: Vec<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct ResumeArgs {
+    /// An operation id, or its beginning [default: the newest interrupted one]
+    pub operation: Option<String>,
+    /// Do not ask
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Show what is left to do, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+/// What to do with a plan.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunArgs {
+    /// Do not ask
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Show the plan and record it in history, but change no table
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Write the plan to a file for `apply`, and run nothing
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub save_plan: Option<PathBuf>,
+    /// A ticket or note for history
+    #[arg(long, visible_alias = "ticket", value_name = "TEXT")]
+    pub note: Option<String>,
+    /// Who approved the plan, for history
+    #[arg(long, value_name = "NAME")]
+    pub approved_by: Option<String>,
+}
+
+#[derive(Args)]
+pub struct HistoryArgs {
+    /// A status (converted, restored, cleaned, skipped, failed, running), or a finer outcome such as refused or interrupted
+    #[arg(long)]
+    pub status: Option<String>,
+    /// Text in the table's name or path
+    #[arg(long, value_name = "TEXT")]
+    pub name: Option<String>,
+    /// The source or the destination format
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Only dry runs, or with `false` none
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub dry_run: Option<bool>,
+    /// An operation id, or its beginning
+    #[arg(long, value_name = "ID")]
+    pub operation: Option<String>,
+    /// At most this many rows [default: 50, or all when exporting]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+    /// Also show each run's steps
+    #[arg(long)]
+    pub steps: bool,
+    /// Write the rows to a .csv or .json file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub export: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Delta,
+    Iceberg,
+    Parquet,
+    /// Recognised so that it can be refused with a reason.
+    #[value(hide = true)]
+    Hudi,
+}
+
+impl From<Format> for TableFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Delta => Self::Delta,
+            Format::Iceberg => Self::Iceberg,
+            Format::Parquet => Self::Parquet,
+            Format::Hudi => Self::Hudi,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Verify {
+    /// Schema, files, row counts, and a checksum of rewritten rows
+    Standard,
+    /// Also a checksum of every row
+    Full,
+}

@@ -1,0 +1,146 @@
+//! The commands that list things.
+
+use std::path::{Path, PathBuf};
+
+use chrono::Local;
+use lakeshift_core::text::{bytes, count, number, printable};
+use lakeshift_core::{
+    ErrorCode, ExportFormat, HistoryFilter, HistoryPage, Problem, Run, TableListing, TableSummary,
+};
+use lakeshift_service::Service;
+use serde_json::{Value, json};
+
+use crate::args::HistoryArgs;
+use crate::output::{Output, cell, optional_cell, table, words};
+use crate::progress::while_spinning;
+use crate::results::{self, outcome_cell, route_cell, short_id, steps_text};
+
+const DEFAULT_LIMIT: u32 = 50;
+
+pub fn history(service: &Service, output: Output, args: HistoryArgs) -> Result<(), Problem> {
+    let mut filter = HistoryFilter {
+        name: args.name,
+        format: args.format.map(Into::into),
+        dry_run: args.dry_run,
+        operation_id: args.operation,
+        limit: args.limit.or(args.export.is_none().then_some(DEFAULT_LIMIT)),
+        ..HistoryFilter::default()
+    };
+    if let Some(text) = args.status {
+        let name = json!(text.to_lowercase().replace(['-', ' '], "_"));
+        filter.status = serde_json::from_value(name.clone()).ok();
+        if filter.status.is_none() {
+            let unknown = |_| {
+                Problem::new(
+                    ErrorCode::InvalidInput,
+                    format!("`{text}` is not a status"),
+                    "See `lakeshift history --help`.",
+                )
+            };
+            filter.outcome = serde_json::from_value(name).map_err(unknown)?;
+        }
+    }
+    if let Some(file) = args.export {
+        let is_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let rows = service.export_history(
+            &filter,
+            if is_json { ExportFormat::Json } else { ExportFormat::Csv },
+            &file,
+        )?;
+        output.result(&json!({ "file": file.to_string_lossy(), "count": rows }), || {
+            format!("Wrote {} to {}.", count(rows, "row"), file.display())
+        });
+        return Ok(());
+    }
+
+    let page = service.history(&filter)?;
+    let mut document = json!(page);
+    let mut details = Vec::new();
+    if args.steps {
+        details = page.rows.iter().map(|run| service.run_detail(&run.run_id)).collect::<Result<_, _>>()?;
+        document["rows"] = details.iter().map(results::result).collect::<Value>();
+    }
+    output.result(&document, || {
+        details.iter().fold(history_text(&page), |text, detail| text + "\n" + &steps_text(detail))
+    });
+    Ok(())
+}
+
+fn history_text(page: &HistoryPage) -> String {
+    if page.rows.is_empty() {
+        return "No runs match.".into();
+    }
+    let row = |run: &Run| {
+        vec![
+            cell(run.started_at.with_timezone(&Local).format("%Y-%m-%d %H:%M")),
+            cell(short_id(&run.operation_id)),
+            cell(&run.name),
+            route_cell(run),
+            outcome_cell(run),
+            optional_cell(run.backup.map(words)),
+            cell(&run.run_by),
+            optional_cell(run.note.as_ref()),
+        ]
+    };
+    let rows = table(
+        &["WHEN", "OPERATION", "TABLE", "FORMAT", "RESULT", "BACKUP", "BY", "NOTE"],
+        page.rows.iter().map(row),
+    );
+    let more = (page.total > page.count)
+        .then(|| format!("\nShowing {} of {}; raise --limit for more.\n", page.count, number(page.total)));
+    format!("{rows}\n{}", more.unwrap_or_default())
+}
+
+pub fn tables(
+    service: &Service,
+    output: Output,
+    connection: Option<String>,
+    folder: Option<PathBuf>,
+) -> Result<(), Problem> {
+    let opened =
+        folder.map(|folder| service.open_folder(&folder)).transpose()?.map(|connection| connection.name);
+    let listing =
+        while_spinning("Looking for tables", || service.list_tables(opened.or(connection).as_deref()))?;
+    output.result(&listing, || tables_text(&listing));
+    Ok(())
+}
+
+pub fn demo(service: &Service, output: Output, folder: &Path) -> Result<(), Problem> {
+    let connection = while_spinning("Writing the sample", || service.create_sample(folder))?;
+    let listing = service.list_tables(Some(&connection.name))?;
+    let flag = if service.connections()?.len() > 1 { " --connection sample" } else { "" };
+    output.result(&listing, || {
+        format!("{}\nNext: lakeshift convert sales.orders --to delta{flag}", tables_text(&listing))
+    });
+    Ok(())
+}
+
+fn tables_text(TableListing { connection, tables }: &TableListing) -> String {
+    let heading = printable(&format!(
+        "Connection `{}`: {} in {}",
+        connection.name,
+        count(tables.len() as u64, "table"),
+        connection.location
+    ));
+    if tables.is_empty() {
+        return heading;
+    }
+    let row = |summary: &TableSummary| {
+        let format = summary
+            .format
+            .map(|format| format!("{format}{}", if summary.uniform { " (uniform)" } else { "" }));
+        let partitions = (!summary.partitioned_by.is_empty()).then(|| summary.partitioned_by.join(", "));
+        vec![
+            cell(&summary.name),
+            optional_cell(format),
+            optional_cell(summary.files.map(number)),
+            optional_cell(summary.bytes.map(bytes)),
+            optional_cell(partitions),
+        ]
+    };
+    let problems = tables.iter().filter_map(|summary| {
+        Some(printable(&format!("{}: {}", summary.name, summary.problem.as_ref()?)) + "\n")
+    });
+    let rows = table(&["TABLE", "FORMAT", ">FILES", ">SIZE", "PARTITIONED BY"], tables.iter().map(row));
+    format!("{heading}\n\n{rows}\n{}", problems.collect::<String>())
+}

@@ -1,0 +1,94 @@
+//! Progress bars on a terminal, and a line per step elsewhere.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use lakeshift_core::text::printable;
+use lakeshift_core::{RunEvent, Task};
+
+const TICK: Duration = Duration::from_millis(100);
+
+pub struct Bars<'a> {
+    tasks: &'a [Task],
+    screen: MultiProgress,
+    overall: ProgressBar,
+    by_task: Mutex<HashMap<usize, ProgressBar>>,
+}
+
+impl<'a> Bars<'a> {
+    /// `total` is the number of tasks that will report an end.
+    pub fn new(tasks: &'a [Task], total: usize) -> Self {
+        let screen = MultiProgress::new();
+        let overall = screen.add(
+            ProgressBar::new(total as u64).with_style(style("{bar:30.green} {pos}/{len} tables, {elapsed}")),
+        );
+        overall.enable_steady_tick(TICK);
+        Self { tasks, screen, overall, by_task: Mutex::default() }
+    }
+
+    pub fn show(&self, event: &RunEvent) {
+        match event {
+            RunEvent::Started { operation_id } => self.log(&format!("Operation {operation_id}")),
+            RunEvent::StepStarted { task, step, label } => {
+                let steps = self.tasks.get(*task).map_or(0, |task| task.steps.len());
+                self.begin(*task, &format!("[{}/{steps}] {label}", step + 1));
+            }
+            RunEvent::RollingBack { task } => self.begin(*task, "Turning back"),
+            RunEvent::StepProgress { task, progress } => {
+                let bar = self.bar(*task);
+                bar.set_style(style("{spinner} {prefix:.bold} {bar:20.blue} {percent:>3}% {wide_msg}"));
+                bar.set_length(progress.total);
+                bar.set_position(progress.done);
+            }
+            RunEvent::TaskFinished { task, .. } => {
+                self.bar(*task).finish_and_clear();
+                self.overall.inc(1);
+            }
+        }
+    }
+
+    fn begin(&self, task: usize, text: &str) {
+        let bar = self.bar(task);
+        bar.set_style(style("{spinner} {prefix:.bold} {wide_msg}"));
+        bar.set_message(printable(text));
+        bar.enable_steady_tick(TICK);
+        self.log(&format!("{}: {text}", bar.prefix()));
+    }
+
+    fn bar(&self, task: usize) -> ProgressBar {
+        let name = self.tasks.get(task).map(|task| printable(&task.name)).unwrap_or_default();
+        let mut by_task = self.by_task.lock().unwrap_or_else(PoisonError::into_inner);
+        by_task
+            .entry(task)
+            .or_insert_with(|| self.screen.add(ProgressBar::no_length().with_prefix(name)))
+            .clone()
+    }
+
+    fn log(&self, line: &str) {
+        if self.screen.is_hidden() {
+            drop(writeln!(io::stderr().lock(), "{}", printable(line)));
+        }
+    }
+}
+
+impl Drop for Bars<'_> {
+    fn drop(&mut self) {
+        self.overall.finish_and_clear();
+    }
+}
+
+/// Shows a spinner while `work` runs.
+pub fn while_spinning<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(TICK);
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}

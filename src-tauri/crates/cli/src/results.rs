@@ -1,0 +1,136 @@
+//! An operation's result, for scripts and for people.
+
+use comfy_table::{Cell, Color};
+use lakeshift_core::text::{count, number, printable};
+use lakeshift_core::{FindingKind, Operation, OperationKind, Outcome, Run, RunDetail, Status, StepState};
+use serde_json::{Value, json};
+
+use crate::output::{Output, cell, optional_cell, table, words};
+
+pub fn print(output: Output, operation: &Operation) {
+    output.result(&document(Some(&operation.operation_id), operation.kind, &operation.runs), || {
+        text(operation)
+    });
+}
+
+/// The same document with no results, so that scripts need no special case.
+pub fn print_nothing(output: Output, kind: OperationKind, reason: &str) {
+    output.result(&document(None, kind, &[]), || reason.into());
+}
+
+fn document(operation_id: Option<&str>, kind: OperationKind, runs: &[RunDetail]) -> Value {
+    let with = |status: Status| runs.iter().filter(|detail| detail.run.status == status).count();
+    json!({
+        "operation_id": operation_id,
+        "total": runs.len(),
+        words(kind.success().status()): with(kind.success().status()),
+        "failed": with(Status::Failed),
+        "skipped": with(Status::Skipped),
+        "results": runs.iter().map(result).collect::<Vec<_>>(),
+    })
+}
+
+pub fn result(RunDetail { run, task, steps }: &RunDetail) -> Value {
+    let warnings = task
+        .findings
+        .iter()
+        .filter(|finding| finding.kind != FindingKind::Note)
+        .map(|finding| &finding.message);
+    let mut result = json!(run);
+    result["steps"] = json!(steps);
+    result["warnings"] = json!(warnings.collect::<Vec<_>>());
+    result["findings"] = json!(task.findings);
+    result["impact"] = json!(task.impact);
+    result["way_back"] = json!(task.way_back);
+    result
+}
+
+fn text(operation: &Operation) -> String {
+    let runs = || operation.runs.iter().map(|detail| &detail.run);
+    let row = |run: &Run| {
+        let verified = run.verification.as_ref().map(|checked| {
+            let summed = match checked.rows_checksummed {
+                0 => String::new(),
+                rows => format!(", {} checksummed", number(rows)),
+            };
+            format!("{} in {}{summed}", count(checked.rows, "row"), count(checked.files, "file"))
+        });
+        vec![
+            cell(&run.name),
+            route_cell(run),
+            optional_cell(run.strategy_used),
+            outcome_cell(run),
+            duration_cell(run.duration_ms),
+            optional_cell(verified),
+        ]
+    };
+    let mut lines = vec![
+        table(&["TABLE", "FORMAT", "STRATEGY", "RESULT", ">TIME", "VERIFIED"], runs().map(row)),
+        String::new(),
+    ];
+    for run in runs() {
+        let location = run.verification.as_ref().and_then(|checked| checked.metadata_location.as_ref());
+        let remark =
+            run.error.clone().or(location.map(|location| format!("Iceberg metadata is at {location}")));
+        lines.extend(remark.map(|remark| printable(&format!("{}: {remark}", run.name))));
+    }
+    let tally = Outcome::ALL.map(|outcome| (outcome, runs().filter(|run| run.outcome == outcome).count()));
+    let tally: Vec<String> = tally
+        .iter()
+        .filter(|(_, runs)| *runs > 0)
+        .map(|(outcome, runs)| format!("{runs} {}", outcome_words(*outcome)))
+        .collect();
+    lines.push(format!("Operation {}: {}.", printable(&operation.operation_id), tally.join(", ")));
+    if runs().any(|run| run.can_undo) {
+        lines.push(format!("To go back: lakeshift undo {}", short_id(&operation.operation_id)));
+    }
+    lines.join("\n")
+}
+
+pub fn steps_text(RunDetail { run, steps, .. }: &RunDetail) -> String {
+    let mut lines = vec![format!(
+        "{} ({}, operation {})",
+        run.fqn,
+        outcome_words(run.outcome),
+        short_id(&run.operation_id)
+    )];
+    for (index, step) in steps.iter().enumerate() {
+        let state = if step.state == StepState::NotRun { "-".into() } else { words(step.state) };
+        lines.push(format!("    {state:<12}{}. {}", index + 1, step.label));
+    }
+    lines.extend(run.error.iter().map(|error| format!("    {error}")));
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+pub fn short_id(operation_id: &str) -> String {
+    printable(&operation_id.chars().take(8).collect::<String>())
+}
+
+pub fn route_cell(run: &Run) -> Cell {
+    optional_cell(
+        run.source_format
+            .map(|from| run.destination_format.map_or(from.to_string(), |to| format!("{from} -> {to}"))),
+    )
+}
+
+pub fn outcome_cell(run: &Run) -> Cell {
+    cell(outcome_words(run.outcome)).fg(match run.status {
+        Status::Converted | Status::Restored | Status::Cleaned => Color::Green,
+        Status::Failed => Color::Red,
+        Status::Running => Color::Blue,
+        Status::Skipped if run.outcome.is_success() => Color::Reset,
+        Status::Skipped => Color::Yellow,
+    })
+}
+
+fn outcome_words(outcome: Outcome) -> String {
+    if outcome == Outcome::Already { "already so".into() } else { words(outcome) }
+}
+
+fn duration_cell(milliseconds: u64) -> Cell {
+    cell(if milliseconds < 1000 {
+        format!("{milliseconds} ms")
+    } else {
+        format!("{:.1} s", milliseconds as f64 / 1000.0)
+    })
+}

@@ -1,0 +1,72 @@
+//! What the engine puts into plans. Saved plans and journals hold these, so their spelling is a file format.
+
+use lakeshift_core::{ConvertOptions, Problem, Step, TableFormat, Task, Versioned};
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Check,
+    Rewrite,
+    Stage,
+    Publish,
+    Verify,
+    Retire,
+    Finish,
+    Restore,
+    /// Deletes a run's record with everything that it staged or parked.
+    Discard,
+}
+
+impl Action {
+    pub fn of(step: &Step) -> Result<Self, Problem> {
+        step.action.decode(VERSION)
+    }
+
+    pub fn step(self, label: impl Into<String>) -> Result<Step, Problem> {
+        Ok(Step { label: label.into(), sql: None, action: Versioned::encode(VERSION, &self)? })
+    }
+
+    pub fn misplaced(self) -> Problem {
+        Problem::internal(format!("The step {self:?} does not belong in this kind of task"))
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "task", rename_all = "snake_case")]
+pub enum Assumed {
+    Conversion(AssumedSource),
+    Undo(AssumedRun),
+    Cleanup { run_id: String },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AssumedSource {
+    pub to: TableFormat,
+    pub options: ConvertOptions,
+    pub fingerprint: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AssumedRun {
+    pub run_id: String,
+    /// False if the run was killed before it wrote anything.
+    pub has_record: bool,
+    /// How to read the old table again.
+    pub options: ConvertOptions,
+}
+
+impl Assumed {
+    pub fn of(task: &Task) -> Result<Self, Problem> {
+        let assumes = task.assumes.as_ref();
+        assumes
+            .ok_or_else(|| Problem::internal(format!("The task for {} assumes nothing", task.fqn)))?
+            .decode(VERSION)
+    }
+
+    pub fn encode(&self) -> Result<Option<Versioned>, Problem> {
+        Versioned::encode(VERSION, self).map(Some)
+    }
+}

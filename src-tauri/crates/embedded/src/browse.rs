@@ -1,0 +1,56 @@
+//! The tables in a folder, as the table browser shows them. No data file is opened.
+
+use std::path::Path;
+
+use lakeshift_core::{ErrorCode, Problem, TableFormat, TableSummary, Task};
+use lakeshift_formats::{Folder, Table, discover};
+
+use crate::record::Record;
+use crate::{Embedded, guarded, lock};
+
+pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Problem> {
+    let summary = |path: &Path| {
+        let mut summary = describe(engine, &path.to_string_lossy());
+        if let Some(relative) = folder.relative(path) {
+            summary.name = relative.as_str().replace('/', ".");
+        }
+        summary
+    };
+    Ok(discover(folder)?.iter().map(|path| summary(path)).collect())
+}
+
+pub fn describe(engine: &Embedded, fqn: &str) -> TableSummary {
+    let mut summary = TableSummary {
+        fqn: fqn.into(),
+        name: Task::new(fqn).name,
+        format: None,
+        uniform: false,
+        files: None,
+        bytes: None,
+        partitioned_by: Vec::new(),
+        targets: Vec::new(),
+        problem: None,
+        borrows_from: Vec::new(),
+    };
+    summary.problem = guarded(fqn, || fill(engine.folder(fqn)?, &mut summary)).err();
+    // Naming the metadata file is a choice that the review offers.
+    if summary.problem.as_ref().is_none_or(|problem| problem.code == ErrorCode::NeedsMetadataFile) {
+        let writable = [TableFormat::Delta, TableFormat::Iceberg, TableFormat::Parquet];
+        summary.targets = writable.into_iter().filter(|format| Some(*format) != summary.format).collect();
+        summary.problem = None;
+    }
+    summary
+}
+
+fn fill(folder: Folder, summary: &mut TableSummary) -> Result<(), Problem> {
+    lock::refuse_if_held(&folder)?;
+    Record::refuse_if_unfinished(&folder)?;
+    let outline = Table::open(folder).and_then(|table| {
+        (summary.format, summary.uniform) = (Some(table.format()), table.is_uniform());
+        table.summary()
+    });
+    let outline = outline.inspect_err(|error| summary.borrows_from = error.borrowed_folders())?;
+    (summary.files, summary.bytes, summary.partitioned_by) =
+        (Some(outline.files), Some(outline.bytes), outline.partitioned_by);
+    Ok(())
+}

@@ -1,0 +1,261 @@
+//! Plans and runs one table's conversion.
+
+use lakeshift_core::text::{bytes, count};
+use lakeshift_core::{
+    ConvertTarget, ErrorCode, Impact, PastRun, Problem, Receipt, RunIdentity, Step, Strategy, TableFormat,
+    Task, Verdict, VerifyLevel,
+};
+use lakeshift_formats::{Assessment, Conversion, Cutover, Error, Folder, Table};
+
+use crate::action::{Action, Assumed, AssumedSource};
+use crate::moves::Moves;
+use crate::record::{Mark, Record};
+use crate::{Context, lock, stale};
+
+pub fn plan(folder: Folder, target: &ConvertTarget, task: &mut Task) -> Result<(), Problem> {
+    let options = &target.options;
+    *task = Task { destination_format: Some(target.to), ..Task::new(folder.location()) };
+    lock::refuse_if_held(&folder)?;
+    Record::refuse_if_unfinished(&folder)?;
+    if let Some(location) = &options.location {
+        let message = format!("{} is converted in place, so it cannot be put at {location}", task.fqn);
+        return Err(Problem::new(
+            ErrorCode::Unsupported,
+            message,
+            "Leave out the location, or copy the folder there first.",
+        ));
+    }
+    let assessed = Table::open(folder).and_then(|table| {
+        task.source_format = Some(table.format());
+        Conversion::assess(table, target.to, options)
+    });
+    let conversion = match assessed.inspect_err(|error| task.borrows_from = error.borrowed_folders())? {
+        Assessment::Ready(conversion) => conversion,
+        Assessment::Already(reason) => {
+            task.verdict = Verdict::Already { reason };
+            return Ok(());
+        }
+    };
+
+    let (impact, strategy) = (conversion.impact(), conversion.strategy());
+    let (parked, displaces_data) = conversion.displacement();
+    task.steps = steps(target, &impact, parked, strategy)?;
+    task.way_back = match strategy {
+        _ if options.no_backup => "None: the backup is deleted as soon as the result is verified.",
+        Strategy::Uniform => "Undo removes the new Iceberg metadata. The Delta table is never touched.",
+        Strategy::Metadata | Strategy::Rewrite => "Undo restores the folder byte for byte, until someone writes to the table or its backup is cleaned up.",
+    }
+    .into();
+    task.strategy = Some(strategy);
+    task.impact = Some(impact);
+    task.findings = conversion.findings();
+    task.destructive = options.no_backup;
+    task.disturbs = displaces_data.then(|| task.fqn.clone());
+    let source =
+        AssumedSource { to: target.to, options: options.clone(), fingerprint: conversion.fingerprint() };
+    task.assumes = Assumed::Conversion(source).encode()?;
+    task.refuse_losses(options.accept_loss);
+    Ok(())
+}
+
+fn steps(
+    target: &ConvertTarget,
+    impact: &Impact,
+    parked: u64,
+    strategy: Strategy,
+) -> Result<Vec<Step>, Problem> {
+    let (to, is_full) = (target.to, target.options.verify == VerifyLevel::Full);
+    let rewritten = count(impact.files_rewritten, "file");
+    let stage = match to {
+        TableFormat::Delta => "write the Delta log, with statistics",
+        TableFormat::Iceberg => "write the Iceberg manifests, with statistics",
+        TableFormat::Hudi | TableFormat::Parquet => "list the moves",
+    };
+    let stage = if is_full {
+        format!("Checksum every row and {stage}")
+    } else {
+        stage[..1].to_uppercase() + &stage[1..]
+    };
+    let publish = match to {
+        TableFormat::Parquet => {
+            format!(
+                "Park {} and move {} into place",
+                count(parked, "old file"),
+                count(impact.files_moved + impact.files_rewritten, "data file")
+            )
+        }
+        _ if impact.files_rewritten > 0 => format!("Publish the rewritten files and the {to} metadata"),
+        _ => format!("Publish the {to} metadata"),
+    };
+    let compared = match (is_full, impact.files_rewritten) {
+        (true, _) => "schema, files and the checksum of every row",
+        (false, 0) => "schema, files and row counts",
+        (false, _) => "schema, files, row counts and the checksum of rewritten rows",
+    };
+    let finish = if strategy == Strategy::Uniform {
+        "Mark the conversion finished"
+    } else {
+        "Check that no writer got in"
+    };
+    let steps = [
+        Some((Action::Check, "Lock the table and check that it is as planned".to_owned())),
+        (impact.files_rewritten > 0)
+            .then(|| (Action::Rewrite, format!("Rewrite {rewritten} ({})", bytes(impact.bytes_to_rewrite)))),
+        Some((Action::Stage, stage)),
+        Some((Action::Publish, publish)),
+        Some((Action::Verify, format!("Verify {compared}"))),
+        (to != TableFormat::Parquet && parked > 0)
+            .then(|| (Action::Retire, format!("Park {}", count(parked, "old file")))),
+        Some((Action::Finish, finish.to_owned())),
+        target.options.no_backup.then(|| (Action::Discard, "Delete the backup".to_owned())),
+    ];
+    steps.into_iter().flatten().map(|(action, label)| action.step(label)).collect()
+}
+
+/// Plans again, and insists on the plan that was reviewed.
+pub fn as_planned(folder: &Folder, assumed: &AssumedSource) -> Result<Box<Conversion>, Problem> {
+    let location = folder.location();
+    match Table::open(folder.clone())
+        .and_then(|table| Conversion::assess(table, assumed.to, &assumed.options))
+    {
+        Ok(Assessment::Ready(conversion)) if conversion.fingerprint() == assumed.fingerprint => {
+            Ok(conversion)
+        }
+        Ok(Assessment::Ready(_)) => Err(stale(location, "its files are no longer the same")),
+        Ok(Assessment::Already(_)) => Err(stale(location, "it has already been converted")),
+        Err(error @ Error::Io { .. }) => Err(error.into()),
+        Err(error) => Err(stale(location, &error.to_string())),
+    }
+}
+
+pub struct Job<'a> {
+    context: Context<'a>,
+    identity: &'a RunIdentity,
+    assumed: AssumedSource,
+    record: Record,
+    /// Read when first needed: a resumed run may be past the point where the source can be read.
+    conversion: Option<Box<Conversion>>,
+    cutover: Option<Cutover>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        context: Context<'a>,
+        identity: &'a RunIdentity,
+        assumed: AssumedSource,
+    ) -> Result<Self, Problem> {
+        let record = Record::at(&context.folder, &identity.run_id)?;
+        Ok(Self { cutover: record.cutover()?, context, identity, assumed, record, conversion: None })
+    }
+
+    fn conversion(&mut self) -> Result<Box<Conversion>, Problem> {
+        self.conversion.take().map_or_else(|| as_planned(&self.context.folder, &self.assumed), Ok)
+    }
+
+    fn cutover(&self) -> Result<&Cutover, Problem> {
+        self.cutover.as_ref().ok_or_else(|| Problem::internal("The plan publishes before it stages"))
+    }
+}
+
+impl crate::Job for Job<'_> {
+    fn probe(&mut self, action: Action) -> Result<Option<Receipt>, Problem> {
+        let done_if = |is_done: bool| is_done.then(Receipt::default);
+        if !self.record.exists()? {
+            let was_discarded = self.context.reached_last_step && self.assumed.options.no_backup;
+            return Ok(done_if(was_discarded && action != Action::Discard));
+        }
+        Ok(match action {
+            Action::Check => done_if(true),
+            Action::Rewrite | Action::Stage => done_if(self.cutover.is_some()),
+            Action::Publish => self.record.receipt(Mark::Published)?,
+            Action::Verify => self.record.receipt(Mark::Verified)?,
+            Action::Retire => self.record.receipt(Mark::Retired)?,
+            Action::Finish => self.record.receipt(Mark::Finished)?,
+            Action::Discard | Action::Restore => None,
+        })
+    }
+
+    fn apply(&mut self, action: Action) -> Result<Receipt, Problem> {
+        let monitor = self.context.monitor;
+        // Once the result is verified, finishing is quicker than turning back.
+        if monitor.is_cancelled() && !matches!(action, Action::Retire | Action::Finish | Action::Discard) {
+            return Err(Error::Cancelled.into());
+        }
+        let done = Receipt::default();
+        match action {
+            Action::Check => {
+                Record::refuse_if_unfinished(&self.context.folder)?;
+                self.conversion = Some(self.conversion()?);
+                self.record
+                    .create(PastRun { identity: self.identity.clone(), task: self.context.task.clone() })?;
+            }
+            Action::Rewrite => {
+                let conversion = self.conversion()?;
+                conversion.rewrite(&self.record.staging, monitor)?;
+                self.conversion = Some(conversion);
+            }
+            Action::Stage => {
+                let cutover = self.conversion()?.stage(&self.record.staging, monitor)?;
+                self.record.save_cutover(&cutover)?;
+                self.cutover = Some(cutover);
+            }
+            Action::Publish => {
+                let moves = Moves::new(&self.record, self.cutover()?);
+                moves.check_source()?;
+                moves.publish(monitor)?;
+                return Ok(self.record.mark(Mark::Published, done)?);
+            }
+            Action::Verify => {
+                let verified = self.cutover()?.expected.verify(&self.context.folder, monitor);
+                if verified.is_err() {
+                    // A late writer is the likelier cause, and the more useful one to name.
+                    Moves::new(&self.record, self.cutover()?).check_source()?;
+                }
+                return Ok(self.record.mark(Mark::Verified, Receipt { verification: Some(verified?) })?);
+            }
+            Action::Retire => {
+                Moves::new(&self.record, self.cutover()?).retire(monitor)?;
+                return Ok(self.record.mark(Mark::Retired, done)?);
+            }
+            Action::Finish => {
+                Moves::new(&self.record, self.cutover()?).check_source()?;
+                return Ok(self.record.mark(Mark::Finished, done)?);
+            }
+            Action::Discard => {
+                // A resumed run may get here days after it last looked.
+                if let Some(cutover) = &self.cutover {
+                    Moves::new(&self.record, cutover).check_source()?;
+                }
+                self.record.discard()?;
+            }
+            Action::Restore => return Err(action.misplaced()),
+        }
+        Ok(done)
+    }
+
+    fn roll_back(&mut self) -> Result<(), Problem> {
+        if let Some(cutover) = &self.cutover {
+            if !self.record.exists()? {
+                let message = "The table is converted, but its backup is only partly deleted";
+                return Err(Problem::new(ErrorCode::Unfinished, message, "Resume the operation."));
+            }
+            let moves = Moves::new(&self.record, cutover);
+            if let Some(path) = moves.later_write()? {
+                self.record.mark(Mark::BothKept, Receipt::default())?;
+                let backup = self.context.folder.resolve(&self.record.staging.folder);
+                return Err(Problem::new(
+                    ErrorCode::LateWrite,
+                    format!(
+                        "Someone has written {path}, which turning back would discard, so both versions were kept"
+                    ),
+                    format!(
+                        "Decide which holds the right rows. Files that were parked are in {}.",
+                        backup.display()
+                    ),
+                ));
+            }
+            moves.restore(self.context.monitor)?;
+        }
+        Ok(self.record.discard()?)
+    }
+}

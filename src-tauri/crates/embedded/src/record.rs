@@ -1,0 +1,196 @@
+//! A conversion's own folder, `.lakeshift/<run id>/`. `docs/safety.md` describes its files.
+
+use lakeshift_core::{ErrorCode, PastRun, Problem, Receipt};
+use lakeshift_formats::{Cutover, Error, Folder, RelPath, Result, Staging, WORK_FOLDER};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+const HEADER: &str = "run.json";
+const MOVES: &str = "moves.json";
+const TRASH: &str = ".trash";
+
+/// A phase that is complete. Each is a file, so that undoing one needs no free space.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Published,
+    Verified,
+    Retired,
+    Finished,
+    /// Someone wrote to the new table before the run ended, so both versions were left.
+    BothKept,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    version: u32,
+    /// Orders the conversions of one table without trusting any machine's clock.
+    pub sequence: u64,
+    pub run: PastRun,
+}
+
+pub struct Record {
+    pub folder: Folder,
+    pub staging: Staging,
+    pub run_id: String,
+}
+
+impl Record {
+    /// The record may not exist yet.
+    pub fn at(folder: &Folder, run_id: &str) -> Result<Self> {
+        if run_id.is_empty() || !run_id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+            return Err(Error::InvalidOption(format!("`{run_id}` is not a run id")));
+        }
+        let staging =
+            Staging { folder: RelPath::new(format!("{WORK_FOLDER}/{run_id}"))?, tag: run_id.into() };
+        Ok(Self { folder: folder.clone(), staging, run_id: run_id.into() })
+    }
+
+    /// The table's records, oldest first.
+    pub fn all(folder: &Folder) -> Result<Vec<(Self, Header)>> {
+        let mut records = Vec::new();
+        for name in folder.names_in(&RelPath::new(WORK_FOLDER)?)? {
+            if let Ok(record) = Self::at(folder, &name)
+                && let Some(header) = record.header()?
+            {
+                records.push((record, header));
+            }
+        }
+        records.sort_by_key(|(_, header)| header.sequence);
+        Ok(records)
+    }
+
+    pub fn unfinished(folder: &Folder) -> Result<Option<Header>> {
+        for (record, header) in Self::all(folder)? {
+            if !record.has(Mark::Finished)? && !record.has(Mark::BothKept)? {
+                return Ok(Some(header));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn refuse_if_unfinished(folder: &Folder) -> Result<(), Problem> {
+        let Some(Header { run: PastRun { identity, .. }, .. }) = Self::unfinished(folder)? else {
+            return Ok(());
+        };
+        Err(Problem::new(
+            ErrorCode::Unfinished,
+            format!("{} has an unfinished conversion, started by {}", folder.location(), identity.run_by),
+            "Resume or undo it first.",
+        ))
+    }
+
+    pub fn create(&self, run: PastRun) -> Result<()> {
+        let sequence =
+            Self::all(&self.folder)?.last().map_or(1, |(_, header)| header.sequence.saturating_add(1));
+        self.write(HEADER, &Header { version: VERSION, sequence, run })
+    }
+
+    pub fn exists(&self) -> Result<bool> {
+        self.folder.exists(&self.file(HEADER)?)
+    }
+
+    /// The conversion that came after this one, if its record is still there.
+    pub fn successor(&self) -> Result<Option<Header>> {
+        let records = Self::all(&self.folder)?.into_iter();
+        Ok(records
+            .skip_while(|(record, _)| record.run_id != self.run_id)
+            .skip(1)
+            .last()
+            .map(|(_, header)| header))
+    }
+
+    /// Absent until staging is complete; until then, the table is untouched.
+    pub fn cutover(&self) -> Result<Option<Cutover>> {
+        self.read(MOVES)
+    }
+
+    pub fn save_cutover(&self, cutover: &Cutover) -> Result<()> {
+        let staged =
+            cutover.published.iter().map(|path| self.staging.path_of(path)).collect::<Result<Vec<_>>>()?;
+        self.folder.sync_folders_of(&staged);
+        self.write(MOVES, cutover)
+    }
+
+    pub fn has(&self, mark: Mark) -> Result<bool> {
+        self.folder.exists(&self.file(mark.file_name())?)
+    }
+
+    pub fn receipt(&self, mark: Mark) -> Result<Option<Receipt>> {
+        self.read(mark.file_name())
+    }
+
+    pub fn mark(&self, mark: Mark, receipt: Receipt) -> Result<Receipt> {
+        self.write(mark.file_name(), &receipt).map(|()| receipt)
+    }
+
+    /// Latest first, so that what remains is always true.
+    pub fn clear_marks(&self) -> Result<()> {
+        let marks = [Mark::Finished, Mark::Retired, Mark::Verified, Mark::Published];
+        marks.into_iter().try_for_each(|mark| self.folder.remove_file(&self.file(mark.file_name())?))?;
+        self.folder.sync_folders_of([&self.file(HEADER)?]);
+        Ok(())
+    }
+
+    /// The rename comes first, so that a half-deleted record is never taken for a backup.
+    pub fn discard(&self) -> Result<()> {
+        let trash = RelPath::new(format!("{}{TRASH}", self.staging.folder))?;
+        self.folder.remove_tree(&trash)?;
+        if self.folder.exists(&self.staging.folder)? {
+            self.folder.rename(&self.staging.folder, &trash)?;
+            self.folder.remove_tree(&trash)?;
+        }
+        Ok(())
+    }
+
+    fn header(&self) -> Result<Option<Header>> {
+        #[derive(Deserialize)]
+        struct Version {
+            version: u32,
+        }
+
+        if self.read::<Version>(HEADER)?.is_some_and(|header| header.version > VERSION) {
+            let what = format!(
+                "{} was written by a newer Lakeshift",
+                self.folder.resolve(&self.staging.folder).display()
+            );
+            return Err(Error::Unsupported { what, next_step: "Update Lakeshift." });
+        }
+        self.read(HEADER)
+    }
+
+    fn file(&self, name: &str) -> Result<RelPath> {
+        RelPath::new(format!("{}/{name}", self.staging.folder))
+    }
+
+    fn read<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let path = self.file(name)?;
+        match self.folder.read(&path) {
+            Err(Error::Missing { .. }) => Ok(None),
+            bytes => {
+                let bytes = bytes?;
+                self.folder.decode(&path, || serde_json::from_slice(&bytes)).map(Some)
+            }
+        }
+    }
+
+    fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let path = self.file(name)?;
+        let bytes = serde_json::to_vec(value).map_err(|error| Error::Internal(error.to_string()))?;
+        self.folder.write(&path, &bytes)?;
+        self.folder.sync_folders_of([&path]);
+        Ok(())
+    }
+}
+
+impl Mark {
+    fn file_name(self) -> &'static str {
+        match self {
+            Self::Published => "published.done",
+            Self::Verified => "verified.done",
+            Self::Retired => "retired.done",
+            Self::Finished => "finished.done",
+            Self::BothKept => "both-kept.done",
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Plans and runs the way back from one conversion, finished or not.
+
+use lakeshift_core::text::count;
+use lakeshift_core::{ErrorCode, Finding, PastRun, Problem, Receipt, Strategy, Task};
+use lakeshift_formats::{Cutover, Folder, ReadOptions, Table};
+
+use crate::action::{Action, Assumed, AssumedRun};
+use crate::moves::Moves;
+use crate::record::Record;
+use crate::{Context, lock};
+
+pub fn task_for(run: &PastRun) -> Task {
+    Task {
+        source_format: run.task.destination_format,
+        destination_format: run.task.source_format,
+        name: run.task.name.clone(),
+        acts_on: vec![run.identity.run_id.clone()],
+        ..Task::new(&run.task.fqn)
+    }
+}
+
+pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> Result<(), Problem> {
+    let Assumed::Conversion(conversion) = Assumed::of(&run.task)? else {
+        return Err(Problem::internal("Only a conversion can be undone"));
+    };
+    lock::refuse_if_held(folder)?;
+    let record = Record::at(folder, &run.identity.run_id)?;
+    let is_uniform = run.task.strategy == Some(Strategy::Uniform);
+    let is_untouched =
+        |table: Table| Some(table.format()) == run.task.source_format && !(is_uniform && table.is_uniform());
+    let has_record = finished || record.exists()? || !Table::open(folder.clone()).is_ok_and(is_untouched);
+    let cutover = check(&record, has_record)?;
+
+    let mut steps =
+        vec![(Action::Check, "Lock the table and check that nobody has written to it".to_owned())];
+    if let Some(cutover) = &cutover {
+        let (from, to) = (cutover.source_format, cutover.expected.format);
+        let returning = (cutover.parked().count() + cutover.relocated.len()) as u64;
+        let withdraw = format!("Withdraw {}", count(cutover.published.len() as u64, "new file"));
+        let label = match (cutover.published.len(), returning) {
+            (_, 0) => withdraw,
+            (0, _) => format!("Put back {}", count(returning, "file")),
+            _ => format!("{withdraw} and put back {}", count(returning, "file")),
+        };
+        steps.extend([(Action::Restore, label), (Action::Verify, format!("Verify the {from} table"))]);
+        task.findings.push(Finding::readers(format!(
+            "Readers that use the new {to} table stop working, and so does a catalog entry for it."
+        )));
+        task.disturbs = run.task.disturbs.as_ref().map(|_| task.fqn.clone());
+    }
+    steps.push((Action::Discard, "Delete what the conversion wrote".into()));
+    task.steps = steps.into_iter().map(|(action, label)| action.step(label)).collect::<Result<_, _>>()?;
+    task.way_back = "An undo has no undo of its own: convert the table again.".into();
+    task.assumes =
+        Assumed::Undo(AssumedRun { run_id: record.run_id, has_record, options: conversion.options })
+            .encode()?;
+    Ok(())
+}
+
+/// Refuses unless the old table can return whole, without discarding anything.
+pub fn check(record: &Record, must_exist: bool) -> Result<Option<Cutover>, Problem> {
+    let location = record.folder.location();
+    let refuse = |cause: String, next_step: &str| {
+        Err(Problem::new(ErrorCode::CannotUndo, format!("{location} cannot be restored: {cause}"), next_step))
+    };
+    let convert_back = "Convert the table back instead, which keeps its present rows.";
+    if must_exist && !record.exists()? {
+        return refuse(
+            "its backup was deleted, or it has been restored from another machine".into(),
+            convert_back,
+        );
+    }
+    if let Some(later) = record.successor()? {
+        let operation = later.run.identity.operation_id;
+        return refuse(format!("operation {operation} converted it again"), "Undo that operation first.");
+    }
+    let Some(cutover) = record.cutover()? else { return Ok(None) };
+    let moves = Moves::new(record, &cutover);
+    if let Some(path) = moves.later_write()? {
+        return refuse(
+            format!("it was written to after the conversion ({path}), and undo would discard that"),
+            convert_back,
+        );
+    }
+    if let Some(path) = moves.lost_file()? {
+        return refuse(format!("the old table needs {path}, which is missing or changed"), convert_back);
+    }
+    Ok(Some(cutover))
+}
+
+pub struct Job<'a> {
+    context: Context<'a>,
+    assumed: AssumedRun,
+    record: Record,
+    cutover: Option<Cutover>,
+    /// Whether files have begun to move, and have not all returned.
+    is_midway: bool,
+    is_restored: bool,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(context: Context<'a>, assumed: AssumedRun) -> Result<Self, Problem> {
+        let record = Record::at(&context.folder, &assumed.run_id)?;
+        Ok(Self { context, assumed, record, cutover: None, is_midway: false, is_restored: false })
+    }
+}
+
+impl crate::Job for Job<'_> {
+    /// Until the record is gone, every step is safe to repeat, and the check is worth repeating.
+    fn probe(&mut self, action: Action) -> Result<Option<Receipt>, Problem> {
+        let was_discarded = self.context.reached_last_step && !self.record.exists()?;
+        self.is_restored |= was_discarded;
+        Ok((was_discarded && action != Action::Discard).then(Receipt::default))
+    }
+
+    fn apply(&mut self, action: Action) -> Result<Receipt, Problem> {
+        match (action, &self.cutover) {
+            (Action::Check, _) => self.cutover = check(&self.record, self.assumed.has_record)?,
+            (Action::Restore, Some(cutover)) => {
+                self.is_midway = true;
+                Moves::new(&self.record, cutover).restore(self.context.monitor)?;
+                (self.is_midway, self.is_restored) = (false, true);
+            }
+            (Action::Verify, Some(cutover)) => {
+                let table = Table::open_as(self.context.folder.clone(), cutover.source_format)?;
+                let snapshot = table.snapshot(&ReadOptions::of(&self.assumed.options)?)?;
+                return Ok(Receipt { verification: Some(snapshot.verification()) });
+            }
+            // The run went on after this undo was planned, so its record may hold a backup.
+            (Action::Discard, Some(_)) if !self.is_restored => {
+                return Err(crate::stale(&self.context.task.fqn, "its conversion was resumed"));
+            }
+            (Action::Discard, _) => {
+                self.is_midway = true;
+                self.record.discard()?;
+            }
+            (Action::Restore | Action::Verify, None) => {}
+            _ => return Err(action.misplaced()),
+        }
+        Ok(Receipt::default())
+    }
+
+    fn roll_back(&mut self) -> Result<(), Problem> {
+        if self.is_midway {
+            return Err(Problem::new(
+                ErrorCode::Unfinished,
+                "The undo stopped partway",
+                "Remove the cause, and resume the operation.",
+            ));
+        }
+        // Every file is back, so only the record stands between the table and its next plan.
+        if self.is_restored {
+            self.record.discard()?;
+        }
+        Ok(())
+    }
+}

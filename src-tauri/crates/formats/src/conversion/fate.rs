@@ -1,0 +1,207 @@
+//! Decides for each file whether it is kept, moved or rewritten, or stops the conversion.
+//!
+//! A file is kept only if the target's readers find in it exactly what the source's readers did.
+
+use std::collections::HashSet;
+
+use lakeshift_core::TableFormat;
+
+use super::target::Target;
+use super::values;
+use crate::file::{Binding, Encoding, StoredField};
+use crate::schema::{Field, Type, dotted};
+use crate::snapshot::DataFile;
+use crate::value::Value;
+use crate::work::in_parallel;
+use crate::{RelPath, Result, Snapshot, Table, hive};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fate {
+    Keep,
+    Move(RelPath),
+    Rewrite(String),
+}
+
+pub fn decide(table: &Table, source: &Snapshot, target: &Target, rewrite_all: bool) -> Result<Vec<Fate>> {
+    let reasons = in_parallel(&source.files, |file| {
+        let bindings = source.bindings(file);
+        let disagreement = values::check_constants(&table.folder, source, file, &bindings)?;
+        let reason = (rewrite_all.then(|| "every file was asked to be rewritten".to_owned()))
+            .or_else(|| (!file.deleted.is_empty()).then(|| "some rows are marked as deleted".to_owned()))
+            .or(disagreement)
+            .or_else(|| Comparison { target, file }.mismatch(&bindings));
+        let times = values::check_times(&table.folder, source, target, file, &bindings, reason.is_some())?;
+        Ok(reason.or(times))
+    })?;
+
+    // Compared without case, since that is how macOS and Windows compare names.
+    let mut taken: HashSet<String> = HashSet::new();
+    if target.format == TableFormat::Parquet {
+        taken.extend(table.listing.files.keys().map(|path| path.as_str().to_lowercase()));
+    }
+    let fate = |(file, reason): (&DataFile, Option<String>)| match reason {
+        Some(reason) => Ok(Fate::Rewrite(reason)),
+        None if target.format != TableFormat::Parquet || is_in_hive_place(target, file) => Ok(Fate::Keep),
+        None => free_name(&target.partition_folder(file), file.path.name(), &mut taken).map(Fate::Move),
+    };
+    source.files.iter().zip(reasons).map(fate).collect()
+}
+
+/// Whether a reader that lists folders finds this file, and reads its partition values from its path.
+fn is_in_hive_place(target: &Target, file: &DataFile) -> bool {
+    let fields = target.partition_fields();
+    let matches = |(level, field): (&hive::Level, &&Field)| {
+        let value = level.value.as_deref().map(|text| Value::parse(text, field.data_type, target.zone));
+        level.key.as_ref() == Some(&field.name)
+            && value.as_ref().map(Option::as_ref) == file.partition_value(&field.name).map(Some)
+    };
+    let levels = hive::parse(file.path.folder_prefix());
+    levels.is_some_and(|levels| levels.len() == fields.len() && levels.iter().zip(&fields).all(matches))
+        && !file.path.is_hidden()
+        && file.path.name().ends_with(".parquet")
+}
+
+fn free_name(folder: &str, name: &str, taken: &mut HashSet<String>) -> Result<RelPath> {
+    let stem = name.trim_start_matches(['.', '_']).trim_end_matches(".parquet");
+    let stem = if stem.is_empty() { "part" } else { stem };
+    let mut path = format!("{folder}{stem}.parquet");
+    let mut number = taken.len();
+    while !taken.insert(path.to_lowercase()) {
+        number += 1;
+        path = format!("{folder}{stem}-{number}.parquet");
+    }
+    RelPath::new(path)
+}
+
+struct Comparison<'a> {
+    target: &'a Target,
+    file: &'a DataFile,
+}
+
+impl Comparison<'_> {
+    /// Why the target's readers would misread the file, given where the source's readers find its columns.
+    fn mismatch(&self, meant: &[Option<Binding>]) -> Option<String> {
+        let layout = &self.file.footer.layout;
+        if self.target.format == TableFormat::Iceberg {
+            let fields = layout.all_fields();
+            let ids: HashSet<i32> = fields.iter().filter_map(|field| field.id).collect();
+            if !ids.is_empty() && ids.len() != fields.len() {
+                return Some("only some columns have field ids of their own".into());
+            }
+            if layout.has_legacy_list {
+                return Some("lists use a layout older than Iceberg allows".into());
+            }
+        }
+        self.members(&self.target.schema, &layout.fields, meant, &self.target.bindings(layout), "")
+    }
+
+    fn members(
+        &self,
+        fields: &[Field],
+        stored: &[StoredField],
+        meant: &[Option<Binding>],
+        found: &[Option<Binding>],
+        parent: &str,
+    ) -> Option<String> {
+        let differs = fields.iter().zip(meant.iter().zip(found)).find_map(|(field, (meant, found))| {
+            let column = dotted(parent, &field.name);
+            match (meant, found) {
+                (None, None) => self.absent(field, &column, parent.is_empty()),
+                (Some(meant), Some(found)) if meant.position == found.position => {
+                    self.present(field, &stored[meant.position], meant, found, &column)
+                }
+                (None, Some(_)) => Some(format!("a dropped column would be read as `{column}`")),
+                (Some(_), _) if self.target.format == TableFormat::Iceberg => {
+                    Some(format!("`{column}` has another field id in the file"))
+                }
+                (Some(_), _) => Some("columns have other names in the file than in the table".into()),
+            }
+        });
+        differs.or_else(|| {
+            let bound: HashSet<usize> = meant.iter().flatten().map(|binding| binding.position).collect();
+            let mut extras = stored.iter().enumerate().filter(|(position, _)| !bound.contains(position));
+            let is_mapped = |extra: &StoredField| {
+                parent.is_empty()
+                    && extra.children.is_empty()
+                    && self.target.reserved.iter().any(|field| field.name == extra.name)
+            };
+            let is_harmless = |extra: &StoredField| {
+                self.target.format == TableFormat::Iceberg && (extra.id.is_some() || is_mapped(extra))
+            };
+            let (_, extra) = extras.find(|(_, extra)| !is_harmless(extra))?;
+            Some(format!("the file holds `{}`, which the table does not", dotted(parent, &extra.name)))
+        })
+    }
+
+    fn absent(&self, field: &Field, column: &str, is_top_level: bool) -> Option<String> {
+        if is_top_level && self.target.partition_columns.contains(&field.name) {
+            None
+        } else if is_top_level && self.file.constant(&field.name).is_some() {
+            Some(format!("`{column}` is only a partition value, and no longer a partition"))
+        } else if field.initial_default.is_some() {
+            Some(format!("`{column}` takes its value from a default"))
+        } else {
+            // Readers of plain Parquet take the schema from one file.
+            (self.target.format == TableFormat::Parquet)
+                .then(|| format!("the file predates column `{column}`"))
+        }
+    }
+
+    fn present(
+        &self,
+        field: &Field,
+        stored: &StoredField,
+        meant: &Binding,
+        found: &Binding,
+        column: &str,
+    ) -> Option<String> {
+        let format = self.target.format;
+        match stored.id.filter(|_| format == TableFormat::Iceberg) {
+            Some(id) if field.id != Some(id) => {
+                return Some(format!("`{column}` has another field id in the file"));
+            }
+            None if !field.stored_names.contains(&stored.name) => {
+                return Some(format!("`{column}` is spelled `{}` in the file", stored.name));
+            }
+            _ => {}
+        }
+        let stored_as = match stored.encoding {
+            Encoding::Untyped => Some("a column without a type".to_owned()),
+            Encoding::Foreign(form) if format != TableFormat::Parquet => Some(form.to_owned()),
+            Encoding::Nanos if format != TableFormat::Parquet => Some("nanoseconds".to_owned()),
+            Encoding::Millis if format == TableFormat::Iceberg => Some("milliseconds".to_owned()),
+            Encoding::Unsigned if format == TableFormat::Iceberg && stored.data_type == Type::Long => {
+                Some("an unsigned 32-bit integer".to_owned())
+            }
+            _ if stored.data_type == field.data_type => None,
+            _ if format == TableFormat::Iceberg && iceberg_promotes(stored.data_type, field.data_type) => {
+                None
+            }
+            _ => Some(stored.data_type.to_string()),
+        };
+        match stored_as {
+            Some(form) => Some(format!(
+                "`{column}` is stored as {form}, and {format} needs {}",
+                needed(field.data_type, stored)
+            )),
+            None => self.members(&field.children, &stored.children, &meant.children, &found.children, column),
+        }
+    }
+}
+
+fn needed(data_type: Type, stored: &StoredField) -> String {
+    if matches!(stored.encoding, Encoding::Millis | Encoding::Nanos) && stored.data_type == data_type {
+        "microseconds".into()
+    } else {
+        data_type.to_string()
+    }
+}
+
+fn iceberg_promotes(stored: Type, wanted: Type) -> bool {
+    match (stored, wanted) {
+        (Type::Decimal { precision: narrow, scale }, Type::Decimal { precision, scale: same }) => {
+            scale == same && narrow <= precision
+        }
+        _ => stored.widest(wanted) == Some(wanted),
+    }
+}

@@ -1,0 +1,140 @@
+//! What a person should know before approving a conversion.
+
+use lakeshift_core::text::{bytes, count, some_of};
+use lakeshift_core::{Finding, TableFormat};
+
+use super::{Conversion, Fate, cutover};
+use crate::file::Encoding;
+use crate::schema::{Type, walk};
+use crate::snapshot::DataFile;
+
+pub fn of(conversion: &Conversion) -> Vec<Finding> {
+    let Conversion { source, target, .. } = conversion;
+    let mut findings = Vec::new();
+    if !target.is_uniform {
+        findings.extend(source.rules.iter().map(Finding::loss));
+    } else if !source.rules.is_empty() {
+        findings
+            .push(Finding::note("The table's rules stay in force, because Delta still owns every write."));
+    }
+    findings.extend(readers(conversion).into_iter().map(Finding::readers));
+    findings.extend(source.findings.iter().chain(&target.findings).cloned());
+    let warnings = match target.format {
+        TableFormat::Delta => delta_warnings(conversion),
+        TableFormat::Iceberg => iceberg_warnings(conversion),
+        TableFormat::Hudi | TableFormat::Parquet => parquet_warnings(conversion),
+    };
+    findings.extend(warnings.into_iter().chain(general_warnings(conversion)).flatten().map(Finding::warning));
+    if target.format == TableFormat::Iceberg && !target.is_uniform && !conversion.options.no_backup {
+        findings.push(Finding::note("gc.enabled is false, so that Iceberg deletes no file that undo needs. Set it to true after cleanup."));
+    }
+    findings.sort_by_key(|finding| finding.kind);
+    findings
+}
+
+fn readers(conversion: &Conversion) -> Vec<String> {
+    let (from, to) = (conversion.source.format, conversion.target.format);
+    if conversion.target.is_uniform {
+        return vec![
+            "Delta readers and writers keep working, and Iceberg readers can start. Nothing may write through Iceberg.".into(),
+            "Iceberg readers do not see later Delta commits, and a Delta VACUUM deletes the Iceberg metadata. After either, convert again.".into(),
+        ];
+    }
+    if from != TableFormat::Parquet {
+        let also =
+            if conversion.table.mirror.is_some() && to == TableFormat::Parquet { " and Iceberg" } else { "" };
+        return vec![format!(
+            "{from}{also} readers and writers stop working, and so does a catalog entry that names the table as {from}."
+        )];
+    }
+    let listing = match to {
+        TableFormat::Iceberg => "may fail on the new metadata folder",
+        _ => "work only until the first update or delete",
+    };
+    vec![format!(
+        "Jobs that write plain Parquet here must switch to {to}, which would not see their files. Readers that list the folder {listing}."
+    )]
+}
+
+fn general_warnings(conversion: &Conversion) -> [Option<String>; 5] {
+    let Conversion { table, source, target, .. } = conversion;
+    let has_history = source.format != TableFormat::Parquet && !target.is_uniform;
+    let to_write: u64 = conversion.rewrites().map(|(file, _)| file.footer.size).sum();
+    let free = table.folder.free_bytes().filter(|free| *free < to_write);
+    let swaps_files = source.format == TableFormat::Parquet && to_write > 0;
+    [
+        has_history.then(|| "Only the current version is converted, so time travel to earlier versions ends.".into()),
+        (source.assumed_zone || target.writes_local_times()).then(|| {
+            format!("Timestamp partition values state no time zone, and are taken as {}. If the table's engines use another, name it (--time-zone).", target.zone)
+        }),
+        swaps_files.then(|| "Until the run ends, a reader that lists the folder may see rewritten rows twice.".into()),
+        free.map(|free| format!("The disk has {} free, and the rewrite needs about {}.", bytes(free), bytes(to_write))),
+        (!table.folder.is_writable()).then(|| "The folder is read-only for you, so only someone else can run this plan.".into()),
+    ]
+}
+
+fn delta_warnings(conversion: &Conversion) -> Vec<Option<String>> {
+    let fields = walk(&conversion.target.schema);
+    let is_awkward = |name: &str| name.contains([' ', ',', ';', '{', '}', '(', ')', '\n', '\t', '=']);
+    let awkward: Vec<String> = fields
+        .iter()
+        .filter(|(_, field)| is_awkward(&field.name))
+        .map(|(name, _)| format!("`{name}`"))
+        .collect();
+    let zoneless = fields.iter().find(|(_, field)| field.data_type == Type::TimestampNtz);
+    vec![
+        (!awkward.is_empty()).then(|| {
+            format!(
+                "Because of {}, Spark needs column mapping enabled before it can alter the table.",
+                some_of(&awkward)
+            )
+        }),
+        zoneless.map(|(name, _)| {
+            format!("`{name}` is a timestamp without a zone, so readers need Delta's timestampNtz feature.")
+        }),
+    ]
+}
+
+fn iceberg_warnings(conversion: &Conversion) -> Vec<Option<String>> {
+    let has_int96 = |file: &DataFile| {
+        file.footer.layout.all_fields().iter().any(|field| field.encoding == Encoding::Int96)
+    };
+    let remedy = if conversion.target.is_uniform { "--iceberg-physical --rewrite" } else { "--rewrite" };
+    vec![unchanged_files(conversion).any(has_int96).then(|| {
+        format!("INT96 timestamps are kept. They get no statistics, and some engines cannot filter on them; rewriting every file ({remedy}) fixes both.")
+    })]
+}
+
+fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
+    let Conversion { source, target, .. } = conversion;
+    let partitions = &target.partition_columns;
+    let holds_partitions =
+        |file: &DataFile| file.footer.layout.fields.iter().any(|field| partitions.contains(&field.name));
+    let parked = cutover::files_to_park(conversion);
+    let is_foreign = |name: &str| {
+        ![".parquet", ".parq", ".bin", ".puffin", ".avro"].iter().any(|known| name.ends_with(known))
+    };
+    let others = parked.iter().filter(|path| {
+        cutover::is_table_file(path) && !cutover::is_metadata(path) && is_foreign(path.name())
+    });
+    let is_live = |path: &&crate::RelPath| source.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
+    let others: Vec<&str> = others.filter(|path| !is_live(path)).map(|path| path.as_str()).collect();
+    vec![
+        Some("Plain Parquet has no commits: readers may see part of the table while its files move, and nothing enforces its schema or NOT NULL afterwards.".into()),
+        (source.comment.is_some() || !source.properties.is_empty() || walk(&source.schema).iter().any(|(_, field)| field.comment.is_some()))
+            .then(|| "Plain Parquet has no place for the table's comments and properties.".into()),
+        (!partitions.is_empty()).then(|| format!("Folder names hold no types, so each reader guesses the type of {}.", some_of(partitions))),
+        partitions.iter().find(|name| name.starts_with('_')).map(|name| format!("pyarrow skips folders that start with an underscore, as those of `{name}` do.")),
+        unchanged_files(conversion).any(holds_partitions).then(|| {
+            "Partition columns are both in the files and in the folder names. Spark and DuckDB accept that; pyarrow needs to be given their types, unless every file is rewritten (--rewrite).".into()
+        }),
+        (!others.is_empty()).then(|| {
+            format!("Not part of the table, and parked with the backup, where cleanup deletes them: {} ({}).", count(others.len() as u64, "file"), some_of(&others))
+        }),
+    ]
+}
+
+fn unchanged_files(conversion: &Conversion) -> impl Iterator<Item = &DataFile> {
+    let files = conversion.source.files.iter().zip(&conversion.fates);
+    files.filter(|(_, fate)| !matches!(fate, Fate::Rewrite(_))).map(|(file, _)| file)
+}

@@ -1,0 +1,185 @@
+//! One table's way to another format.
+//!
+//! Assessing only reads. Staging writes only under the given staging folder, and yields the
+//! [`Cutover`]: the moves, with every name fixed, that turn the old table into the new one.
+
+mod cutover;
+mod fate;
+mod field_ids;
+mod findings;
+mod new_table;
+mod stage;
+mod target;
+mod values;
+mod verify;
+
+use std::collections::BTreeMap;
+
+pub use cutover::Cutover;
+use fate::Fate;
+use lakeshift_core::{ConvertOptions, Finding, Impact, PartitionColumn, RewriteGroup, Strategy, TableFormat};
+pub(crate) use new_table::{NewFile, NewTable};
+use sha2::{Digest, Sha256};
+pub use stage::Staging;
+use target::Target;
+pub use verify::Expected;
+
+use crate::schema::Field;
+use crate::snapshot::DataFile;
+use crate::table::{Mirror, hudi_unsupported, iceberg};
+use crate::{Error, ReadOptions, RelPath, Result, Snapshot, Table};
+
+pub enum Assessment {
+    /// Why there is nothing to do.
+    Already(String),
+    Ready(Box<Conversion>),
+}
+
+pub struct Conversion {
+    table: Table,
+    source: Snapshot,
+    target: Target,
+    options: ConvertOptions,
+    /// One per source file.
+    fates: Vec<Fate>,
+    /// Names the metadata file that made the source current, and its contents.
+    head_stamp: String,
+}
+
+impl Conversion {
+    pub fn assess(table: Table, to: TableFormat, options: &ConvertOptions) -> Result<Assessment> {
+        let read_options = ReadOptions::of(options)?;
+        if table.format == to {
+            // An empty or damaged folder is not "already Parquet".
+            if to != TableFormat::Hudi {
+                table.summary()?;
+            }
+            return Ok(Assessment::Already(format!("It is already {to}.")));
+        }
+        if to == TableFormat::Hudi {
+            return Err(hudi_unsupported());
+        }
+        let source = table.snapshot(&read_options)?;
+        let head_stamp = match &source.head {
+            Some(head) => {
+                format!("{}#{}", head.name(), hex::encode(&Sha256::digest(table.folder.read(head)?)[..8]))
+            }
+            None => String::new(),
+        };
+        let is_uniform =
+            (source.format, to) == (TableFormat::Delta, TableFormat::Iceberg) && !options.iceberg_physical;
+        if let Some(reason) = is_uniform.then(|| already_uniform(&table, &source, &head_stamp)).flatten() {
+            return Ok(Assessment::Already(reason.into()));
+        }
+
+        let target = Target::of(&source, to, is_uniform, read_options.zone)?;
+        let fates = fate::decide(&table, &source, &target, options.rewrite)?;
+        let conversion = Self { table, source, target, options: options.clone(), fates, head_stamp };
+        if let Some((file, reason)) = conversion.rewrites().next().filter(|_| is_uniform) {
+            return Err(Error::NeedsCutover {
+                path: conversion.table.folder.resolve(&file.path),
+                reason: reason.into(),
+            });
+        }
+        Ok(Assessment::Ready(Box::new(conversion)))
+    }
+
+    pub fn strategy(&self) -> Strategy {
+        match self.rewrites().next() {
+            _ if self.target.is_uniform => Strategy::Uniform,
+            Some(_) => Strategy::Rewrite,
+            None => Strategy::Metadata,
+        }
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        findings::of(self)
+    }
+
+    pub fn impact(&self) -> Impact {
+        let mut groups: BTreeMap<&str, RewriteGroup> = BTreeMap::new();
+        for (file, reason) in self.rewrites() {
+            let empty = || RewriteGroup { reason: reason.into(), files: 0, bytes: 0, paths: Vec::new() };
+            let group = groups.entry(reason).or_insert_with(empty);
+            group.files += 1;
+            group.bytes += file.footer.size;
+            group.paths.extend((group.paths.len() < RewriteGroup::MAX_PATHS).then(|| file.path.to_string()));
+        }
+        let count = |wanted: fn(&Fate) -> bool| self.fates.iter().filter(|fate| wanted(fate)).count() as u64;
+        let is_inferred = self.source.format == TableFormat::Parquet;
+        Impact {
+            rows: self.source.rows(),
+            bytes: self.source.files.iter().map(|file| file.footer.size).sum(),
+            files_kept: count(|fate| matches!(fate, Fate::Keep)),
+            files_moved: count(|fate| matches!(fate, Fate::Move(_))),
+            files_rewritten: count(|fate| matches!(fate, Fate::Rewrite(_))),
+            bytes_to_rewrite: groups.values().map(|group| group.bytes).sum(),
+            rewrites: groups.into_values().collect(),
+            partitions: described(&self.target.schema, &self.target.partition_columns),
+            inferred_partitions: described(
+                &self.source.schema,
+                if is_inferred { &self.source.partition_columns } else { &[] },
+            ),
+            time_zone: (self.source.assumed_zone || self.target.writes_local_times())
+                .then(|| self.target.zone.name().into()),
+        }
+    }
+
+    /// Changes whenever the table, or what would be done to it, does.
+    ///
+    /// It leaves out modification times, which differ on another machine's copy of the same table.
+    pub fn fingerprint(&self) -> String {
+        let mut hash = Sha256::new();
+        let mut add = |text: &str| hash.update(format!("{}:{text}", text.len()));
+        add(&self.head_stamp);
+        for (path, entry) in self.table.listing.files.iter().filter(|(path, _)| cutover::is_table_file(path))
+        {
+            add(&format!("{path} {}", entry.size));
+        }
+        for (file, fate) in self.source.files.iter().zip(&self.fates) {
+            add(&format!("{} {} {}", file.path, file.footer.digest, file.deleted.len()));
+            add(match fate {
+                Fate::Keep => "",
+                Fate::Move(to) => to.as_str(),
+                Fate::Rewrite(_) => "/rewrite",
+            });
+        }
+        self.target.schema.iter().for_each(|field| add(&format!("{} {}", field.name, field.type_text())));
+        self.target.partition_columns.iter().for_each(|name| add(name));
+        hex::encode(hash.finalize())
+    }
+
+    /// How many files are parked, and whether any data file leaves its place.
+    pub fn displacement(&self) -> (u64, bool) {
+        let parked = cutover::files_to_park(self);
+        let is_data = |path: &RelPath| !path.is_litter() && !cutover::is_metadata(path);
+        (parked.len() as u64, parked.iter().any(is_data) || self.fates.iter().any(|fate| *fate != Fate::Keep))
+    }
+
+    fn rewrites(&self) -> impl Iterator<Item = (&DataFile, &str)> {
+        self.source.files.iter().zip(&self.fates).filter_map(|(file, fate)| match fate {
+            Fate::Rewrite(reason) => Some((file, reason.as_str())),
+            Fate::Keep | Fate::Move(_) => None,
+        })
+    }
+}
+
+fn already_uniform(table: &Table, source: &Snapshot, head_stamp: &str) -> Option<&'static str> {
+    let here = iceberg::location_of(&table.folder, source.files.iter().map(|file| &file.path));
+    match &table.mirror {
+        _ if source.has_own_uniform => Some("Delta's own UniForm already keeps Iceberg metadata for it."),
+        Some(Mirror::Ours { location, delta_commit, .. })
+            if *location == here && delta_commit == head_stamp =>
+        {
+            Some("Its Iceberg metadata already shows the newest Delta commit.")
+        }
+        _ => None,
+    }
+}
+
+fn described(schema: &[Field], names: &[String]) -> Vec<PartitionColumn> {
+    let fields = names.iter().filter_map(|name| schema.iter().find(|field| field.name == *name));
+    fields
+        .map(|field| PartitionColumn { name: field.name.clone(), data_type: field.data_type.to_string() })
+        .collect()
+}

@@ -1,0 +1,79 @@
+//! The result as a metadata writer sees it.
+
+use std::borrow::Cow;
+
+use super::target::Target;
+use crate::file::{Binding, ColumnStats, Footer, StoredField};
+use crate::schema::{Field, Type};
+use crate::value::Value;
+use crate::{Folder, RelPath, Snapshot};
+
+/// Statistics for more columns would cost every reader more than they save. Iceberg stops here too.
+const MAX_MEASURED_COLUMNS: usize = 100;
+
+pub struct NewTable<'a> {
+    pub folder: &'a Folder,
+    pub source: &'a Snapshot,
+    pub schema: &'a [Field],
+    pub partition_fields: Vec<&'a Field>,
+    pub files: Vec<NewFile<'a>>,
+    pub(super) target: &'a Target,
+}
+
+pub struct NewFile<'a> {
+    pub path: RelPath,
+    pub footer: Cow<'a, Footer>,
+    pub modified_ms: u64,
+    /// One value per partition field.
+    pub partition: Vec<Option<&'a Value>>,
+}
+
+pub struct MeasuredColumn<'a> {
+    /// From the top-level column down to `field`.
+    pub path: Vec<&'a Field>,
+    pub field: &'a Field,
+    pub stats: &'a ColumnStats,
+}
+
+impl NewTable<'_> {
+    pub fn is_partition_column(&self, name: &str) -> bool {
+        self.partition_fields.iter().any(|field| field.name == name)
+    }
+
+    /// The columns whose statistics describe rows: those inside a list or map describe elements.
+    pub fn measured_columns<'a>(&'a self, file: &'a NewFile) -> Vec<MeasuredColumn<'a>> {
+        let mut columns = Vec::new();
+        let footer: &Footer = &file.footer;
+        collect(
+            footer,
+            self.schema,
+            &footer.layout.fields,
+            &self.target.bindings(&footer.layout),
+            &[],
+            &mut columns,
+        );
+        columns.truncate(MAX_MEASURED_COLUMNS);
+        columns
+    }
+}
+
+fn collect<'a>(
+    footer: &'a Footer,
+    fields: &'a [Field],
+    stored: &[StoredField],
+    bindings: &[Option<Binding>],
+    parents: &[&'a Field],
+    columns: &mut Vec<MeasuredColumn<'a>>,
+) {
+    for (field, binding) in fields.iter().zip(bindings) {
+        let Some(binding) = binding else { continue };
+        let (stored, path) = (&stored[binding.position], [parents, &[field]].concat());
+        match stored.data_type {
+            Type::Struct => {
+                collect(footer, &field.children, &stored.children, &binding.children, &path, columns)
+            }
+            Type::List | Type::Map => {}
+            _ => columns.push(MeasuredColumn { path, field, stats: &footer.columns[stored.column] }),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Writes the new data files and metadata where no reader looks.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use lakeshift_core::{Monitor, TableFormat, VerifyLevel};
+
+use super::verify::checksum_of;
+use super::{Conversion, Cutover, Expected, Fate, NewFile, NewTable};
+use crate::file::{Checksum, FooterReader, read_rows, write_rows};
+use crate::schema::Field;
+use crate::snapshot::DataFile;
+use crate::table::{Mirror, delta, iceberg};
+use crate::work::{Meter, in_parallel};
+use crate::{Error, RelPath, Result};
+
+/// Where one run keeps files that are not yet, or no longer, part of the table.
+///
+/// Each has a hidden folder and a changed extension: readers that list folders skip one or the other.
+#[derive(Debug, Clone)]
+pub struct Staging {
+    /// The run's own folder.
+    pub folder: RelPath,
+    /// Makes the names of this run's data files unlike any other's.
+    pub tag: String,
+}
+
+impl Staging {
+    pub fn path_of(&self, path: &RelPath) -> Result<RelPath> {
+        RelPath::new(format!("{}/staged/{path}.staged", self.folder))
+    }
+
+    pub fn parked_path_of(&self, path: &RelPath) -> Result<RelPath> {
+        RelPath::new(format!("{}/parked/{path}.parked", self.folder))
+    }
+
+    /// Holds the checksum of a rewritten file's source rows, and so says that the file is complete.
+    fn checksum_path_of(&self, path: &RelPath) -> Result<RelPath> {
+        RelPath::new(format!("{}/staged/{path}.sum", self.folder))
+    }
+}
+
+impl Conversion {
+    /// Writes each file that must be rewritten, unless an earlier attempt completed it.
+    pub fn rewrite(&self, staging: &Staging, monitor: &dyn Monitor) -> Result<()> {
+        let jobs =
+            self.destinations(staging)?.into_iter().filter(|(_, fate, _)| matches!(fate, Fate::Rewrite(_)));
+        let jobs: Vec<_> = jobs.collect();
+        let meter = Meter::new(monitor, jobs.iter().map(|(file, ..)| file.live_rows()).sum());
+        let (folder, schema) = (&self.table.folder, &self.target.schema);
+        // Iceberg files hold their partition columns; some of its readers need that.
+        let is_stored = |field: &Field| {
+            self.target.format == TableFormat::Iceberg || !self.target.partition_columns.contains(&field.name)
+        };
+        let stored: Vec<_> = schema.iter().enumerate().filter(|(_, field)| is_stored(field)).collect();
+        in_parallel(&jobs, |(file, _, path)| {
+            let done = staging.checksum_path_of(path)?;
+            if folder.exists(&done)? {
+                return meter.advance(file.live_rows());
+            }
+            let (bindings, mut checksum) = (self.source.bindings(file), Checksum::default());
+            let batches = read_rows(folder, file, schema, &bindings)?.map(|batch| {
+                let batch = batch?;
+                checksum.add(&batch)?;
+                meter.advance(batch.num_rows() as u64).map(|()| batch)
+            });
+            write_rows(folder, &staging.path_of(path)?, &stored, file.footer.is_zstd, batches)?;
+            folder.write(&done, &serde_json::to_vec(&checksum).map_err(Error::internal)?)
+        })?;
+        Ok(())
+    }
+
+    /// Stages the new metadata, after [`Self::rewrite`], and lists the moves that publish it.
+    pub fn stage(&self, staging: &Staging, monitor: &dyn Monitor) -> Result<Cutover> {
+        let folder = &self.table.folder;
+        let destinations = self.destinations(staging)?;
+        let is_full = self.options.verify == VerifyLevel::Full;
+        let unchanged = destinations.iter().filter(|(_, fate, _)| !matches!(fate, Fate::Rewrite(_)));
+        let meter = Meter::new(monitor, unchanged.map(|(file, ..)| file.live_rows()).sum());
+        let (footers, partition_fields) = (FooterReader::new(folder), self.target.partition_fields());
+
+        let described = in_parallel(&destinations, |&(file, fate, ref path)| {
+            let (footer, entry, checksum) = if matches!(fate, Fate::Rewrite(_)) {
+                let (staged, done) = (staging.path_of(path)?, staging.checksum_path_of(path)?);
+                let bytes = folder.read(&done)?;
+                let checksum = folder.decode(&done, || serde_json::from_slice::<Checksum>(&bytes))?;
+                (Cow::Owned(footers.read(&staged)?), folder.entry(&staged)?, Some(checksum))
+            } else {
+                let checksum =
+                    is_full.then(|| checksum_of(folder, &self.source, file, &meter)).transpose()?;
+                (Cow::Borrowed(&file.footer), self.table.listing.files.get(&file.path).copied(), checksum)
+            };
+            let partition = partition_fields.iter().map(|field| file.partition_value(&field.name)).collect();
+            let modified_ms = entry.map_or(0, |entry| entry.modified_ms);
+            Ok((NewFile { path: path.clone(), footer, modified_ms, partition }, checksum))
+        })?;
+        let checksums: BTreeMap<_, _> =
+            described.iter().filter_map(|(file, sum)| Some((file.path.clone(), (*sum)?))).collect();
+        let files = described.into_iter().map(|(file, _)| file).collect();
+        let (source, target) = (&self.source, &self.target);
+        let mut table = NewTable { folder, source, schema: &target.schema, partition_fields, files, target };
+
+        let rewritten = destinations.into_iter().filter(|(_, fate, _)| matches!(fate, Fate::Rewrite(_)));
+        let mut published: Vec<RelPath> = rewritten.map(|(.., path)| path).collect();
+        published.extend(match target.format {
+            TableFormat::Delta => delta::write(&table, staging)?,
+            TableFormat::Iceberg => iceberg::write(&table, &self.iceberg_commit(), staging)?,
+            _ if table.files.is_empty() => vec![stage_schema_file(&mut table, staging)?],
+            _ => Vec::new(),
+        });
+        Cutover::of(self, staging, published, Expected::of(&table, checksums))
+    }
+
+    /// Each file that gives the result a file, with the latter's path. One with no live rows gives none.
+    fn destinations(&self, staging: &Staging) -> Result<Vec<(&DataFile, &Fate, RelPath)>> {
+        let mut destinations = Vec::new();
+        for (index, (file, fate)) in self.source.files.iter().zip(&self.fates).enumerate() {
+            let path = match fate {
+                Fate::Keep => file.path.clone(),
+                Fate::Move(path) => path.clone(),
+                Fate::Rewrite(_) if file.live_rows() == 0 => continue,
+                Fate::Rewrite(_) if self.target.format == TableFormat::Parquet => {
+                    data_file_name(&self.target.partition_folder(file), index, staging)?
+                }
+                Fate::Rewrite(_) => data_file_name(file.path.folder_prefix(), index, staging)?,
+            };
+            destinations.push((file, fate, path));
+        }
+        Ok(destinations)
+    }
+
+    fn iceberg_commit(&self) -> iceberg::Commit<'_> {
+        // Going on from our own earlier metadata keeps a catalog's entry for it valid.
+        let (number, table_uuid) = match &self.table.mirror {
+            Some(Mirror::Ours { number, table_uuid, .. }) => {
+                (number.saturating_add(1), Some(table_uuid.as_str()))
+            }
+            Some(Mirror::Foreign) | None => (1, None),
+        };
+        iceberg::Commit {
+            number,
+            table_uuid,
+            delta_commit: self.target.is_uniform.then(|| self.head_stamp.clone()),
+            may_delete_files: self.options.no_backup && !self.target.is_uniform,
+            reserved: &self.target.reserved,
+            last_column_id: self.target.last_column_id,
+        }
+    }
+}
+
+fn data_file_name(folder: &str, index: usize, staging: &Staging) -> Result<RelPath> {
+    RelPath::new(format!("{folder}part-{index:05}-{}.parquet", staging.tag))
+}
+
+/// Plain Parquet has no metadata, so a table without rows keeps its schema in one empty file.
+fn stage_schema_file(table: &mut NewTable, staging: &Staging) -> Result<RelPath> {
+    let path = data_file_name("", 0, staging)?;
+    let staged = staging.path_of(&path)?;
+    write_rows(
+        table.folder,
+        &staged,
+        &table.schema.iter().enumerate().collect::<Vec<_>>(),
+        false,
+        std::iter::empty(),
+    )?;
+    let footer = Cow::Owned(FooterReader::new(table.folder).read(&staged)?);
+    table.partition_fields.clear();
+    table.files.push(NewFile { path: path.clone(), footer, modified_ms: 0, partition: Vec::new() });
+    Ok(path)
+}

@@ -1,0 +1,204 @@
+//! Reopens the result through its format's library, and compares it with the source.
+
+use std::collections::BTreeMap;
+
+use chrono_tz::Tz;
+use lakeshift_core::{Monitor, PartitionColumn, TableFormat, Verification};
+use serde::{Deserialize, Serialize};
+
+use super::NewTable;
+use crate::file::{Checksum, FooterReader, read_rows};
+use crate::schema::Field;
+use crate::snapshot::{DataFile, parse_zone};
+use crate::value::Value;
+use crate::work::{Meter, in_parallel};
+use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
+
+/// What the result must be, taken from the source. It is stored with the [`super::Cutover`].
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Expected {
+    pub format: TableFormat,
+    columns: BTreeMap<String, String>,
+    partitions: Vec<PartitionColumn>,
+    time_zone: String,
+    rows: u64,
+    files: BTreeMap<RelPath, ExpectedFile>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct ExpectedFile {
+    footer_digest: u64,
+    partition: Vec<Option<String>>,
+    /// Of the source rows that this file must hold.
+    checksum: Option<Checksum>,
+}
+
+impl Expected {
+    pub(super) fn of(table: &NewTable, checksums: BTreeMap<RelPath, Checksum>) -> Self {
+        let fields = &table.partition_fields;
+        let files = table.files.iter().map(|file| {
+            let partition = spelled(fields, file.partition.iter().copied());
+            (
+                file.path.clone(),
+                ExpectedFile {
+                    footer_digest: file.footer.digest,
+                    partition,
+                    checksum: checksums.get(&file.path).copied(),
+                },
+            )
+        });
+        let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
+        Self {
+            format: table.target.format,
+            columns: columns(table.schema),
+            partitions: super::described(table.schema, &names),
+            time_zone: table.target.zone.name().into(),
+            rows: table.source.rows(),
+            files: files.collect(),
+        }
+    }
+
+    pub fn verify(&self, folder: &Folder, monitor: &dyn Monitor) -> Result<Verification> {
+        let snapshot = self.reopen(folder)?;
+        let found = columns(&snapshot.schema);
+        if let Some(name) =
+            self.columns.keys().chain(found.keys()).find(|name| self.columns.get(*name) != found.get(*name))
+        {
+            let type_in = |columns: &BTreeMap<String, String>| {
+                columns.get(name).map_or("absent", String::as_str).to_owned()
+            };
+            return Err(Error::Mismatch(format!(
+                "column `{name}` is {}, not {}",
+                type_in(&found),
+                type_in(&self.columns)
+            )));
+        }
+        if super::described(&snapshot.schema, &snapshot.partition_columns) != self.partitions {
+            return Err(Error::Mismatch(format!("it is partitioned by {:?}", snapshot.partition_columns)));
+        }
+        if let Some(path) = self
+            .files
+            .keys()
+            .find(|path| snapshot.files.binary_search_by(|file| file.path.cmp(path)).is_err())
+        {
+            return Err(Error::Mismatch(format!("it lacks {path}")));
+        }
+        let summed_rows =
+            self.files.values().filter_map(|file| file.checksum).map(|checksum| checksum.rows).sum();
+        let meter = Meter::new(monitor, summed_rows);
+        in_parallel(&snapshot.files, |file| self.verify_file(folder, &snapshot, file, &meter))?;
+        if snapshot.rows() != self.rows {
+            return Err(Error::Mismatch(format!("it holds {} rows, not {}", snapshot.rows(), self.rows)));
+        }
+        let head = snapshot.head.as_ref().filter(|_| self.format == TableFormat::Iceberg);
+        Ok(Verification {
+            rows_checksummed: summed_rows,
+            metadata_location: head.map(|head| folder.resolve(head).display().to_string()),
+            ..snapshot.verification()
+        })
+    }
+
+    /// Reads the new table as it is now. Folder names have no types, so the planned ones are stated.
+    pub fn reopen(&self, folder: &Folder) -> Result<Snapshot> {
+        let options = ReadOptions {
+            partitions: self.partitions.clone(),
+            zone: parse_zone(&self.time_zone)?,
+            iceberg_metadata: None,
+        };
+        Table::open_as(folder.clone(), self.format)?.snapshot(&options)
+    }
+
+    /// One of the chosen data files of the result that now holds something else. Absent ones are passed over.
+    pub fn overwritten_file(
+        &self,
+        folder: &Folder,
+        chosen: impl Fn(&RelPath) -> bool,
+    ) -> Result<Option<&RelPath>> {
+        let footers = FooterReader::new(folder);
+        let files: Vec<_> = self.files.iter().filter(|(path, _)| chosen(path)).collect();
+        let changed = in_parallel(&files, |&(path, expected)| match footers.read(path) {
+            Ok(footer) => Ok((footer.digest != expected.footer_digest).then_some(path)),
+            Err(Error::Missing { .. }) => Ok(None),
+            Err(error @ Error::Io { .. }) => Err(error),
+            Err(_) => Ok(Some(path)),
+        })?;
+        Ok(changed.into_iter().flatten().next())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
+        self.files.keys()
+    }
+
+    fn verify_file(
+        &self,
+        folder: &Folder,
+        snapshot: &Snapshot,
+        file: &DataFile,
+        meter: &Meter,
+    ) -> Result<()> {
+        let differs = |how: &str| Err(Error::Mismatch(format!("{} {how}", file.path)));
+        let Some(expected) = self.files.get(&file.path) else { return differs("is not part of the plan") };
+        let fields: Vec<&Field> = snapshot
+            .partition_columns
+            .iter()
+            .filter_map(|name| snapshot.schema.iter().find(|field| field.name == *name))
+            .collect();
+        if file.footer.digest != expected.footer_digest {
+            differs("has changed")
+        } else if file.recorded_size.is_some_and(|size| size != file.footer.size) {
+            differs("is listed with another size")
+        } else if spelled(&fields, fields.iter().map(|field| file.partition_value(&field.name)))
+            != expected.partition
+        {
+            differs("has other partition values")
+        } else if expected.checksum.is_some()
+            && expected.checksum != Some(checksum_of(folder, snapshot, file, meter)?)
+        {
+            differs("holds other values than its source: the checksums differ")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Snapshot {
+    /// What opening the table showed, before any comparison.
+    pub fn verification(&self) -> Verification {
+        let reader = match self.format {
+            TableFormat::Delta => "delta_kernel",
+            TableFormat::Iceberg => "iceberg-rust",
+            TableFormat::Hudi | TableFormat::Parquet => "parquet-rs",
+        };
+        Verification {
+            reader: reader.into(),
+            columns: self.schema.len() as u64,
+            files: self.files.len() as u64,
+            rows: self.rows(),
+            rows_checksummed: 0,
+            metadata_location: None,
+        }
+    }
+}
+
+pub(super) fn checksum_of(
+    folder: &Folder,
+    snapshot: &Snapshot,
+    file: &DataFile,
+    meter: &Meter,
+) -> Result<Checksum> {
+    let (bindings, mut checksum) = (snapshot.bindings(file), Checksum::default());
+    for batch in read_rows(folder, file, &snapshot.schema, &bindings)? {
+        let batch = batch?;
+        checksum.add(&batch)?;
+        meter.advance(batch.num_rows() as u64)?;
+    }
+    Ok(checksum)
+}
+
+fn columns(schema: &[Field]) -> BTreeMap<String, String> {
+    schema.iter().map(|field| (field.name.clone(), field.type_text())).collect()
+}
+
+fn spelled<'a>(fields: &[&Field], values: impl Iterator<Item = Option<&'a Value>>) -> Vec<Option<String>> {
+    fields.iter().zip(values).map(|(field, value)| value?.spell(field.data_type, Tz::UTC)).collect()
+}

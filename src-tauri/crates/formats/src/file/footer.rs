@@ -1,0 +1,146 @@
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use lakeshift_core::text;
+use parquet::basic::Compression;
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use twox_hash::XxHash3_64;
+
+use super::{ColumnStats, Layout};
+use crate::limits::MAX_FOOTER_BYTES;
+use crate::{Error, Folder, RelPath, Result};
+
+const MAGIC: [u8; 4] = *b"PAR1";
+const ENCRYPTED_MAGIC: [u8; 4] = *b"PARE";
+
+/// What planning needs from a file's footer.
+#[derive(Debug, Clone)]
+pub struct Footer {
+    pub size: u64,
+    pub rows: u64,
+    pub layout: Arc<Layout>,
+    /// By [`super::StoredField::column`].
+    pub columns: Vec<ColumnStats>,
+    pub row_group_offsets: Vec<i64>,
+    /// Tells this file from another of the same name and size.
+    pub digest: u64,
+    pub is_zstd: bool,
+    pub written_by_spark: bool,
+    /// Whether Spark reads its old dates in the Julian calendar.
+    pub has_legacy_dates: bool,
+    pub has_legacy_int96: bool,
+}
+
+/// Reads footers from many threads, keeping one copy of each distinct layout.
+pub struct FooterReader<'a> {
+    folder: &'a Folder,
+    layouts: Mutex<HashSet<Arc<Layout>>>,
+}
+
+impl<'a> FooterReader<'a> {
+    pub fn new(folder: &'a Folder) -> Self {
+        Self { folder, layouts: Mutex::default() }
+    }
+
+    pub fn read(&self, path: &RelPath) -> Result<Footer> {
+        let folder = self.folder;
+        let (size, bytes) = footer_bytes(folder, path)?;
+        let metadata = folder.decode(path, || {
+            ParquetMetaDataReader::decode_metadata(&bytes)
+                .map_err(|error| format!("its footer is unreadable ({error})"))
+        })?;
+        let layout = Layout::of(metadata.file_metadata().schema_descr()).map_err(|cause| {
+            let what = format!("{} cannot be converted: {cause}", folder.resolve(path).display());
+            Error::unsupported(what, "Change or drop the column in the source table first.")
+        })?;
+        let rows = folder.decode(path, || row_count(&metadata, size))?;
+
+        let mut columns = vec![ColumnStats::default(); metadata.file_metadata().schema_descr().num_columns()];
+        for field in layout.all_fields().into_iter().filter(|field| !field.data_type.is_nested()) {
+            columns[field.column] =
+                folder.decode(path, || Ok::<_, String>(ColumnStats::of(&metadata, field)))?;
+        }
+        let first_chunks = || metadata.row_groups().iter().filter_map(|group| group.columns().first());
+        let key = |name: &str| {
+            let pairs = metadata.file_metadata().key_value_metadata()?;
+            pairs.iter().find(|pair| pair.key.strip_prefix("org.apache.spark.") == Some(name))
+        };
+        let spark_version = key("version").and_then(|pair| pair.value.as_deref());
+        let written_by_spark = spark_version.is_some() || key("sql.parquet.row.metadata").is_some();
+        let spark_before =
+            |release: &str| written_by_spark && spark_version.is_none_or(|version| version < release);
+        Ok(Footer {
+            size,
+            rows,
+            layout: self.share(layout),
+            columns,
+            row_group_offsets: first_chunks().map(|chunk| chunk.byte_range().0.cast_signed()).collect(),
+            digest: XxHash3_64::oneshot(&bytes),
+            is_zstd: first_chunks().any(|chunk| matches!(chunk.compression(), Compression::ZSTD(_))),
+            written_by_spark,
+            has_legacy_dates: spark_before("3.0") || key("legacyDateTime").is_some(),
+            has_legacy_int96: spark_before("3.1") || key("legacyINT96").is_some(),
+        })
+    }
+
+    fn share(&self, layout: Layout) -> Arc<Layout> {
+        let mut layouts = self.layouts.lock().unwrap_or_else(PoisonError::into_inner);
+        layouts.get(&layout).cloned().unwrap_or_else(|| {
+            let layout = Arc::new(layout);
+            layouts.insert(Arc::clone(&layout));
+            layout
+        })
+    }
+}
+
+pub fn starts_like_parquet(file: &mut File) -> bool {
+    read_at::<4>(file, 0).is_ok_and(|magic| magic == MAGIC)
+}
+
+fn footer_bytes(folder: &Folder, path: &RelPath) -> Result<(u64, Vec<u8>)> {
+    let mut file = folder.open_file(path)?;
+    let size = file.metadata().map_err(folder.failure("read", path))?.len();
+    let tail = match size {
+        0..12 => [0; 8],
+        _ => read_at::<8>(&mut file, size - 8).map_err(folder.failure("read", path))?,
+    };
+    let [a, b, c, d, magic @ ..] = tail;
+    let length = u64::from(u32::from_le_bytes([a, b, c, d]));
+    let name = || folder.resolve(path).display().to_string();
+    if magic == ENCRYPTED_MAGIC {
+        return Err(Error::unsupported(format!("{} is encrypted", name()), "Convert a decrypted copy."));
+    } else if size == 0 {
+        return Err(folder.corrupt(path, "it is empty"));
+    } else if magic != MAGIC && !starts_like_parquet(&mut file) {
+        return Err(Error::NotParquet { path: folder.resolve(path) });
+    } else if magic != MAGIC || length + 12 > size {
+        return Err(folder.corrupt(path, "its Parquet footer is missing or truncated"));
+    } else if length > MAX_FOOTER_BYTES {
+        let what = format!("The footer of {} is larger than {}", name(), text::bytes(MAX_FOOTER_BYTES));
+        return Err(Error::unsupported(what, "Write the file again with fewer row groups."));
+    }
+    let mut bytes = vec![0; length as usize];
+    let read = file.seek(SeekFrom::Start(size - 8 - length)).and_then(|_| file.read_exact(&mut bytes));
+    read.map_err(folder.failure("read", path))?;
+    Ok((size, bytes))
+}
+
+fn read_at<const N: usize>(file: &mut File, offset: u64) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Readers count rows by row group, and some old writers leave the file's own total at zero.
+fn row_count(metadata: &ParquetMetaData, size: u64) -> Result<u64, &'static str> {
+    let mut chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
+    if chunks.any(|chunk| chunk.byte_range().0.saturating_add(chunk.byte_range().1) > size) {
+        return Err("its footer names data beyond the end of the file");
+    }
+    let add = |total: i64, rows: i64| total.checked_add(rows).filter(|_| rows >= 0);
+    let total = metadata.row_groups().iter().map(|group| group.num_rows()).try_fold(0, add);
+    total.map(i64::unsigned_abs).ok_or("its row count is impossible")
+}

@@ -1,0 +1,21 @@
+//! One Parquet data file: what it holds, its rows as the table sees them, and writing it again.
+
+mod binding;
+mod checksum;
+mod conform;
+mod footer;
+mod layout;
+mod rewrite;
+mod rows;
+mod stats;
+mod times;
+
+pub use binding::{Binding, Bindings, Matching, bind, bound_leaves};
+pub use checksum::Checksum;
+pub use conform::can_read;
+pub use footer::{Footer, FooterReader, starts_like_parquet};
+pub use layout::{Encoding, Layout, StoredField};
+pub use rewrite::write_rows;
+pub use rows::{duration_columns, read_rows};
+pub use stats::ColumnStats;
+pub use times::scan_times;

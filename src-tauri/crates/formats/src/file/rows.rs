@@ -1,0 +1,142 @@
+//! Streams a file's rows as its table sees them.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::sync::Arc;
+
+use arrow::array::{BooleanArray, RecordBatch, RecordBatchOptions};
+use arrow::compute::filter_record_batch;
+use arrow::datatypes::{DataType, Field as ArrowField, FieldRef, Schema, TimeUnit};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
+};
+use parquet::errors::ParquetError;
+
+use super::conform::conform;
+use super::{Binding, Encoding, StoredField};
+use crate::schema::Field;
+use crate::snapshot::DataFile;
+use crate::value::Value;
+use crate::{Error, Folder, RelPath, Result};
+
+const BATCH_BYTES: u64 = 8 << 20;
+const MAX_BATCH_ROWS: u64 = 4096;
+
+/// Yields batches with the given fields: constants and defaults filled in, deleted rows left out.
+pub fn read_rows<'a>(
+    folder: &'a Folder,
+    file: &'a DataFile,
+    fields: &'a [Field],
+    bindings: &'a [Option<Binding>],
+) -> Result<impl Iterator<Item = Result<RecordBatch>> + 'a> {
+    let from_file = fields.iter().zip(bindings).filter(|(field, _)| file.constant(&field.name).is_none());
+    let projected: BTreeSet<usize> =
+        from_file.filter_map(|(_, binding)| Some(binding.as_ref()?.position)).collect();
+    let projected: Vec<usize> = projected.into_iter().collect();
+    let handle = folder.open_file(&file.path)?;
+    let mut reader = folder.decode(&file.path, || open(handle, file, &projected))?;
+    let schema = Arc::new(Schema::new(fields.iter().map(Field::to_arrow).collect::<Vec<_>>()));
+
+    let mut position = 0;
+    let mut next_batch = move || -> Result<Option<RecordBatch>> {
+        let Some(stored) = folder.decode(&file.path, || reader.next().transpose())? else {
+            return if position == file.footer.rows {
+                Ok(None)
+            } else {
+                Err(folder
+                    .corrupt(&file.path, format!("it holds {position} of its {} rows", file.footer.rows)))
+            };
+        };
+        let positions = position..position + stored.num_rows() as u64;
+        position = positions.end;
+        let stored = if file.deleted.is_empty() {
+            stored
+        } else {
+            let live: BooleanArray = positions.map(|row| Some(!file.deleted.contains(row))).collect();
+            filter_record_batch(&stored, &live).map_err(Error::internal)?
+        };
+        let rows = stored.num_rows();
+        let column = |(field, binding): (&Field, &Option<Binding>)| {
+            let array = binding.as_ref().and_then(|binding| {
+                Some((stored.columns().get(projected.binary_search(&binding.position).ok()?)?, binding))
+            });
+            let column = match file.constant(&field.name) {
+                Some(value) => Value::repeat(value, field, rows),
+                None => conform(field, array, rows),
+            };
+            column.map_err(|error| Error::Inexact {
+                column: field.name.clone(),
+                path: folder.resolve(&file.path),
+                cause: error.to_string(),
+            })
+        };
+        let columns = fields.iter().zip(bindings).map(column).collect::<Result<_>>()?;
+        let options = RecordBatchOptions::new().with_row_count(Some(rows));
+        folder
+            .decode(&file.path, || RecordBatch::try_new_with_options(schema.clone(), columns, &options))
+            .map(Some)
+    };
+    Ok(std::iter::from_fn(move || next_batch().transpose()))
+}
+
+fn open(
+    handle: File,
+    file: &DataFile,
+    projected: &[usize],
+) -> Result<ParquetRecordBatchReader, ParquetError> {
+    let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+    let mut metadata = ArrowReaderMetadata::load(&handle, options.clone())?;
+    let layout = &file.footer.layout;
+    if layout.all_fields().iter().any(|field| field.encoding == Encoding::Int96) {
+        let schema = Schema::new(int96_as_micros(metadata.schema().fields(), &layout.fields));
+        metadata =
+            ArrowReaderMetadata::try_new(metadata.metadata().clone(), options.with_schema(Arc::new(schema)))?;
+    }
+    let groups = metadata.metadata().row_groups().iter();
+    let row_bytes =
+        groups.map(|group| group.total_byte_size().unsigned_abs() / group.num_rows().unsigned_abs().max(1));
+    let batch_rows = (BATCH_BYTES / row_bytes.max().unwrap_or(0).max(1)).clamp(1, MAX_BATCH_ROWS);
+    let mask = ProjectionMask::roots(metadata.parquet_schema(), projected.iter().copied());
+    let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(handle, metadata);
+    builder.with_projection(mask).with_batch_size(batch_rows as usize).build()
+}
+
+/// Arrow reads INT96 as nanoseconds, which wrap around outside the years 1677 to 2262.
+fn int96_as_micros(fields: &[FieldRef], stored: &[StoredField]) -> Vec<FieldRef> {
+    let retyped = |field: &FieldRef, data_type| Arc::new(ArrowField::clone(field).with_data_type(data_type));
+    let convert = |(field, stored): (&FieldRef, &StoredField)| {
+        let data_type = match field.data_type() {
+            _ if stored.encoding == Encoding::Int96 => DataType::Timestamp(TimeUnit::Microsecond, None),
+            DataType::Struct(members) => DataType::Struct(int96_as_micros(members, &stored.children).into()),
+            DataType::List(element) => {
+                let converted = int96_as_micros(std::slice::from_ref(element), &stored.children);
+                DataType::List(converted.into_iter().next().unwrap_or_else(|| element.clone()))
+            }
+            DataType::Map(entry, sorted) => match entry.data_type() {
+                DataType::Struct(pair) => {
+                    let pair = DataType::Struct(int96_as_micros(pair, &stored.children).into());
+                    DataType::Map(retyped(entry, pair), *sorted)
+                }
+                _ => field.data_type().clone(),
+            },
+            other => other.clone(),
+        };
+        retyped(field, data_type)
+    };
+    fields.iter().zip(stored).map(convert).collect()
+}
+
+/// The columns that only Arrow's hint marks as durations: to Parquet they are plain integers.
+pub fn duration_columns(folder: &Folder, path: &RelPath) -> Result<Vec<String>> {
+    let handle = folder.open_file(path)?;
+    // Other readers ignore a hint that they cannot decode.
+    let Ok(hinted) = ArrowReaderMetadata::load(&handle, ArrowReaderOptions::new()) else {
+        return Ok(Vec::new());
+    };
+    let fields = hinted.schema().flattened_fields().into_iter();
+    Ok(fields
+        .filter(|field| matches!(field.data_type(), DataType::Duration(_)))
+        .map(|field| field.name().clone())
+        .collect())
+}

@@ -1,0 +1,67 @@
+//! The files of a Delta log, checked one by one so that damage is reported by name.
+
+use serde::de::IgnoredAny;
+
+use crate::file::FooterReader;
+use crate::table::Table;
+use crate::work::in_parallel;
+use crate::{Error, RelPath, Result};
+
+const LOG: &str = "_delta_log";
+
+/// Checks the commits that the current version is built from, and returns the newest log file.
+///
+/// The kernel would read an empty commit as one that changes nothing.
+pub fn check_commits(table: &Table) -> Result<RelPath> {
+    let files: Vec<(u64, &str, &RelPath)> = table.listing.files_under(LOG).filter_map(versioned).collect();
+    let checkpoint = files
+        .iter()
+        .filter(|(_, kind, _)| kind.starts_with("checkpoint."))
+        .map(|(version, ..)| *version)
+        .max();
+    let first = checkpoint.map_or(0, |version| version.saturating_add(1));
+    let commits: Vec<_> =
+        files.iter().filter(|(version, kind, _)| *kind == "json" && *version >= first).collect();
+    if let Some((version, _)) =
+        (first..=u64::MAX).zip(&commits).find(|(expected, (version, ..))| version != expected)
+    {
+        return Err(Error::Missing { path: table.folder.root().join(format!("{LOG}/{version:020}.json")) });
+    }
+    in_parallel(&commits, |(.., path)| check_json(table, path))?;
+    let newest = files.iter().max_by_key(|(version, kind, _)| (*version, *kind == "json"));
+    let no_commit =
+        || Error::NotATable { path: table.folder.root().into(), reason: "has a Delta log without commits" };
+    newest.map(|(.., path)| RelPath::clone(path)).ok_or_else(no_commit)
+}
+
+/// Explains a kernel error by the log file that cannot be parsed, if there is one.
+pub fn explain(table: &Table, cause: String) -> Error {
+    let footers = FooterReader::new(&table.folder);
+    let files: Vec<&RelPath> = table.listing.files_under(LOG).filter(|path| !path.is_litter()).collect();
+    let damage = files.into_iter().rev().find_map(|path| match path.name().rsplit_once('.') {
+        Some((_, "json")) => check_json(table, path).err(),
+        Some((_, "parquet")) => footers.read(path).err(),
+        _ => None,
+    });
+    damage.unwrap_or_else(|| Error::Corrupt { path: table.folder.root().join(LOG), cause })
+}
+
+fn versioned(path: &RelPath) -> Option<(u64, &str, &RelPath)> {
+    let (version, kind) = path.as_str().strip_prefix("_delta_log/")?.split_once('.')?;
+    (version.len() == 20 && !path.is_litter()).then_some((version.parse().ok()?, kind, path))
+}
+
+fn check_json(table: &Table, path: &RelPath) -> Result<()> {
+    let bytes = table.folder.read(path)?;
+    if bytes.trim_ascii().is_empty() {
+        return Err(table.folder.corrupt(path, "it is empty"));
+    }
+    let mut actions = serde_json::Deserializer::from_slice(&bytes).into_iter::<IgnoredAny>();
+    match actions.find_map(Result::err) {
+        Some(error) if error.is_eof() => {
+            Err(table.folder.corrupt(path, format!("it is truncated at line {}", error.line())))
+        }
+        Some(error) => Err(table.folder.corrupt(path, format!("it is not JSON ({error})"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,12 @@
+//! Delta: read through delta_kernel; the first commit is written here, since the kernel only
+//! creates tables at the newest protocol.
+
+mod log;
+mod read;
+mod rules;
+mod schema;
+mod stats;
+mod write;
+
+pub use read::{outline, read};
+pub use write::write;

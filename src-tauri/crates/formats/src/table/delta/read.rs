@@ -1,0 +1,156 @@
+use std::sync::Arc;
+
+use delta_kernel::scan::StatsOptions;
+use delta_kernel::scan::state::ScanFile;
+use delta_kernel::{DeltaResult, Engine, SnapshotRef};
+use delta_kernel_default_engine::DefaultEngineBuilder;
+use delta_kernel_default_engine::executor::tokio::TokioMultiThreadExecutor;
+use lakeshift_core::TableFormat;
+use object_store::local::LocalFileSystem;
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use super::{log, rules, schema};
+use crate::file::{FooterReader, Matching};
+use crate::schema::{Field, Type};
+use crate::snapshot::{DataFile, is_user_property};
+use crate::table::Table;
+use crate::value::{Value, lacks_zone};
+use crate::work::{catch_panic, in_parallel, runtime};
+use crate::{Error, ReadOptions, RelPath, Result, Snapshot, hive};
+
+struct Log {
+    engine: Box<dyn Engine + Send + Sync>,
+    snapshot: SnapshotRef,
+    head: RelPath,
+    files: Vec<(RelPath, ScanFile)>,
+}
+
+pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
+    let log = open(table)?;
+    let partitioned_by = log.snapshot.table_configuration().metadata().partition_columns().to_vec();
+    Ok((log.files.into_iter().map(|(path, _)| path).collect(), partitioned_by))
+}
+
+pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
+    let log = open(table)?;
+    let metadata = log.snapshot.table_configuration().metadata();
+    let settings = metadata.configuration();
+    let mapping = settings.get("delta.columnMapping.mode").map_or("none".into(), |mode| mode.to_lowercase());
+    let columns = schema::parse(metadata.schema_string(), mapping != "none").map_err(|cause| {
+        Error::unsupported(
+            format!("{} cannot be read: {cause}", table.folder.location()),
+            "Drop or change the column first.",
+        )
+    })?;
+
+    let matching = if mapping == "id" { Matching::ById } else { Matching::ByName };
+    let mut snapshot = Snapshot::new(TableFormat::Delta, columns.fields, matching);
+    snapshot.variants = columns.variants;
+    snapshot.rules = columns.rules;
+    snapshot.rules.extend(rules::table_rules(table, &log.snapshot, log.engine.as_ref())?);
+    snapshot.comment = metadata.description().map(str::to_owned);
+    snapshot.properties = settings.clone().into_iter().filter(|(key, _)| is_user_property(key)).collect();
+    snapshot.has_own_uniform = settings
+        .get("delta.universalFormat.enabledFormats")
+        .is_some_and(|formats| formats.contains("iceberg"));
+    snapshot.head = Some(log.head.clone());
+
+    let partition_field = |name: &String| {
+        let field = snapshot.schema.iter().find(|field| field.name.to_lowercase() == name.to_lowercase());
+        field.cloned().ok_or_else(|| {
+            table.folder.corrupt(&log.head, format!("partition column `{name}` is not in the schema"))
+        })
+    };
+    let partition_fields =
+        metadata.partition_columns().iter().map(partition_field).collect::<Result<Vec<_>>>()?;
+    snapshot.assumed_zone = partition_fields
+        .iter()
+        .filter(|field| field.data_type == Type::Timestamp)
+        .any(|field| log.files.iter().any(|(_, file)| partition_text(file, field).is_some_and(lacks_zone)));
+    let footers = FooterReader::new(&table.folder);
+    snapshot.files = in_parallel(&log.files, |(path, listed)| {
+        let constant = |field: &Field| {
+            let parse = |text| {
+                Value::parse(text, field.data_type, options.zone).ok_or_else(|| Error::Inexact {
+                    column: field.name.clone(),
+                    path: table.folder.resolve(path),
+                    cause: format!("its partition value `{text}` is not a {}", field.data_type),
+                })
+            };
+            Ok((field.name.clone(), partition_text(listed, field).map(parse).transpose()?))
+        };
+        let constants = partition_fields.iter().map(constant).collect::<Result<_>>()?;
+        let mut file = DataFile::new(path.clone(), footers.read(path)?, constants);
+        let deleted = table.folder.decode(path, || {
+            let rows = listed.dv_info.get_row_indexes(log.engine.as_ref(), log.snapshot.table_root());
+            rows.map_err(|error| format!("its deletion vector is unreadable ({error})"))
+        })?;
+        file.deleted = deleted.into_iter().flatten().collect();
+        file.recorded_size = listed.size.try_into().ok();
+        file.recorded_rows = listed.stats.as_ref().map(|stats| stats.num_records);
+        Ok(file)
+    })?;
+    snapshot.partition_columns = partition_fields.into_iter().map(|field| field.name).collect();
+    if log.files.iter().any(|(_, file)| file.dv_info.has_vector()) {
+        let vectors = table.listing.files.keys().filter(|path| path.name().starts_with("deletion_vector_"));
+        snapshot.delete_files = vectors.cloned().collect();
+    }
+    Ok(snapshot)
+}
+
+/// Delta reads an empty partition value as null, whatever its type.
+fn partition_text<'a>(file: &'a ScanFile, field: &Field) -> Option<&'a str> {
+    let name = field.stored_names.first()?;
+    let folded =
+        || file.partition_values.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, text)| text);
+    let text = file.partition_values.get(name).or_else(folded)?;
+    let is_null = text.is_empty() || (text == hive::NULL && field.data_type != Type::String);
+    (!is_null).then_some(text)
+}
+
+fn open(table: &Table) -> Result<Log> {
+    let head = log::check_commits(table)?;
+    let root = Url::from_directory_path(table.folder.root())
+        .map_err(|()| Error::internal("a table's path is not absolute"))?;
+    // With no other store, no path in the log can lead to the network.
+    let executor = Arc::new(TokioMultiThreadExecutor::new(runtime()?.handle().clone()));
+    let engine =
+        DefaultEngineBuilder::new(Arc::new(LocalFileSystem::new())).with_task_executor(executor).build();
+    let (snapshot, files) = match catch_panic(|| replay(&root, &engine)) {
+        Ok(Ok(replayed)) => replayed,
+        Ok(Err(error)) => {
+            return Err(
+                rules::refusal(table, &error).unwrap_or_else(|| log::explain(table, error.to_string()))
+            );
+        }
+        Err(panic) => return Err(log::explain(table, panic)),
+    };
+    let paths = table.all_inside(files.iter().map(|file| locate(table, &file.path)))?;
+    Ok(Log { engine: Box::new(engine), snapshot, head, files: paths.into_iter().zip(files).collect() })
+}
+
+fn replay(root: &Url, engine: &dyn Engine) -> DeltaResult<(SnapshotRef, Vec<ScanFile>)> {
+    let snapshot = delta_kernel::Snapshot::builder_for(root.as_str()).build(engine)?;
+    let scan = snapshot
+        .clone()
+        .scan_builder()
+        .with_stats(StatsOptions::json_only())
+        .without_row_transforms()
+        .build()?;
+    let mut files = Vec::new();
+    for batch in scan.scan_metadata(engine)? {
+        files = batch?.visit_scan_files(files, Vec::push)?;
+    }
+    Ok((snapshot, files))
+}
+
+/// A path in the log is a URI, relative or absolute. The error holds a path outside the folder.
+fn locate(table: &Table, uri: &str) -> Result<RelPath, String> {
+    let absolute = match Url::parse(uri) {
+        Ok(url) if url.scheme() == "file" => url.to_file_path().map_err(|()| uri)?,
+        Ok(_) if uri.contains(":/") => return Err(uri.into()),
+        _ => table.folder.root().join(&*percent_decode_str(uri).decode_utf8().map_err(|_| uri)?),
+    };
+    table.folder.relative(&absolute).ok_or_else(|| absolute.display().to_string())
+}

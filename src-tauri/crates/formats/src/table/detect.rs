@@ -1,0 +1,110 @@
+//! Which format owns a folder, and whether another table overlaps it.
+
+use std::path::Path;
+
+use lakeshift_core::TableFormat;
+
+use super::iceberg;
+use crate::{Error, Folder, Listing, RelPath, Result, hive};
+
+/// Iceberg metadata that describes a Delta table, whose log still owns every write.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Mirror {
+    /// Written by Lakeshift's `uniform`.
+    Ours { number: u64, table_uuid: String, location: String, delta_commit: String },
+    /// Written by Delta's own UniForm.
+    Foreign,
+}
+
+/// The folder in which a format keeps its list of files. For Parquet, only streaming output has one.
+pub fn metadata_folder(format: TableFormat) -> &'static str {
+    match format {
+        TableFormat::Delta => "_delta_log",
+        TableFormat::Iceberg => "metadata",
+        TableFormat::Hudi => ".hoodie",
+        TableFormat::Parquet => "_spark_metadata",
+    }
+}
+
+/// The format that a file called `name` proves, if it lies directly in a folder called `folder`.
+fn marked_format(folder: &str, name: &str) -> Option<TableFormat> {
+    let is_log_entry = name.starts_with(|c: char| c.is_ascii_digit())
+        && (name.ends_with(".json") || name.ends_with(".parquet"));
+    match folder {
+        "_delta_log" if is_log_entry => Some(TableFormat::Delta),
+        "metadata" if iceberg::is_metadata_file(name) => Some(TableFormat::Iceberg),
+        ".hoodie" if name == "hoodie.properties" => Some(TableFormat::Hudi),
+        _ => None,
+    }
+}
+
+pub(super) fn has_table_metadata(folder: &Path) -> bool {
+    [TableFormat::Delta, TableFormat::Iceberg, TableFormat::Hudi].map(metadata_folder).into_iter().any(
+        |inner| {
+            let mut items = std::fs::read_dir(folder.join(inner)).into_iter().flatten().flatten();
+            items.any(|item| marked_format(inner, &item.file_name().to_string_lossy()).is_some())
+        },
+    )
+}
+
+pub(super) fn refuse_enclosing_table(folder: &Folder) -> Result<()> {
+    let root = folder.root();
+    let is_partition =
+        |path: &Path| path.file_name().is_some_and(|name| hive::is_partition_folder(&name.to_string_lossy()));
+    let with_metadata = root.ancestors().skip(1).find(|outer| has_table_metadata(outer));
+    // A table with its own metadata may sit in a folder such as `env=prod`.
+    let hive_root = || {
+        root.ancestors()
+            .find(|outer| !is_partition(outer))
+            .filter(|outer| *outer != root && !has_table_metadata(root))
+    };
+    match with_metadata.or_else(hive_root) {
+        Some(outer) => Err(Error::InsideTable { inner: root.into(), outer: outer.into() }),
+        None => Ok(()),
+    }
+}
+
+/// The folder of the table that this file marks, with its final slash, and that table's format.
+fn marker(path: &RelPath) -> Option<(&str, TableFormat)> {
+    let folders = path.folder_prefix().strip_suffix('/')?;
+    let inner = folders.rsplit('/').next()?;
+    Some((&folders[..folders.len() - inner.len()], marked_format(inner, path.name())?))
+}
+
+pub(super) fn refuse_nested_tables(folder: &Folder, listing: &Listing) -> Result<()> {
+    // Hudi keeps a table of its own inside `.hoodie`.
+    let mut tables = listing.files.keys().filter(|path| !path.is_under(".hoodie")).filter_map(marker);
+    let converted =
+        || listing.folders.iter().find(|path| path.name() == crate::WORK_FOLDER).map(RelPath::folder_prefix);
+    match tables.find(|(root, _)| !root.is_empty()).map(|(root, _)| root).or_else(converted) {
+        Some(inner) => Err(Error::ContainsTable {
+            outer: folder.root().into(),
+            inner: folder.root().join(inner.trim_end_matches('/')),
+        }),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn format_of(folder: &Folder, listing: &Listing) -> Result<(TableFormat, Option<Mirror>)> {
+    let has =
+        |format| listing.files_under(metadata_folder(format)).any(|path| marker(path) == Some(("", format)));
+    match (has(TableFormat::Delta), has(TableFormat::Iceberg)) {
+        _ if has(TableFormat::Hudi) => Ok((TableFormat::Hudi, None)),
+        (true, true) => Ok((TableFormat::Delta, Some(iceberg::mirror(folder, listing)?))),
+        (true, false) => Ok((TableFormat::Delta, None)),
+        (false, true) => Ok((TableFormat::Iceberg, None)),
+        (false, false) => {
+            // Read as plain Parquet, such a folder would bring back deleted and overwritten rows.
+            let is_remnant = |path: &&RelPath| {
+                !path.is_litter()
+                    && (path.is_under("_delta_log")
+                        || path.is_version_pointer()
+                        || (path.is_under("metadata") && path.name().ends_with(".avro")))
+            };
+            match listing.files.keys().find(is_remnant) {
+                Some(path) => Err(folder.corrupt(path, "the table metadata that it belongs to is missing")),
+                None => Ok((TableFormat::Parquet, None)),
+            }
+        }
+    }
+}

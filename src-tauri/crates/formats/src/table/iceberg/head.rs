@@ -1,0 +1,167 @@
+//! Finds the current metadata file, which only a catalog knows for certain.
+
+use std::io::Read;
+
+use flate2::read::GzDecoder;
+use serde_json::Value as Json;
+
+use super::write::{DELTA_COMMIT, MIRROR_NUMBER};
+use crate::table::Mirror;
+use crate::{Error, Folder, Listing, RelPath, Result};
+
+pub const HINT: &str = "metadata/version-hint.text";
+const MAX_METADATA_BYTES: u64 = 1 << 30;
+
+pub struct Head {
+    pub path: RelPath,
+    pub json: Json,
+    /// Whether nothing but its number says that this file is current.
+    pub is_guess: bool,
+}
+
+pub fn is_metadata_file(name: &str) -> bool {
+    !name.starts_with('.') && (name.ends_with(".metadata.json") || name.ends_with(".metadata.json.gz"))
+}
+
+pub fn find(folder: &Folder, listing: &Listing, stated: Option<&str>) -> Result<Head> {
+    let open =
+        |path: &RelPath, is_guess| Ok(Head { path: path.clone(), json: read_json(folder, path)?, is_guess });
+    let files = metadata_files(listing);
+    if let Some(stated) = stated {
+        let name = stated.rsplit(['/', '\\']).next().unwrap_or(stated);
+        let unknown = || {
+            Error::InvalidOption(format!(
+                "{}/metadata holds no metadata file named `{name}`",
+                folder.location()
+            ))
+        };
+        return open(files.iter().find(|path| path.name() == name).ok_or_else(unknown)?, false);
+    }
+
+    let hinted = hinted_file(folder, listing, &files)?;
+    let mut heads =
+        newest_of_each_style(&files).into_iter().map(|path| open(path, true)).collect::<Result<Vec<_>>>()?;
+    // A table that was registered in a catalog goes on under that catalog's file names.
+    let superseded: Vec<String> = heads.iter().flat_map(|head| earlier_files(&head.json)).collect();
+    heads.retain(|head| !superseded.iter().any(|name| name == head.path.name()));
+    let mut candidates: Vec<String> = heads.iter().map(|head| head.path.name().to_owned()).collect();
+    // Path-based readers look past a numeric hint, but a hint that names a file is the only pointer.
+    candidates.extend(hinted.filter(|path| !is_path_based(path)).map(|path| path.name().to_owned()));
+    candidates.sort();
+    candidates.dedup();
+    match heads.pop() {
+        Some(head) if candidates.len() == 1 => {
+            Ok(Head { is_guess: !is_path_based(&head.path) && hinted != Some(&head.path), ..head })
+        }
+        _ => Err(Error::AmbiguousMetadata { table: folder.root().into(), candidates }),
+    }
+}
+
+/// Says whose the Iceberg metadata beside a Delta log is, and refuses it if it has a life of its own.
+pub fn mirror(folder: &Folder, listing: &Listing) -> Result<Mirror> {
+    let files = metadata_files(listing);
+    let heads = newest_of_each_style(&files)
+        .into_iter()
+        .map(|path| read_json(folder, path))
+        .collect::<Result<Vec<_>>>()?;
+    let text = |json: &Json| json.as_str().unwrap_or_default().to_owned();
+    let ours = heads
+        .iter()
+        .find_map(|head| Some((head, text(&head["properties"][MIRROR_NUMBER]).parse::<u64>().ok()?)));
+    let cause = match ours {
+        Some((head, number)) => {
+            match files.iter().find(|path| !is_path_based(path) || version(path) > Some(number)) {
+                Some(path) => {
+                    format!("another writer committed {path} to the Iceberg side of this uniform table")
+                }
+                None => {
+                    let (table_uuid, location) = (text(&head["table-uuid"]), text(&head["location"]));
+                    return Ok(Mirror::Ours {
+                        number,
+                        table_uuid,
+                        location,
+                        delta_commit: text(&head["properties"][DELTA_COMMIT]),
+                    });
+                }
+            }
+        }
+        None if heads.iter().all(|head| head["properties"]["delta-version"].is_string()) => {
+            return Ok(Mirror::Foreign);
+        }
+        None => "it holds a Delta log and Iceberg metadata, and either may have the newest rows".into(),
+    };
+    Err(Error::unsupported(
+        format!("Converting {} could discard commits: {cause}", folder.location()),
+        "Decide which format is current, and move the other's metadata folder out of the table.",
+    ))
+}
+
+fn metadata_files(listing: &Listing) -> Vec<&RelPath> {
+    listing
+        .files_under("metadata")
+        .filter(|path| path.folder_prefix() == "metadata/" && is_metadata_file(path.name()))
+        .collect()
+}
+
+/// `v7.metadata.json`, as opposed to a catalog's `00007-<uuid>.metadata.json`.
+fn is_path_based(path: &RelPath) -> bool {
+    path.name().starts_with('v') && version(path).is_some()
+}
+
+fn version(path: &RelPath) -> Option<u64> {
+    path.name().trim_start_matches('v').split(['.', '-']).next()?.parse().ok()
+}
+
+fn newest_of_each_style<'a>(files: &[&'a RelPath]) -> Vec<&'a RelPath> {
+    let newest = [false, true].map(|style| {
+        files.iter().filter(|path| is_path_based(path) == style).filter_map(|path| version(path)).max()
+    });
+    let is_newest = |path: &&RelPath| {
+        version(path).is_none() || version(path) == newest[usize::from(is_path_based(path))]
+    };
+    files.iter().copied().filter(is_newest).collect()
+}
+
+fn hinted_file<'a>(folder: &Folder, listing: &Listing, files: &[&'a RelPath]) -> Result<Option<&'a RelPath>> {
+    let Some((path, _)) = listing.files.get_key_value(HINT) else { return Ok(None) };
+    let bytes = folder.read(path)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let hint = text.trim_start_matches('\u{feff}').trim();
+    let number = hint.parse::<u64>().ok();
+    let is_hinted = |path: &&RelPath| {
+        if number.is_some() { version(path) == number } else { path.name().starts_with(hint) }
+    };
+    // Both styles may hold the number; a hint is the path-based style's.
+    let found = files.iter().copied().filter(is_hinted).max_by_key(|path| is_path_based(path));
+    match found {
+        _ if hint.is_empty() => Ok(None),
+        None if number.is_some() && files.iter().any(|path| version(path) > number) => Ok(None),
+        None => {
+            Err(folder
+                .corrupt(path, format!("it points at version `{hint}`, whose metadata file is missing")))
+        }
+        found => Ok(found),
+    }
+}
+
+fn earlier_files(metadata: &Json) -> Vec<String> {
+    let entries = metadata["metadata-log"].as_array().into_iter().flatten();
+    entries
+        .filter_map(|entry| Some(entry["metadata-file"].as_str()?.rsplit('/').next()?.to_owned()))
+        .collect()
+}
+
+fn read_json(folder: &Folder, path: &RelPath) -> Result<Json> {
+    let mut bytes = folder.read(path)?;
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let compressed = std::mem::take(&mut bytes);
+        folder.decode(path, || {
+            GzDecoder::new(compressed.as_slice()).take(MAX_METADATA_BYTES).read_to_end(&mut bytes)
+        })?;
+    }
+    folder.decode(path, || {
+        serde_json::from_slice(&bytes).map_err(|error| {
+            format!("it is {} ({error})", if error.is_eof() { "truncated" } else { "not JSON" })
+        })
+    })
+}

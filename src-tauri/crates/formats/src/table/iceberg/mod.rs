@@ -1,0 +1,13 @@
+//! Iceberg without a catalog: metadata and manifests go through the iceberg crate.
+
+mod deletes;
+mod head;
+mod literal;
+mod manifests;
+mod read;
+mod schema;
+mod write;
+
+pub use head::{is_metadata_file, mirror};
+pub use read::{outline, read};
+pub use write::{Commit, location_of, write};

@@ -1,0 +1,269 @@
+//! Stages a format version 2 table with one snapshot.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use chrono::Utc;
+use iceberg::io::FileIO;
+use iceberg::spec::{
+    DataContentType, DataFile, DataFileBuilder, DataFileFormat, Literal, ManifestFile, ManifestListWriter,
+    ManifestWriterBuilder, PartitionSpec, Schema,
+};
+use serde_json::{Value as Json, json};
+use uuid::Uuid;
+
+use super::head::HINT;
+use super::literal::to_datum;
+use super::schema;
+use crate::conversion::{NewFile, NewTable, Staging};
+use crate::schema::Field;
+use crate::value::Value;
+use crate::work::{in_parallel, runtime};
+use crate::{Error, Folder, RelPath, Result};
+
+pub const NAME_MAPPING: &str = "schema.name-mapping.default";
+/// Under `uniform`: the number of the metadata file that Lakeshift wrote, and the Delta commit it shows.
+pub const MIRROR_NUMBER: &str = "lakeshift.uniform.metadata-version";
+pub const DELTA_COMMIT: &str = "lakeshift.uniform.delta-commit";
+
+const FIRST_PARTITION_ID: usize = 1000;
+const FILES_PER_MANIFEST: usize = 1000;
+const SEQUENCE_NUMBER: i64 = 1;
+
+/// What only an Iceberg target needs.
+pub struct Commit<'a> {
+    /// The `N` of `vN.metadata.json`.
+    pub number: u64,
+    pub table_uuid: Option<&'a str>,
+    /// Set under `uniform`.
+    pub delta_commit: Option<String>,
+    /// Whether Iceberg may delete files, which would end undo or break the Delta table.
+    pub may_delete_files: bool,
+    /// Columns that files hold and the table does not; readers need an id for them too.
+    pub reserved: &'a [Field],
+    pub last_column_id: i32,
+}
+
+/// Readers take a `file:` location apart as a URL without decoding it, which `#` and `?` do not survive.
+pub fn location_of<'a>(folder: &Folder, mut files: impl Iterator<Item = &'a RelPath>) -> String {
+    let path =
+        if cfg!(windows) { folder.location().replace('\\', "/") } else { folder.location().to_owned() };
+    let breaks_url = |text: &str| text.contains(['#', '?']);
+    if breaks_url(&path) || files.any(|file| breaks_url(file.as_str())) {
+        path
+    } else {
+        format!("file:///{}", path.trim_start_matches('/'))
+    }
+}
+
+/// Returns the staged files in the order in which they must be published.
+pub fn write(table: &NewTable, commit: &Commit, staging: &Staging) -> Result<Vec<RelPath>> {
+    let mut schema_json = schema::to_json(table.schema);
+    schema_json["schema-id"] = json!(0);
+    let spec_json = spec_json(table);
+    let id = Uuid::new_v4();
+    let writer = Writer {
+        table,
+        staging,
+        location: location_of(table.folder, table.files.iter().map(|file| &file.path)),
+        schema: Arc::new(serde_json::from_str(&schema_json.to_string()).map_err(Error::internal)?),
+        spec: serde_json::from_str(&spec_json.to_string()).map_err(Error::internal)?,
+        snapshot_id: (id.as_u64_pair().0 >> 1).cast_signed(),
+    };
+
+    let groups = table.files.chunks(FILES_PER_MANIFEST).enumerate();
+    let groups = groups
+        .map(|(index, files)| Ok((RelPath::new(format!("metadata/{id}-m{index}.avro"))?, files)))
+        .collect::<Result<Vec<_>>>()?;
+    let manifests = in_parallel(&groups, |(path, files)| writer.manifest(path, files))?;
+    let list = RelPath::new(format!("metadata/snap-{}-1-{id}.avro", writer.snapshot_id))?;
+    writer.manifest_list(&list, manifests)?;
+
+    let metadata = RelPath::new(format!("metadata/v{}.metadata.json", commit.number))?;
+    writer.stage(&metadata, writer.metadata(commit, schema_json, spec_json, &list).to_string().as_bytes())?;
+    let hint = RelPath::new(HINT)?;
+    // pyiceberg cannot read a hint that ends with a newline.
+    writer.stage(&hint, commit.number.to_string().as_bytes())?;
+    Ok(groups.into_iter().map(|(path, _)| path).chain([list, metadata, hint]).collect())
+}
+
+fn spec_json(table: &NewTable) -> Json {
+    let field = |(index, field): (usize, &&Field)| {
+        // A partition field's name becomes an Avro name in each manifest.
+        let is_legal = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let mut name = field.name.clone();
+        if !name.chars().all(is_legal) || name.starts_with(|c: char| c.is_ascii_digit()) {
+            name = format!("p{index}_{}", name.replace(|c| !is_legal(c), "_"));
+            while table.schema.iter().any(|column| column.name == name) {
+                name.push('_');
+            }
+        }
+        json!({ "source-id": field.id, "field-id": FIRST_PARTITION_ID + index, "name": name, "transform": "identity" })
+    };
+    json!({ "spec-id": 0, "fields": table.partition_fields.iter().enumerate().map(field).collect::<Vec<_>>() })
+}
+
+struct Writer<'a> {
+    table: &'a NewTable<'a>,
+    staging: &'a Staging,
+    location: String,
+    schema: Arc<Schema>,
+    spec: PartitionSpec,
+    snapshot_id: i64,
+}
+
+impl Writer<'_> {
+    fn absolute(&self, path: &RelPath) -> String {
+        format!("{}/{path}", self.location)
+    }
+
+    fn stage(&self, path: &RelPath, bytes: &[u8]) -> Result<()> {
+        self.table.folder.write(&self.staging.path_of(path)?, bytes)
+    }
+
+    /// The crate writes into memory, and the bytes go through the table's folder like any others.
+    fn through_memory<T>(
+        &self,
+        path: &RelPath,
+        write: impl AsyncFnOnce(iceberg::io::OutputFile) -> iceberg::Result<T>,
+    ) -> Result<T> {
+        let written = runtime()?.block_on(async {
+            let memory = FileIO::new_with_memory();
+            let result = write(memory.new_output("/avro")?).await?;
+            iceberg::Result::Ok((result, memory.new_input("/avro")?.read().await?))
+        });
+        let (result, bytes) = written.map_err(Error::internal)?;
+        self.stage(path, &bytes)?;
+        Ok(result)
+    }
+
+    fn manifest(&self, path: &RelPath, files: &[NewFile]) -> Result<ManifestFile> {
+        let entries = files.iter().map(|file| self.entry(file)).collect::<Result<Vec<_>>>()?;
+        let manifest = self.through_memory(path, async |output| {
+            let builder = ManifestWriterBuilder::new(
+                output,
+                Some(self.snapshot_id),
+                self.schema.clone(),
+                self.spec.clone(),
+            );
+            let mut manifest = builder.build_v2_data();
+            entries.into_iter().try_for_each(|entry| manifest.add_file(entry, SEQUENCE_NUMBER))?;
+            manifest.write_manifest_file().await
+        })?;
+        Ok(ManifestFile { manifest_path: self.absolute(path), ..manifest })
+    }
+
+    fn manifest_list(&self, path: &RelPath, manifests: Vec<ManifestFile>) -> Result<()> {
+        self.through_memory(path, async |output| {
+            let mut list =
+                ManifestListWriter::v2(output.writer().await?, self.snapshot_id, None, SEQUENCE_NUMBER);
+            list.add_manifests(manifests.into_iter())?;
+            list.close().await.map(drop)
+        })
+    }
+
+    fn entry(&self, file: &NewFile) -> Result<DataFile> {
+        let datum = |field: &Field, value: &Value| {
+            to_datum(value, self.schema.field_by_id(field.id?)?.field_type.as_primitive_type()?)
+        };
+        let literal = |(field, value): (&&Field, &Option<&Value>)| {
+            let unfit =
+                || Error::internal(format!("a partition value of `{}` does not fit its type", field.name));
+            value
+                .map(|value| Ok(Literal::Primitive(datum(field, value).ok_or_else(unfit)?.literal().clone())))
+                .transpose()
+        };
+        let partition =
+            self.table.partition_fields.iter().zip(&file.partition).map(literal).collect::<Result<_>>()?;
+
+        let (mut sizes, mut values, mut nulls) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let (mut lower, mut upper) = (HashMap::new(), HashMap::new());
+        // NaN counts are left out: a footer has none, and a guessed zero would lose rows.
+        for column in self.table.measured_columns(file) {
+            let Some(id) = column.field.id else { continue };
+            sizes.insert(id, column.stats.compressed_bytes);
+            values.insert(id, file.footer.rows);
+            nulls.extend(column.stats.nulls.map(|count| (id, count)));
+            if let Some((min, max)) = column
+                .stats
+                .bounds
+                .as_ref()
+                .and_then(|(min, max)| datum(column.field, min).zip(datum(column.field, max)))
+            {
+                lower.insert(id, min);
+                upper.insert(id, max);
+            }
+        }
+        let offsets = &file.footer.row_group_offsets;
+        DataFileBuilder::default()
+            .content(DataContentType::Data)
+            .file_path(self.absolute(&file.path))
+            .file_format(DataFileFormat::Parquet)
+            .partition(partition)
+            .record_count(file.footer.rows)
+            .file_size_in_bytes(file.footer.size)
+            .column_sizes(sizes)
+            .value_counts(values)
+            .null_value_counts(nulls)
+            .lower_bounds(lower)
+            .upper_bounds(upper)
+            .split_offsets(
+                (offsets.first() >= Some(&4) && offsets.is_sorted_by(|a, b| a < b)).then(|| offsets.clone()),
+            )
+            .build()
+            .map_err(Error::internal)
+    }
+
+    fn metadata(&self, commit: &Commit, schema: Json, spec: Json, manifest_list: &RelPath) -> Json {
+        let (table, now) = (self.table, Utc::now().timestamp_millis());
+        let files = table.files.len().to_string();
+        let rows = table.files.iter().map(|file| file.footer.rows).sum::<u64>().to_string();
+        let bytes = table.files.iter().map(|file| file.footer.size).sum::<u64>().to_string();
+        json!({
+            "format-version": 2,
+            "table-uuid": commit.table_uuid.map_or_else(|| Uuid::new_v4().to_string(), str::to_owned),
+            "location": self.location,
+            "last-sequence-number": SEQUENCE_NUMBER,
+            "last-updated-ms": now,
+            "last-column-id": commit.last_column_id,
+            "current-schema-id": 0,
+            "schemas": [schema],
+            "default-spec-id": 0,
+            "partition-specs": [spec],
+            "last-partition-id": FIRST_PARTITION_ID + table.partition_fields.len() - 1,
+            "default-sort-order-id": 0,
+            "sort-orders": [{ "order-id": 0, "fields": [] }],
+            "properties": properties(table, commit),
+            "current-snapshot-id": self.snapshot_id,
+            "refs": { "main": { "snapshot-id": self.snapshot_id, "type": "branch" } },
+            "snapshots": [{
+                "snapshot-id": self.snapshot_id,
+                "sequence-number": SEQUENCE_NUMBER,
+                "timestamp-ms": now,
+                "manifest-list": self.absolute(manifest_list),
+                "schema-id": 0,
+                "summary": {
+                    "operation": "append",
+                    "added-data-files": files, "added-records": rows, "added-files-size": bytes,
+                    "total-data-files": files, "total-records": rows, "total-files-size": bytes,
+                    "total-delete-files": "0", "total-position-deletes": "0", "total-equality-deletes": "0",
+                },
+            }],
+            "snapshot-log": [{ "snapshot-id": self.snapshot_id, "timestamp-ms": now }],
+            "metadata-log": [],
+        })
+    }
+}
+
+fn properties(table: &NewTable, commit: &Commit) -> BTreeMap<String, String> {
+    let mapping = json!(schema::name_mapping(table.schema.iter().chain(commit.reserved)));
+    let own = [
+        (NAME_MAPPING, Some(mapping.to_string())),
+        ("comment", table.source.comment.clone()),
+        ("gc.enabled", (!commit.may_delete_files).then(|| "false".to_owned())),
+        (MIRROR_NUMBER, commit.delta_commit.is_some().then(|| commit.number.to_string())),
+        (DELTA_COMMIT, commit.delta_commit.clone()),
+    ];
+    let own = own.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+    table.source.properties.clone().into_iter().chain(own).collect()
+}

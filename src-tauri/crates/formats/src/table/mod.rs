@@ -1,0 +1,155 @@
+//! A folder as a table: which format owns it, and that format's reader and writer.
+
+pub(crate) mod delta;
+mod detect;
+mod discover;
+pub(crate) mod iceberg;
+mod plain;
+
+use std::collections::BTreeSet;
+
+pub(crate) use detect::Mirror;
+pub use detect::metadata_folder;
+pub use discover::discover;
+use lakeshift_core::TableFormat;
+
+use crate::file::{bound_leaves, can_read};
+use crate::limits::MAX_NESTING;
+use crate::schema::depth;
+use crate::{Error, Folder, Listing, ReadOptions, RelPath, Result, Snapshot};
+
+pub struct Table {
+    pub(crate) folder: Folder,
+    pub(crate) listing: Listing,
+    pub(crate) format: TableFormat,
+    pub(crate) mirror: Option<Mirror>,
+}
+
+/// What a table's metadata says, without opening any data file.
+pub struct Summary {
+    pub files: u64,
+    pub bytes: u64,
+    pub partitioned_by: Vec<String>,
+}
+
+impl Table {
+    /// Detects the format, and refuses a folder that overlaps another table.
+    pub fn open(folder: Folder) -> Result<Self> {
+        detect::refuse_enclosing_table(&folder)?;
+        let listing = folder.list()?;
+        detect::refuse_nested_tables(&folder, &listing)?;
+        let (format, mirror) = detect::format_of(&folder, &listing)?;
+        Ok(Self { folder, listing, format, mirror })
+    }
+
+    /// Opens one format's view of a folder that may hold a second one, as it does during a cutover.
+    pub fn open_as(folder: Folder, format: TableFormat) -> Result<Self> {
+        Ok(Self { listing: folder.list()?, folder, format, mirror: None })
+    }
+
+    pub fn format(&self) -> TableFormat {
+        self.format
+    }
+
+    /// Whether this is a Delta table with Iceberg metadata beside it.
+    pub fn is_uniform(&self) -> bool {
+        self.mirror.is_some()
+    }
+
+    pub fn summary(&self) -> Result<Summary> {
+        let (paths, partitioned_by) = match self.format {
+            TableFormat::Delta => delta::outline(self)?,
+            TableFormat::Iceberg => iceberg::outline(self)?,
+            TableFormat::Parquet => plain::outline(self)?,
+            TableFormat::Hudi => return Err(hudi_unsupported()),
+        };
+        let sizes = paths.iter().map(|path| match self.listing.files.get(path) {
+            Some(entry) => Ok(entry.size),
+            None => Err(Error::Missing { path: self.folder.resolve(path) }),
+        });
+        Ok(Summary { files: paths.len() as u64, bytes: sizes.sum::<Result<u64>>()?, partitioned_by })
+    }
+
+    pub fn snapshot(&self, options: &ReadOptions) -> Result<Snapshot> {
+        let mut snapshot = match self.format {
+            TableFormat::Delta => delta::read(self, options)?,
+            TableFormat::Iceberg => iceberg::read(self, options)?,
+            TableFormat::Parquet => plain::read(self, options)?,
+            TableFormat::Hudi => return Err(hudi_unsupported()),
+        };
+        snapshot.files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.check(&snapshot)?;
+        Ok(snapshot)
+    }
+
+    /// Refuses a table whose metadata and files contradict each other.
+    fn check(&self, snapshot: &Snapshot) -> Result<()> {
+        let location = self.folder.location();
+        if depth(&snapshot.schema) > MAX_NESTING {
+            let what = format!("The columns of {location} nest deeper than {MAX_NESTING} levels");
+            return Err(Error::unsupported(what, "Flatten the deepest column first."));
+        }
+        if let Some(pair) = snapshot.files.windows(2).find(|pair| pair[0].path == pair[1].path) {
+            let what = format!("{location} lists {} twice, so its rows count twice", pair[0].path);
+            return Err(Error::unsupported(what, "Compact the table first."));
+        }
+        for file in &snapshot.files {
+            let rows = file.footer.rows;
+            if let Some(recorded) = file.recorded_rows.filter(|recorded| *recorded != rows) {
+                return Err(self
+                    .folder
+                    .corrupt(&file.path, format!("it holds {rows} rows, and the table expects {recorded}")));
+            }
+            if file.deleted.max().is_some_and(|position| position >= rows) {
+                return Err(self.folder.corrupt(&file.path, "the table deletes rows that it does not hold"));
+            }
+            let bindings = snapshot.bindings(file);
+            for (name, field, stored) in bound_leaves(&snapshot.schema, &file.footer.layout.fields, &bindings)
+            {
+                if !can_read(stored, field.data_type) && file.constant(&name).is_none() {
+                    return Err(Error::Inexact {
+                        column: name,
+                        path: self.folder.resolve(&file.path),
+                        cause: format!(
+                            "the file holds {}, and the table says {}",
+                            stored.data_type, field.data_type
+                        ),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Collects the paths that metadata names, refusing the table if any lies outside its folder.
+    fn all_inside(&self, paths: impl Iterator<Item = Result<RelPath, String>>) -> Result<Vec<RelPath>> {
+        let (mut inside, mut folders) = (Vec::new(), BTreeSet::new());
+        for path in paths {
+            match path {
+                Ok(path) => inside.push(path),
+                Err(outside) => folders
+                    .extend([outside.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder).to_owned()]),
+            }
+        }
+        if folders.is_empty() {
+            return Ok(inside);
+        }
+        // One spelling, so that the owner of these files can be recognised.
+        let resolved = |folder: String| {
+            let local =
+                (!folder.contains("://")).then(|| Folder::open(self.folder.root().join(&folder)).ok());
+            local.flatten().map_or(folder, |folder| folder.location().to_owned())
+        };
+        Err(Error::Outside {
+            table: self.folder.root().into(),
+            folders: folders.into_iter().map(resolved).collect(),
+        })
+    }
+}
+
+pub(crate) fn hudi_unsupported() -> Error {
+    Error::unsupported(
+        "This version converts Delta, Iceberg and Parquet tables, but not Hudi",
+        "Choose one of those formats.",
+    )
+}

@@ -1,0 +1,79 @@
+//! Reads a folder of Parquet files, with or without Hive-style partitions.
+
+mod committed;
+mod merge;
+mod partitions;
+
+use lakeshift_core::text::{count, some_of};
+use lakeshift_core::{Finding, TableFormat};
+
+use super::Table;
+use crate::file::{FooterReader, Matching, duration_columns};
+use crate::snapshot::DataFile;
+use crate::work::in_parallel;
+use crate::{Error, ReadOptions, RelPath, Result, Snapshot, hive};
+
+pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
+    let (paths, _) = data_paths(table)?;
+    let levels = paths.first().and_then(|path| hive::parse(path.folder_prefix())).unwrap_or_default();
+    Ok((paths, levels.into_iter().filter_map(|level| level.key).collect()))
+}
+
+pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
+    let (paths, uncommitted) = data_paths(table)?;
+    let footers = FooterReader::new(&table.folder);
+    let mut files =
+        in_parallel(&paths, |path| Ok(DataFile::new(path.clone(), footers.read(path)?, Vec::new())))?;
+    // Spark leaves a file without rows at the root when its first write is empty.
+    if files.iter().any(|file| file.footer.rows > 0 && !file.path.folder_prefix().is_empty()) {
+        files.retain(|file| file.footer.rows > 0 || !file.path.folder_prefix().is_empty());
+    }
+
+    let mut snapshot = Snapshot::new(TableFormat::Parquet, Vec::new(), Matching::ByName);
+    let inferred = partitions::Levels::of(&table.folder, &files, options)?;
+    let merged = merge::merge(&table.folder, &files)?;
+    snapshot.schema = merged.schema;
+    for file in merged.examples {
+        snapshot.variants.extend(file.footer.layout.variants.iter().cloned());
+        for column in duration_columns(&table.folder, &file.path)? {
+            let rule = format!(
+                "Column `{column}` is a duration only to Arrow: it becomes a plain integer, without its unit."
+            );
+            snapshot.rules.extend((!snapshot.rules.contains(&rule)).then_some(rule));
+        }
+    }
+    for column in merged.untyped {
+        snapshot.findings.push(Finding::warning(format!(
+            "Column `{column}` has no type and only nulls. It becomes a string."
+        )));
+    }
+    if !uncommitted.is_empty() {
+        let names: Vec<&str> = uncommitted.iter().map(RelPath::as_str).collect();
+        let files = count(names.len() as u64, "file");
+        snapshot.findings.push(Finding::warning(format!(
+            "Left out: {files} that no writer committed ({}).",
+            some_of(&names)
+        )));
+    }
+    snapshot.files = files;
+    inferred.apply(&table.folder, &mut snapshot, options)?;
+    Ok(snapshot)
+}
+
+/// The files that hold the table's rows, and those that a writer left uncommitted.
+fn data_paths(table: &Table) -> Result<(Vec<RelPath>, Vec<RelPath>)> {
+    let visible = table.listing.files.iter().filter(|(path, entry)| {
+        // Hive and object-store tools leave empty markers. An empty `.parquet` file is a failed write.
+        !path.is_hidden() && !path.is_litter() && (entry.size > 0 || path.name().ends_with(".parquet"))
+    });
+    let (paths, uncommitted) = committed::split(table, visible.map(|(path, _)| path.clone()).collect())?;
+    if paths.is_empty() {
+        let reason = if table.listing.files.is_empty() {
+            "is empty"
+        } else {
+            "holds no table metadata and no Parquet files"
+        };
+        return Err(Error::NotATable { path: table.folder.root().into(), reason });
+    }
+    Ok((paths, uncommitted))
+}

@@ -1,0 +1,70 @@
+//! Where the work runs: threads for files, and a runtime for the libraries that are async.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use lakeshift_core::{Monitor, Progress};
+use rayon::prelude::*;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::{Error, Result};
+
+/// Decoders recurse through a schema before its depth can be checked.
+const STACK_BYTES: usize = 64 << 20;
+
+static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build());
+
+static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| Builder::new_multi_thread().build());
+
+pub(crate) fn runtime() -> Result<&'static Runtime> {
+    RUNTIME.as_ref().map_err(Error::internal)
+}
+
+/// Maps items on every core. The results keep their order, and the first item's error wins.
+pub(crate) fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let first_failure = AtomicU64::new(u64::MAX);
+    let attempt = |(index, item): (usize, &T)| {
+        let index = index as u64;
+        (index < first_failure.load(Ordering::Relaxed)).then(|| {
+            work(item).inspect_err(|_| {
+                first_failure.fetch_min(index, Ordering::Relaxed);
+            })
+        })
+    };
+    let pool = POOL.as_ref().map_err(Error::internal)?;
+    let results: Vec<_> = pool.install(|| items.par_iter().enumerate().map(attempt).collect());
+    results.into_iter().flatten().collect()
+}
+
+/// Turns a library's panic on malformed input into its message.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        message.unwrap_or("a library stopped without a message").to_owned()
+    })
+}
+
+/// Counts rows as threads get through them, and stops the threads on request.
+pub(crate) struct Meter<'a> {
+    monitor: &'a dyn Monitor,
+    done: AtomicU64,
+    total: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(monitor: &'a dyn Monitor, total: u64) -> Self {
+        Self { monitor, done: AtomicU64::new(0), total }
+    }
+
+    pub fn advance(&self, rows: u64) -> Result<()> {
+        let done = self.done.fetch_add(rows, Ordering::Relaxed) + rows;
+        self.monitor.progress(Progress { done, total: self.total });
+        if self.monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}

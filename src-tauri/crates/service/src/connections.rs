@@ -1,0 +1,128 @@
+//! Folders of tables, and finding a table from what a person typed.
+
+use std::path::{Path, PathBuf};
+
+use lakeshift_core::{Connection, ErrorCode, Problem, TableListing, Warehouse};
+use lakeshift_embedded::sample;
+use url::Url;
+
+use crate::Service;
+
+impl Service {
+    /// Most recently opened first.
+    pub fn connections(&self) -> Result<Vec<Connection>, Problem> {
+        self.store.connections()
+    }
+
+    /// Remembers a folder of tables, or one table's folder, under the folder's name.
+    pub fn open_folder(&self, folder: &Path) -> Result<Connection, Problem> {
+        let location = self.engine.locate(&as_path(&folder.to_string_lossy()))?;
+        let name = Path::new(&location).file_name().map_or("root".into(), |name| name.to_string_lossy());
+        self.store.open_connection(&name, &location)
+    }
+
+    /// The tables and their history stay as they are.
+    pub fn forget_connection(&self, name: &str) -> Result<(), Problem> {
+        self.store.remove_connection(&self.connection(Some(name))?.name)
+    }
+
+    pub fn default_sample_folder(&self) -> PathBuf {
+        dirs::home_dir().unwrap_or_else(|| self.home.clone()).join("lakeshift-sample")
+    }
+
+    pub fn create_sample(&self, folder: &Path) -> Result<Connection, Problem> {
+        let folder = as_path(&folder.to_string_lossy());
+        if folder.contains("://") || folder.is_empty() {
+            return Err(Problem::new(
+                ErrorCode::InvalidInput,
+                format!("`{folder}` is not a local folder"),
+                "Choose a new or empty folder for the sample.",
+            ));
+        }
+        sample::create(Path::new(&folder))?;
+        let connection = Connection { name: "sample".into(), location: self.engine.locate(&folder)? };
+        self.store.replace_connection(&connection)?;
+        Ok(connection)
+    }
+
+    /// `connection` may be left out when there is only one.
+    pub fn list_tables(&self, connection: Option<&str>) -> Result<TableListing, Problem> {
+        let connection = self.connection(connection)?;
+        let mut tables = self.engine.list_tables(&connection.location)?;
+        for table in &mut tables {
+            self.remember_borrowing(&table.fqn, &table.borrows_from)?;
+            if let Some(problem) = &mut table.problem {
+                self.offer_recovery(&table.fqn, problem)?;
+            }
+        }
+        Ok(TableListing { connection, tables })
+    }
+
+    pub(crate) fn connection(&self, name: Option<&str>) -> Result<Connection, Problem> {
+        let mut known = self.connections()?;
+        let names = known.iter().map(|connection| connection.name.as_str()).collect::<Vec<_>>().join(", ");
+        let next_step = match known.len() {
+            0 => "Open a folder of tables, or create the sample (lakeshift demo FOLDER).".to_owned(),
+            _ => format!("Choose one (--connection NAME) of: {names}."),
+        };
+        known.retain(|connection| name.is_none_or(|name| connection.name == name));
+        let message = match (known.pop(), name) {
+            (Some(connection), _) if known.is_empty() => return Ok(connection),
+            (Some(_), _) => "There are several connections".to_owned(),
+            (None, Some(name)) => format!("There is no connection named `{name}`"),
+            (None, None) => "There is no connection".to_owned(),
+        };
+        Err(Problem::new(ErrorCode::InvalidInput, message, next_step))
+    }
+
+    /// The path of a table, given as a path, a URL, or a name such as `sales.orders` in a connection.
+    ///
+    /// A folder in the working directory wins over a name, unless a connection is stated.
+    pub(crate) fn find_table(&self, text: &str, connection: Option<&str>) -> Result<String, Problem> {
+        let path = as_path(text);
+        let is_name = !path.contains(['/', '\\']) && !path.is_empty() && !path.starts_with('.');
+        let found_in = |connection: &Connection| {
+            let root = Path::new(&connection.location);
+            let is_own_name = root.file_name().is_some_and(|name| *name == *path);
+            let candidates = [root.join(path.replace('.', "/")), root.join(&path)];
+            candidates.into_iter().chain(is_own_name.then(|| root.to_owned())).find(|folder| folder.is_dir())
+        };
+        let folder = match connection {
+            _ if !is_name || (connection.is_none() && Path::new(&path).exists()) => None,
+            None if !self.connections()?.iter().any(|connection| found_in(connection).is_some()) => None,
+            _ => {
+                let connection = self.connection(connection)?;
+                Some(
+                    found_in(&connection)
+                        .unwrap_or_else(|| Path::new(&connection.location).join(path.replace('.', "/"))),
+                )
+            }
+        };
+        let path = folder.map_or(path, |folder| folder.to_string_lossy().into_owned());
+        Ok(self.engine.locate(&path).unwrap_or(path))
+    }
+}
+
+/// The table's name in the most recently opened connection that holds it.
+pub(crate) fn name_in(connections: &[Connection], fqn: &str) -> Option<String> {
+    let relative =
+        connections.iter().find_map(|connection| Path::new(fqn).strip_prefix(&connection.location).ok())?;
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    (!parts.is_empty()).then(|| parts.join("."))
+}
+
+/// Understands a path as people paste it: in quotes, with `~`, or as a `file:` URL.
+fn as_path(text: &str) -> String {
+    if Path::new(text).exists() {
+        return text.into();
+    }
+    let text = text.trim().trim_matches(['"', '\'']);
+    let from_home = text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\']));
+    let path = match from_home.zip(dirs::home_dir()) {
+        Some((rest, home)) => Some(home.join(rest.trim_start_matches(['/', '\\']))),
+        None => {
+            Url::parse(text).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok())
+        }
+    };
+    path.map_or_else(|| text.into(), |path| path.to_string_lossy().into_owned())
+}
