@@ -1,0 +1,75 @@
+//! Commands that ask for a path in a native dialog, and give `None` if it is dismissed.
+//!
+//! The dialogs open from here, so the web view needs no dialog or file permission.
+
+use std::path::PathBuf;
+
+use lakeshift_core::{ExportFormat, HistoryFilter, Problem, Review};
+use tauri::{State, Window, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
+
+use crate::backend::{Backend, blocking};
+
+#[tauri::command]
+pub async fn choose_folder(window: Window) -> Result<Option<PathBuf>, Problem> {
+    let dialog = dialog(&window, "Choose a folder");
+    blocking(move || with_path(dialog.blocking_pick_folder(), Ok)).await
+}
+
+#[tauri::command]
+pub async fn save_plan(
+    window: Window,
+    backend: State<'_, Backend>,
+    digest: String,
+) -> Result<Option<PathBuf>, Problem> {
+    let dialog = plan_dialog(&window, "Save the plan").set_file_name("lakeshift-plan.json");
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_save_file(), |path| service.save_plan(&digest, &path).map(|()| path))
+        })
+        .await
+}
+
+#[tauri::command]
+pub async fn load_plan(window: Window, backend: State<'_, Backend>) -> Result<Option<Review>, Problem> {
+    let dialog = plan_dialog(&window, "Open a saved plan");
+    backend.call(move |service| with_path(dialog.blocking_pick_file(), |path| service.load_plan(&path))).await
+}
+
+#[tauri::command]
+pub async fn export_history(
+    window: Window,
+    backend: State<'_, Backend>,
+    filter: HistoryFilter,
+    format: ExportFormat,
+) -> Result<Option<u64>, Problem> {
+    let extension = match format {
+        ExportFormat::Csv => "csv",
+        ExportFormat::Json => "json",
+    };
+    let dialog = dialog(&window, "Export history")
+        .add_filter(extension.to_uppercase(), &[extension])
+        .set_file_name(format!("lakeshift-history.{extension}"));
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_save_file(), |path| service.export_history(&filter, format, &path))
+        })
+        .await
+}
+
+fn dialog(window: &Window, title: &str) -> FileDialogBuilder<Wry> {
+    window.dialog().file().set_parent(window).set_title(title)
+}
+
+fn plan_dialog(window: &Window, title: &str) -> FileDialogBuilder<Wry> {
+    dialog(window, title).add_filter("Lakeshift plan", &["json"])
+}
+
+fn with_path<T>(
+    choice: Option<FilePath>,
+    work: impl FnOnce(PathBuf) -> Result<T, Problem>,
+) -> Result<Option<T>, Problem> {
+    choice
+        .map(|file| work(file.into_path().map_err(|error| Problem::internal(error.to_string()))?))
+        .transpose()
+}
