@@ -1,0 +1,88 @@
+"""Runs the `lakeshift` binary as a script would."""
+
+import json
+import os
+import subprocess
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+TIMEOUT_SECONDS = 120
+
+
+@dataclass
+class Answer:
+    code: int
+    stdout: str
+    stderr: str
+
+    def expect(self, code):
+        assert self.code == code, f"exit status {self.code}\n{self.stderr}\n{self.stdout}"
+        return self
+
+    @property
+    def json(self):
+        """Fails unless standard output is exactly one JSON document."""
+        return json.loads(self.stdout)
+
+    @property
+    def operation(self):
+        return self.json["operation_id"]
+
+    @property
+    def result(self):
+        (only,) = self.json["results"]
+        return only
+
+    @property
+    def outcomes(self):
+        return [result["outcome"] for result in self.json["results"]]
+
+
+@dataclass
+class Lakeshift:
+    binary: Path
+    home: Path
+
+    @contextmanager
+    def start(self, *arguments, **options):
+        defaults = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            # A zone far from UTC shows any result that depends on the machine's own.
+            "env": os.environ | {"LAKESHIFT_HOME": str(self.home), "TZ": "Asia/Kathmandu"},
+            "encoding": "utf-8",
+        }
+        with subprocess.Popen([self.binary, *arguments], **defaults | options) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    def text(self, *arguments, **options):
+        with self.start(*arguments, **options) as process:
+            return finish(process)
+
+    def __call__(self, *arguments, **options):
+        return self.text(*arguments, "--json", **options)
+
+    def undo(self, operation, *options):
+        return self("undo", operation, "--yes", *options)
+
+    def history(self, *filters):
+        return self("history", *filters).expect(0).json["rows"]
+
+
+def finish(process):
+    stdout, stderr = process.communicate(timeout=TIMEOUT_SECONDS)
+    assert "panicked at" not in (stderr or "")
+    return Answer(process.returncode, stdout, stderr)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, f"timed out waiting for {condition.__name__}"
+        time.sleep(0.001)
