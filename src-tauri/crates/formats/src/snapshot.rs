@@ -75,6 +75,11 @@ impl DataFile {
         self.constants.iter().find(|(name, _)| name == column).map(|(_, value)| value.as_ref())
     }
 
+    /// Whether the file itself has a top-level column of this name.
+    pub fn stores(&self, column: &str) -> bool {
+        self.footer.layout.fields.iter().any(|field| field.name == column)
+    }
+
     pub fn partition_value(&self, column: &str) -> Option<&Value> {
         self.constant(column).flatten()
     }

@@ -7,13 +7,12 @@ use std::collections::HashSet;
 use lakeshift_core::TableFormat;
 
 use super::target::Target;
-use super::values;
+use super::{plain_files, values};
 use crate::file::{Binding, Encoding, StoredField};
 use crate::schema::{Field, Type, dotted};
 use crate::snapshot::DataFile;
-use crate::value::Value;
 use crate::work::in_parallel;
-use crate::{RelPath, Result, Snapshot, Table, hive};
+use crate::{RelPath, Result, Snapshot, Table};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fate {
@@ -26,12 +25,26 @@ pub fn decide(table: &Table, source: &Snapshot, target: &Target, rewrite_all: bo
     let reasons = in_parallel(&source.files, |file| {
         let bindings = source.bindings(file);
         let disagreement = values::check_constants(&table.folder, source, file, &bindings)?;
-        let reason = (rewrite_all.then(|| "every file was asked to be rewritten".to_owned()))
+        Ok((rewrite_all.then(|| "every file was asked to be rewritten".to_owned()))
             .or_else(|| (!file.deleted.is_empty()).then(|| "some rows are marked as deleted".to_owned()))
             .or(disagreement)
-            .or_else(|| Comparison { target, file }.mismatch(&bindings));
-        let times = values::check_times(&table.folder, source, target, file, &bindings, reason.is_some())?;
-        Ok(reason.or(times))
+            .or_else(|| Comparison { target, file }.mismatch(&bindings)))
+    })?;
+    let mut files: Vec<plain_files::Judged> = source.files.iter().zip(reasons).collect();
+    if target.format == TableFormat::Parquet {
+        plain_files::make_partition_columns_agree(target, &mut files);
+        plain_files::make_encodings_agree(source, &mut files);
+    }
+    let reasons = in_parallel(&files, |(file, reason)| {
+        let times = values::check_times(
+            &table.folder,
+            source,
+            target,
+            file,
+            &source.bindings(file),
+            reason.is_some(),
+        )?;
+        Ok(reason.clone().or(times))
     })?;
 
     // Compared without case, since that is how macOS and Windows compare names.
@@ -41,36 +54,13 @@ pub fn decide(table: &Table, source: &Snapshot, target: &Target, rewrite_all: bo
     }
     let fate = |(file, reason): (&DataFile, Option<String>)| match reason {
         Some(reason) => Ok(Fate::Rewrite(reason)),
-        None if target.format != TableFormat::Parquet || is_in_hive_place(target, file) => Ok(Fate::Keep),
-        None => free_name(&target.partition_folder(file), file.path.name(), &mut taken).map(Fate::Move),
+        None if target.format != TableFormat::Parquet || plain_files::is_in_hive_place(target, file) => {
+            Ok(Fate::Keep)
+        }
+        None => plain_files::free_name(&target.partition_folder(file), file.path.name(), &mut taken)
+            .map(Fate::Move),
     };
     source.files.iter().zip(reasons).map(fate).collect()
-}
-
-/// Whether a reader that lists folders finds this file, and reads its partition values from its path.
-fn is_in_hive_place(target: &Target, file: &DataFile) -> bool {
-    let fields = target.partition_fields();
-    let matches = |(level, field): (&hive::Level, &&Field)| {
-        let value = level.value.as_deref().map(|text| Value::parse(text, field.data_type, target.zone));
-        level.key.as_ref() == Some(&field.name)
-            && value.as_ref().map(Option::as_ref) == file.partition_value(&field.name).map(Some)
-    };
-    let levels = hive::parse(file.path.folder_prefix());
-    levels.is_some_and(|levels| levels.len() == fields.len() && levels.iter().zip(&fields).all(matches))
-        && !file.path.is_hidden()
-        && file.path.name().ends_with(".parquet")
-}
-
-fn free_name(folder: &str, name: &str, taken: &mut HashSet<String>) -> Result<RelPath> {
-    let stem = name.trim_start_matches(['.', '_']).trim_end_matches(".parquet");
-    let stem = if stem.is_empty() { "part" } else { stem };
-    let mut path = format!("{folder}{stem}.parquet");
-    let mut number = taken.len();
-    while !taken.insert(path.to_lowercase()) {
-        number += 1;
-        path = format!("{folder}{stem}-{number}.parquet");
-    }
-    RelPath::new(path)
 }
 
 struct Comparison<'a> {

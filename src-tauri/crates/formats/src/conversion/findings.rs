@@ -3,7 +3,7 @@
 use lakeshift_core::text::{bytes, count, some_of};
 use lakeshift_core::{Finding, TableFormat};
 
-use super::{Conversion, Fate, cutover};
+use super::{Conversion, cutover};
 use crate::file::Encoding;
 use crate::schema::{Type, walk};
 use crate::snapshot::DataFile;
@@ -100,7 +100,7 @@ fn iceberg_warnings(conversion: &Conversion) -> Vec<Option<String>> {
         file.footer.layout.all_fields().iter().any(|field| field.encoding == Encoding::Int96)
     };
     let remedy = if conversion.target.is_uniform { "--iceberg-physical --rewrite" } else { "--rewrite" };
-    vec![unchanged_files(conversion).any(has_int96).then(|| {
+    vec![conversion.unchanged_files().any(has_int96).then(|| {
         format!("INT96 timestamps are kept. They get no statistics, and some engines cannot filter on them; rewriting every file ({remedy}) fixes both.")
     })]
 }
@@ -108,8 +108,7 @@ fn iceberg_warnings(conversion: &Conversion) -> Vec<Option<String>> {
 fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
     let Conversion { source, target, .. } = conversion;
     let partitions = &target.partition_columns;
-    let holds_partitions =
-        |file: &DataFile| file.footer.layout.fields.iter().any(|field| partitions.contains(&field.name));
+    let holds_partitions = |file: &DataFile| partitions.iter().any(|column| file.stores(column));
     let parked = cutover::files_to_park(conversion);
     let is_foreign = |name: &str| {
         ![".parquet", ".parq", ".bin", ".puffin", ".avro"].iter().any(|known| name.ends_with(known))
@@ -125,16 +124,11 @@ fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
             .then(|| "Plain Parquet has no place for the table's comments and properties.".into()),
         (!partitions.is_empty()).then(|| format!("Folder names hold no types, so each reader guesses the type of {}.", some_of(partitions))),
         partitions.iter().find(|name| name.starts_with('_')).map(|name| format!("pyarrow skips folders that start with an underscore, as those of `{name}` do.")),
-        unchanged_files(conversion).any(holds_partitions).then(|| {
+        conversion.unchanged_files().any(holds_partitions).then(|| {
             "Partition columns are both in the files and in the folder names. Spark and DuckDB accept that; pyarrow needs to be given their types, unless every file is rewritten (--rewrite).".into()
         }),
         (!others.is_empty()).then(|| {
             format!("Not part of the table, and parked with the backup, where cleanup deletes them: {} ({}).", count(others.len() as u64, "file"), some_of(&others))
         }),
     ]
-}
-
-fn unchanged_files(conversion: &Conversion) -> impl Iterator<Item = &DataFile> {
-    let files = conversion.source.files.iter().zip(&conversion.fates);
-    files.filter(|(_, fate)| !matches!(fate, Fate::Rewrite(_))).map(|(file, _)| file)
 }

@@ -8,6 +8,7 @@ mod fate;
 mod field_ids;
 mod findings;
 mod new_table;
+mod plain_files;
 mod stage;
 mod target;
 mod values;
@@ -154,6 +155,12 @@ impl Conversion {
         let parked = cutover::files_to_park(self);
         let is_data = |path: &RelPath| !path.is_litter() && !cutover::is_metadata(path);
         (parked.len() as u64, parked.iter().any(is_data) || self.fates.iter().any(|fate| *fate != Fate::Keep))
+    }
+
+    /// The files that are kept or moved.
+    fn unchanged_files(&self) -> impl Iterator<Item = &DataFile> {
+        let files = self.source.files.iter().zip(&self.fates);
+        files.filter(|(_, fate)| !matches!(fate, Fate::Rewrite(_))).map(|(file, _)| file)
     }
 
     fn rewrites(&self) -> impl Iterator<Item = (&DataFile, &str)> {

@@ -48,11 +48,7 @@ impl Conversion {
         let jobs: Vec<_> = jobs.collect();
         let meter = Meter::new(monitor, jobs.iter().map(|(file, ..)| file.live_rows()).sum());
         let (folder, schema) = (&self.table.folder, &self.target.schema);
-        // Iceberg files hold their partition columns; some of its readers need that.
-        let is_stored = |field: &Field| {
-            self.target.format == TableFormat::Iceberg || !self.target.partition_columns.contains(&field.name)
-        };
-        let stored: Vec<_> = schema.iter().enumerate().filter(|(_, field)| is_stored(field)).collect();
+        let stored: Vec<_> = schema.iter().enumerate().filter(|(_, field)| self.is_stored(field)).collect();
         in_parallel(&jobs, |(file, _, path)| {
             let done = staging.checksum_path_of(path)?;
             if folder.exists(&done)? {
@@ -75,8 +71,7 @@ impl Conversion {
         let folder = &self.table.folder;
         let destinations = self.destinations(staging)?;
         let is_full = self.options.verify == VerifyLevel::Full;
-        let unchanged = destinations.iter().filter(|(_, fate, _)| !matches!(fate, Fate::Rewrite(_)));
-        let meter = Meter::new(monitor, unchanged.map(|(file, ..)| file.live_rows()).sum());
+        let meter = Meter::new(monitor, self.unchanged_files().map(DataFile::live_rows).sum());
         let (footers, partition_fields) = (FooterReader::new(folder), self.target.partition_fields());
 
         let described = in_parallel(&destinations, |&(file, fate, ref path)| {
@@ -127,6 +122,17 @@ impl Conversion {
             destinations.push((file, fate, path));
         }
         Ok(destinations)
+    }
+
+    /// Whether rewritten files hold a column, which for a partition column depends on the target.
+    fn is_stored(&self, field: &Field) -> bool {
+        !self.target.partition_columns.contains(&field.name)
+            || match self.target.format {
+                // Some of its readers do not fill in partition values.
+                TableFormat::Iceberg => true,
+                TableFormat::Parquet => self.unchanged_files().any(|file| file.stores(&field.name)),
+                TableFormat::Delta | TableFormat::Hudi => false,
+            }
     }
 
     fn iceberg_commit(&self) -> iceberg::Commit<'_> {

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use iceberg::spec::{
-    DataFileFormat, Manifest, ManifestEntryRef, ManifestList, ManifestMetadata, PartitionSpec, TableMetadata,
+    DataFileFormat, Manifest, ManifestEntryRef, ManifestFile, ManifestList, ManifestMetadata, PartitionSpec,
+    TableMetadata,
 };
+use serde_json::json;
 
 use crate::table::Table;
 use crate::work::in_parallel;
@@ -52,7 +54,7 @@ pub fn live_entries(table: &Table, metadata: &TableMetadata) -> Result<Vec<Entry
     let paths = inside(&mut manifests.iter().map(|manifest| manifest.manifest_path.as_str()))?;
     let listed: Vec<_> = paths.iter().zip(&manifests).collect();
     let parsed = in_parallel(&listed, |(path, listed)| {
-        let bytes = folder.read(path)?;
+        let bytes = with_default_header(&folder.read(path)?, metadata, listed);
         let (entries, manifest) = folder.decode(path, || Manifest::parse_avro(&bytes))?.into_parts();
         let live: Vec<_> = entries.into_iter().filter(|entry| entry.is_alive()).collect();
         let stated =
@@ -85,6 +87,39 @@ pub fn live_entries(table: &Table, metadata: &TableMetadata) -> Result<Vec<Entry
         Err(Error::unsupported(what, "Rewrite the table's files as plain Parquet first."))
     };
     paths.into_iter().zip(parsed).map(entry).collect()
+}
+
+/// Java takes a manifest's schema and spec from the table, so some manifests lack them; the crate does not.
+///
+/// An Avro header is a map in blocks. The defaults go into a new first block, which the file's own entries override.
+fn with_default_header(manifest: &[u8], metadata: &TableMetadata, listed: &ManifestFile) -> Vec<u8> {
+    const AVRO_MAGIC_BYTES: usize = 4;
+    let spec = metadata.partition_spec_by_id(listed.partition_spec_id);
+    let defaults = [
+        ("schema", json!(metadata.current_schema()).to_string()),
+        ("partition-spec", json!(spec.map(|spec| spec.fields())).to_string()),
+        ("partition-spec-id", listed.partition_spec_id.to_string()),
+        ("format-version", if listed.sequence_number > 0 { "2" } else { "1" }.into()),
+        ("content", listed.content.to_string()),
+    ];
+    let (magic, rest) = manifest.split_at(AVRO_MAGIC_BYTES.min(manifest.len()));
+    let mut patched = magic.to_vec();
+    push_avro_length(&mut patched, defaults.len());
+    for text in defaults.iter().flat_map(|(key, value)| [*key, value]) {
+        push_avro_length(&mut patched, text.len());
+        patched.extend(text.as_bytes());
+    }
+    patched.extend(rest);
+    patched
+}
+
+fn push_avro_length(bytes: &mut Vec<u8>, length: usize) {
+    let mut zigzag = length << 1;
+    while zigzag >= 0x80 {
+        bytes.push(zigzag as u8 | 0x80);
+        zigzag >>= 7;
+    }
+    bytes.push(zigzag as u8);
 }
 
 /// Finds a recorded path in the table's folder, which may be a copy. The error holds a path outside it.

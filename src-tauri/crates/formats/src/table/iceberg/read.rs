@@ -80,8 +80,17 @@ fn open(table: &Table, stated: Option<&str>) -> Result<(Head, TableMetadata)> {
     if head.json["properties"]["encryption.key-id"].is_string() {
         return Err(unreadable(table, "it is encrypted"));
     }
-    let metadata = table.folder.decode(&head.path, || TableMetadata::deserialize(&head.json))?;
+    let parse =
+        || TableMetadata::deserialize(&head.json).or_else(|error| as_version_3(&head.json).ok_or(error));
+    let metadata = table.folder.decode(&head.path, parse)?;
     Ok((head, metadata))
+}
+
+/// Some writers put column defaults into version 2 tables, which the crate reads only as version 3.
+fn as_version_3(json: &serde_json::Value) -> Option<TableMetadata> {
+    let mut json = (json["format-version"] == 2).then(|| json.clone())?;
+    (json["format-version"], json["next-row-id"]) = (3.into(), 0.into());
+    serde_json::from_value(json).ok()
 }
 
 pub(super) fn unreadable(table: &Table, cause: &str) -> Error {
