@@ -147,6 +147,17 @@ def test_arrows_own_types_are_read_as_parquet_stores_them(table, to):
     table.assert_carried(to, pa.Table.from_pylist(stored.to_pylist()))
 
 
+def test_a_view_type_in_the_footer_is_rewritten_for_iceberg_and_only_named_under_uniform(table):
+    rows = rows_of(name=["a", None])
+    write_file(table / "part-0.parquet", rows_of(name=rows["name"].cast(pa.string_view())), store_schema=True)
+    table.convert("delta")
+
+    shared = table.lakeshift("convert", table.path, "--to", "iceberg", "--dry-run").expect(0).result
+
+    assert any("Arrow view type" in warning for warning in shared["warnings"])
+    table.assert_carried("iceberg", rows)
+
+
 @TARGETS
 @pytest.mark.parametrize(
     ("narrow", "wide"),

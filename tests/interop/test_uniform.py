@@ -1,11 +1,11 @@
 """By default Delta to Iceberg keeps the table Delta, and adds metadata for Iceberg readers."""
 
 import pytest
-from deltalake import DeltaTable
+from deltalake import DeltaTable, write_deltalake
 
 from support import delta_by_hand as delta
 from support.readers import assert_reads, open_iceberg
-from support.samples import ALL_ORDERS, ALL_TYPES, LATER_ORDERS, ORDERS, without_ids
+from support.samples import ALL_ORDERS, ALL_TYPES, LATER_ORDERS, ORDERS, rows_of, without_ids
 from support.table import assert_problem, contents, unchanged
 from support.writers import append_delta, append_iceberg, write_table
 
@@ -70,6 +70,23 @@ def test_a_refresh_keeps_field_ids_when_a_column_was_added(table):
     iceberg = open_iceberg(table.path)
     assert iceberg.schema().find_field("point.x").field_id == before
     assert iceberg.scan("text is not null").to_arrow().num_rows == 3
+
+
+def test_a_refresh_never_gives_an_id_a_new_meaning(table, shared):
+    before = open_iceberg(table.path).metadata
+    rows = rows_of(region=[7, 8], country=["no", "se"])
+    write_deltalake(table.path, rows, partition_by=["country"], mode="overwrite", schema_mode="overwrite")
+
+    share(table).expect(0)
+
+    assert_both_read(table, rows)
+    after = open_iceberg(table.path).metadata
+    assert after.schema().find_field("id").field_id == before.schema().find_field("id").field_id
+    assert after.schema().find_field("region").field_id > before.last_column_id
+    assert after.spec().fields[0].field_id > before.last_partition_id
+    assert after.current_schema_id > before.current_schema_id
+    assert after.default_spec_id > before.default_spec_id
+    assert after.last_sequence_number > before.last_sequence_number
 
 
 def test_a_refresh_refuses_to_discard_another_writers_iceberg_commit(table, shared):

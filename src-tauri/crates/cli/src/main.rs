@@ -17,18 +17,37 @@ use lakeshift_service::Service;
 use output::Output;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && wants_json() => {
+            return fail(Output { json: true }, &usage_problem(&error));
+        }
+        Err(error) => error.exit(),
+    };
     let output = Output { json: cli.json };
     match dispatch(cli, output) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
-        Err(problem) => {
-            output.problem(&problem);
-            let is_wrong_usage =
-                matches!(problem.code, ErrorCode::InvalidInput | ErrorCode::ConfirmationRequired);
-            ExitCode::from(if is_wrong_usage { 2 } else { 1 })
-        }
+        Err(problem) => fail(output, &problem),
     }
+}
+
+fn fail(output: Output, problem: &Problem) -> ExitCode {
+    output.problem(problem);
+    let is_wrong_usage = matches!(problem.code, ErrorCode::InvalidInput | ErrorCode::ConfirmationRequired);
+    ExitCode::from(if is_wrong_usage { 2 } else { 1 })
+}
+
+/// For arguments that could not be parsed.
+fn wants_json() -> bool {
+    std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json")
+}
+
+fn usage_problem(error: &clap::Error) -> Problem {
+    let text = error.to_string();
+    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+    Problem::new(ErrorCode::InvalidInput, cause, "See the command's --help.")
 }
 
 /// Returns whether everything was done, or already so.

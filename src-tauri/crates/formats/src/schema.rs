@@ -70,6 +70,16 @@ impl Type {
         }
     }
 
+    /// Whether Iceberg reads values of this type as `wanted`.
+    pub fn promotes_in_iceberg_to(self, wanted: Self) -> bool {
+        match (self, wanted) {
+            (Self::Decimal { precision: narrow, scale }, Self::Decimal { precision, scale: same }) => {
+                scale == same && narrow <= precision
+            }
+            _ => self.widest(wanted) == Some(wanted),
+        }
+    }
+
     /// The narrowest type that holds every value of both.
     pub fn widest(self, other: Self) -> Option<Self> {
         match (self, other) {

@@ -78,6 +78,9 @@ impl Comparison<'_> {
             if !ids.is_empty() && ids.len() != fields.len() {
                 return Some("only some columns have field ids of their own".into());
             }
+            if let Some(obstacle) = self.file.footer.hint_obstacle.filter(|_| !self.target.is_uniform) {
+                return Some(format!("the footer names {obstacle}, which pyiceberg cannot read"));
+            }
             if layout.has_legacy_list {
                 return Some("lists use a layout older than Iceberg allows".into());
             }
@@ -164,7 +167,9 @@ impl Comparison<'_> {
                 Some("an unsigned 32-bit integer".to_owned())
             }
             _ if stored.data_type == field.data_type => None,
-            _ if format == TableFormat::Iceberg && iceberg_promotes(stored.data_type, field.data_type) => {
+            _ if format == TableFormat::Iceberg
+                && stored.data_type.promotes_in_iceberg_to(field.data_type) =>
+            {
                 None
             }
             _ => Some(stored.data_type.to_string()),
@@ -184,14 +189,5 @@ fn needed(data_type: Type, stored: &StoredField) -> String {
         "microseconds".into()
     } else {
         data_type.to_string()
-    }
-}
-
-fn iceberg_promotes(stored: Type, wanted: Type) -> bool {
-    match (stored, wanted) {
-        (Type::Decimal { precision: narrow, scale }, Type::Decimal { precision, scale: same }) => {
-            scale == same && narrow <= precision
-        }
-        _ => stored.widest(wanted) == Some(wanted),
     }
 }

@@ -1,17 +1,18 @@
 //! Field ids for an Iceberg target. Ids in data files override any mapping, so they are reused.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::Snapshot;
 use crate::file::{Binding, StoredField};
 use crate::schema::{Field, for_each_mut};
+use crate::table::iceberg::Lineage;
 
 /// Leaves room to count upwards, below Iceberg's own ids such as those of row lineage.
 const MAX_REUSED_ID: i32 = 1 << 30;
 
 /// Gives every field an id. Returns the columns that only files have, and the highest id.
-pub fn assign(source: &Snapshot, schema: &mut [Field]) -> (Vec<Field>, i32) {
+pub fn assign(source: &Snapshot, schema: &mut [Field], lineage: Option<&Lineage>) -> (Vec<Field>, i32) {
     let mut seen = HashSet::new();
     let examples: Vec<_> =
         source.files.iter().filter(|file| seen.insert(Arc::as_ptr(&file.footer.layout))).collect();
@@ -42,7 +43,12 @@ pub fn assign(source: &Snapshot, schema: &mut [Field]) -> (Vec<Field>, i32) {
     }
 
     // A dropped column's id must not be given out again: its values are still in the files.
-    let mut last = used.iter().chain(&in_files).copied().filter(|id| *id < MAX_REUSED_ID).max().unwrap_or(0);
+    used.extend(in_files);
+    if let Some(lineage) = lineage {
+        inherit(schema, &lineage.columns(), &mut used);
+        used.insert(lineage.last_column_id());
+    }
+    let mut last = used.into_iter().filter(|id| *id < MAX_REUSED_ID).max().unwrap_or(0);
     let mut fresh = |field: &mut Field| {
         field.id.get_or_insert_with(|| {
             last += 1;
@@ -67,6 +73,18 @@ fn adopt(
         let stored = &stored[binding.position];
         field.id = field.id.or_else(|| stored.id.filter(|id| *id < MAX_REUSED_ID && used.insert(*id)));
         adopt(&mut field.children, &stored.children, &binding.children, used);
+    }
+}
+
+/// A column that the earlier schema has, under the same name and with a type that still fits, keeps its id.
+fn inherit(fields: &mut [Field], earlier: &[Field], used: &mut HashSet<i32>) {
+    let earlier: HashMap<&str, &Field> = earlier.iter().map(|field| (field.name.as_str(), field)).collect();
+    for field in fields {
+        let same = earlier.get(field.name.as_str());
+        if let Some(same) = same.filter(|same| same.data_type.promotes_in_iceberg_to(field.data_type)) {
+            field.id = field.id.or_else(|| same.id.filter(|id| used.insert(*id)));
+            inherit(&mut field.children, &same.children, used);
+        }
     }
 }
 

@@ -100,7 +100,10 @@ fn iceberg_warnings(conversion: &Conversion) -> Vec<Option<String>> {
         file.footer.layout.all_fields().iter().any(|field| field.encoding == Encoding::Int96)
     };
     let remedy = if conversion.target.is_uniform { "--iceberg-physical --rewrite" } else { "--rewrite" };
-    vec![conversion.unchanged_files().any(has_int96).then(|| {
+    let hint = conversion.unchanged_files().find_map(|file| file.footer.hint_obstacle).map(|obstacle| {
+        format!("Some footers name {obstacle}. Spark and Trino ignore that, but pyiceberg cannot read those files until a cutover (--iceberg-physical) rewrites them.")
+    });
+    vec![hint, conversion.unchanged_files().any(has_int96).then(|| {
         format!("INT96 timestamps are kept. They get no statistics, and some engines cannot filter on them; rewriting every file ({remedy}) fixes both.")
     })]
 }

@@ -27,7 +27,7 @@ pub use verify::Expected;
 
 use crate::schema::Field;
 use crate::snapshot::DataFile;
-use crate::table::{Mirror, hudi_unsupported, iceberg};
+use crate::table::{delta, hudi_unsupported, iceberg};
 use crate::{Error, ReadOptions, RelPath, Result, Snapshot, Table};
 
 pub enum Assessment {
@@ -73,7 +73,10 @@ impl Conversion {
             return Ok(Assessment::Already(reason.into()));
         }
 
-        let target = Target::of(&source, to, is_uniform, read_options.zone)?;
+        if to == TableFormat::Delta {
+            delta::check_names(&table.folder, source.files.iter().map(|file| &file.path))?;
+        }
+        let target = Target::of(&source, to, is_uniform, read_options.zone, table.lineage())?;
         let fates = fate::decide(&table, &source, &target, options.rewrite)?;
         let conversion = Self { table, source, target, options: options.clone(), fates, head_stamp };
         if let Some((file, reason)) = conversion.rewrites().next().filter(|_| is_uniform) {
@@ -173,11 +176,9 @@ impl Conversion {
 
 fn already_uniform(table: &Table, source: &Snapshot, head_stamp: &str) -> Option<&'static str> {
     let here = iceberg::location_of(&table.folder, source.files.iter().map(|file| &file.path));
-    match &table.mirror {
+    match table.lineage() {
         _ if source.has_own_uniform => Some("Delta's own UniForm already keeps Iceberg metadata for it."),
-        Some(Mirror::Ours { location, delta_commit, .. })
-            if *location == here && delta_commit == head_stamp =>
-        {
+        Some(lineage) if lineage.shows(&here, head_stamp) => {
             Some("Its Iceberg metadata already shows the newest Delta commit.")
         }
         _ => None,

@@ -5,10 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::target::Target;
 use crate::file::{Encoding, bound_leaves};
-use crate::schema::Field;
 use crate::snapshot::DataFile;
-use crate::value::Value;
-use crate::{RelPath, Result, Snapshot, hive};
+use crate::{RelPath, Result, Snapshot};
 
 /// A file, and the reason to rewrite it if there is one.
 pub type Judged<'a> = (&'a DataFile, Option<String>);
@@ -49,15 +47,10 @@ pub fn make_encodings_agree(source: &Snapshot, files: &mut [Judged]) {
 }
 
 /// Whether a reader that lists folders finds this file, and reads its partition values from its path.
+///
+/// Only Hive's own spelling will do: Spark decodes `%C3%B6` as two characters.
 pub fn is_in_hive_place(target: &Target, file: &DataFile) -> bool {
-    let fields = target.partition_fields();
-    let matches = |(level, field): (&hive::Level, &&Field)| {
-        let value = level.value.as_deref().map(|text| Value::parse(text, field.data_type, target.zone));
-        level.key.as_ref() == Some(&field.name)
-            && value.as_ref().map(Option::as_ref) == file.partition_value(&field.name).map(Some)
-    };
-    let levels = hive::parse(file.path.folder_prefix());
-    levels.is_some_and(|levels| levels.len() == fields.len() && levels.iter().zip(&fields).all(matches))
+    file.path.folder_prefix() == target.partition_folder(file)
         && !file.path.is_hidden()
         && file.path.name().ends_with(".parquet")
 }

@@ -10,7 +10,7 @@ use super::{Conversion, Cutover, Expected, Fate, NewFile, NewTable};
 use crate::file::{Checksum, FooterReader, read_rows, write_rows};
 use crate::schema::Field;
 use crate::snapshot::DataFile;
-use crate::table::{Mirror, delta, iceberg};
+use crate::table::{delta, iceberg};
 use crate::work::{Meter, in_parallel};
 use crate::{Error, RelPath, Result};
 
@@ -136,16 +136,8 @@ impl Conversion {
     }
 
     fn iceberg_commit(&self) -> iceberg::Commit<'_> {
-        // Going on from our own earlier metadata keeps a catalog's entry for it valid.
-        let (number, table_uuid) = match &self.table.mirror {
-            Some(Mirror::Ours { number, table_uuid, .. }) => {
-                (number.saturating_add(1), Some(table_uuid.as_str()))
-            }
-            Some(Mirror::Foreign) | None => (1, None),
-        };
         iceberg::Commit {
-            number,
-            table_uuid,
+            lineage: self.table.lineage(),
             delta_commit: self.target.is_uniform.then(|| self.head_stamp.clone()),
             may_delete_files: self.options.no_backup && !self.target.is_uniform,
             reserved: &self.target.reserved,

@@ -9,6 +9,7 @@ use super::field_ids;
 use crate::file::{Bindings, Layout, Matching, bind};
 use crate::schema::{Field, Type, for_each_mut, walk};
 use crate::snapshot::DataFile;
+use crate::table::iceberg::Lineage;
 use crate::value::Value;
 use crate::{Error, Result, Snapshot, hive};
 
@@ -28,7 +29,13 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn of(source: &Snapshot, format: TableFormat, is_uniform: bool, zone: Tz) -> Result<Self> {
+    pub fn of(
+        source: &Snapshot,
+        format: TableFormat,
+        is_uniform: bool,
+        zone: Tz,
+        lineage: Option<&Lineage>,
+    ) -> Result<Self> {
         let mut target = Self {
             format,
             is_uniform,
@@ -51,7 +58,7 @@ impl Target {
             }
         });
         if format == TableFormat::Iceberg {
-            (target.reserved, target.last_column_id) = field_ids::assign(source, &mut target.schema);
+            (target.reserved, target.last_column_id) = field_ids::assign(source, &mut target.schema, lineage);
         }
         for name in &source.partition_columns {
             match target.why_not_a_partition(source, name) {

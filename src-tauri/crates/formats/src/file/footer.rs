@@ -1,16 +1,16 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lakeshift_core::text;
 use parquet::basic::Compression;
-use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetMetaDataReader};
 use twox_hash::XxHash3_64;
 
-use super::{ColumnStats, Layout};
+use super::{ColumnStats, Layout, arrow_hint};
 use crate::limits::MAX_FOOTER_BYTES;
-use crate::{Error, Folder, RelPath, Result};
+use crate::{Error, Folder, RelPath, Result, catch_panic};
 
 const MAGIC: [u8; 4] = *b"PAR1";
 const ENCRYPTED_MAGIC: [u8; 4] = *b"PARE";
@@ -31,17 +31,21 @@ pub struct Footer {
     /// Whether Spark reads its old dates in the Julian calendar.
     pub has_legacy_dates: bool,
     pub has_legacy_int96: bool,
+    /// What in the footer's Arrow schema stops pyiceberg.
+    pub hint_obstacle: Option<&'static str>,
 }
 
 /// Reads footers from many threads, keeping one copy of each distinct layout.
 pub struct FooterReader<'a> {
     folder: &'a Folder,
     layouts: Mutex<HashSet<Arc<Layout>>>,
+    /// By the hint's digest: most files of a table share one, and decoding it is slow.
+    hint_obstacles: Mutex<HashMap<u64, Option<&'static str>>>,
 }
 
 impl<'a> FooterReader<'a> {
     pub fn new(folder: &'a Folder) -> Self {
-        Self { folder, layouts: Mutex::default() }
+        Self { folder, layouts: Mutex::default(), hint_obstacles: Mutex::default() }
     }
 
     pub fn read(&self, path: &RelPath) -> Result<Footer> {
@@ -82,7 +86,14 @@ impl<'a> FooterReader<'a> {
             written_by_spark,
             has_legacy_dates: spark_before("3.0") || key("legacyDateTime").is_some(),
             has_legacy_int96: spark_before("3.1") || key("legacyINT96").is_some(),
+            hint_obstacle: self.hint_obstacle(metadata.file_metadata()),
         })
+    }
+
+    fn hint_obstacle(&self, metadata: &FileMetaData) -> Option<&'static str> {
+        let digest = XxHash3_64::oneshot(arrow_hint::text_of(metadata)?.as_bytes());
+        let mut known = self.hint_obstacles.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(digest).or_insert_with(|| catch_panic(|| arrow_hint::obstacle(metadata)).ok().flatten())
     }
 
     fn share(&self, layout: Layout) -> Arc<Layout> {

@@ -1,5 +1,6 @@
 //! One Parquet data file: what it holds, its rows as the table sees them, and writing it again.
 
+mod arrow_hint;
 mod binding;
 mod checksum;
 mod conform;

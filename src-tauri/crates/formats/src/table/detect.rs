@@ -11,7 +11,7 @@ use crate::{Error, Folder, Listing, RelPath, Result, hive};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Mirror {
     /// Written by Lakeshift's `uniform`.
-    Ours { number: u64, table_uuid: String, location: String, delta_commit: String },
+    Ours(iceberg::Lineage),
     /// Written by Delta's own UniForm.
     Foreign,
 }

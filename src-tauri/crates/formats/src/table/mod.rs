@@ -56,6 +56,14 @@ impl Table {
         self.mirror.is_some()
     }
 
+    /// The Iceberg metadata that an earlier `uniform` conversion left.
+    pub(crate) fn lineage(&self) -> Option<&iceberg::Lineage> {
+        match &self.mirror {
+            Some(Mirror::Ours(lineage)) => Some(lineage),
+            Some(Mirror::Foreign) | None => None,
+        }
+    }
+
     pub fn summary(&self) -> Result<Summary> {
         let (paths, partitioned_by) = match self.format {
             TableFormat::Delta => delta::outline(self)?,

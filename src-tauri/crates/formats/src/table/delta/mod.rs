@@ -8,5 +8,5 @@ mod schema;
 mod stats;
 mod write;
 
-pub use read::{outline, read};
+pub use read::{check_names, outline, read};
 pub use write::write;

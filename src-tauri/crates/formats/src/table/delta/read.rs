@@ -17,7 +17,7 @@ use crate::snapshot::{DataFile, is_user_property};
 use crate::table::Table;
 use crate::value::{Value, lacks_zone};
 use crate::work::{catch_panic, in_parallel, runtime};
-use crate::{Error, ReadOptions, RelPath, Result, Snapshot, hive};
+use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, hive};
 
 struct Log {
     engine: Box<dyn Engine + Send + Sync>,
@@ -109,7 +109,17 @@ fn partition_text<'a>(file: &'a ScanFile, field: &Field) -> Option<&'a str> {
     (!is_null).then_some(text)
 }
 
+/// Refuses a path that the Rust and Python readers of Delta cannot open.
+pub fn check_names<'a>(folder: &'a Folder, files: impl Iterator<Item = &'a RelPath>) -> Result<()> {
+    let mut names = [folder.location()].into_iter().chain(files.map(RelPath::as_str));
+    names.find(|name| name.contains(|c: char| c.is_ascii_control())).map_or(Ok(()), |name| {
+        let what = format!("The path {name:?} holds a control character, which Delta readers reject");
+        Err(Error::unsupported(what, "Rename it first."))
+    })
+}
+
 fn open(table: &Table) -> Result<Log> {
+    check_names(&table.folder, std::iter::empty())?;
     let head = log::check_commits(table)?;
     let root = Url::from_directory_path(table.folder.root())
         .map_err(|()| Error::internal("a table's path is not absolute"))?;

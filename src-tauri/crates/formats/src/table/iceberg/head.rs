@@ -5,7 +5,7 @@ use std::io::Read;
 use flate2::read::GzDecoder;
 use serde_json::Value as Json;
 
-use super::write::{DELTA_COMMIT, MIRROR_NUMBER};
+use super::Lineage;
 use crate::table::Mirror;
 use crate::{Error, Folder, Listing, RelPath, Result};
 
@@ -64,25 +64,13 @@ pub fn mirror(folder: &Folder, listing: &Listing) -> Result<Mirror> {
         .into_iter()
         .map(|path| read_json(folder, path))
         .collect::<Result<Vec<_>>>()?;
-    let text = |json: &Json| json.as_str().unwrap_or_default().to_owned();
-    let ours = heads
-        .iter()
-        .find_map(|head| Some((head, text(&head["properties"][MIRROR_NUMBER]).parse::<u64>().ok()?)));
-    let cause = match ours {
-        Some((head, number)) => {
-            match files.iter().find(|path| !is_path_based(path) || version(path) > Some(number)) {
+    let cause = match heads.iter().find_map(Lineage::of) {
+        Some(ours) => {
+            match files.iter().find(|path| !is_path_based(path) || version(path) > Some(ours.number)) {
                 Some(path) => {
                     format!("another writer committed {path} to the Iceberg side of this uniform table")
                 }
-                None => {
-                    let (table_uuid, location) = (text(&head["table-uuid"]), text(&head["location"]));
-                    return Ok(Mirror::Ours {
-                        number,
-                        table_uuid,
-                        location,
-                        delta_commit: text(&head["properties"][DELTA_COMMIT]),
-                    });
-                }
+                None => return Ok(Mirror::Ours(ours)),
             }
         }
         None if heads.iter().all(|head| head["properties"]["delta-version"].is_string()) => {

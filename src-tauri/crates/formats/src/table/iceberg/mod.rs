@@ -2,6 +2,7 @@
 
 mod deletes;
 mod head;
+mod lineage;
 mod literal;
 mod manifests;
 mod read;
@@ -9,5 +10,6 @@ mod schema;
 mod write;
 
 pub use head::{is_metadata_file, mirror};
+pub use lineage::Lineage;
 pub use read::{outline, read};
 pub use write::{Commit, location_of, write};

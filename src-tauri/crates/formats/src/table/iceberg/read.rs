@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::head::{self, Head};
 use super::manifests::{Entry, live_entries};
-use super::schema::Columns;
+use super::schema::{Columns, unsupported_column};
 use super::write::NAME_MAPPING;
 use super::{deletes, literal};
 use crate::file::{FooterReader, Matching};
@@ -82,7 +82,14 @@ fn open(table: &Table, stated: Option<&str>) -> Result<(Head, TableMetadata)> {
     }
     let parse =
         || TableMetadata::deserialize(&head.json).or_else(|error| as_version_3(&head.json).ok_or(error));
-    let metadata = table.folder.decode(&head.path, parse)?;
+    let metadata = table.folder.decode(&head.path, parse).map_err(|damage| {
+        match unsupported_column(&head.json["schemas"], "") {
+            Some((column, data_type)) => {
+                unreadable(table, &format!("column `{column}` has the type {data_type}"))
+            }
+            None => damage,
+        }
+    })?;
     Ok((head, metadata))
 }
 

@@ -68,6 +68,24 @@ impl Columns {
     }
 }
 
+/// A column in a metadata file's schemas whose valid type the crate cannot parse, with that type.
+pub fn unsupported_column<'a>(json: &'a Json, column: &'a str) -> Option<(&'a str, &'a str)> {
+    match json {
+        Json::String(name) => ["geometry", "geography", "unknown"]
+            .iter()
+            .any(|kind| name.starts_with(kind))
+            .then_some((column, name)),
+        Json::Array(items) => items.iter().find_map(|item| unsupported_column(item, column)),
+        Json::Object(node) => {
+            let column = node.get("name").and_then(Json::as_str).unwrap_or(column);
+            ["fields", "type", "element", "key", "value"]
+                .iter()
+                .find_map(|key| unsupported_column(node.get(*key)?, column))
+        }
+        _ => None,
+    }
+}
+
 fn from_primitive(primitive: &PrimitiveType) -> Option<Type> {
     Some(match primitive {
         PrimitiveType::Boolean => Type::Boolean,

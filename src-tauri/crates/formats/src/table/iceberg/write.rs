@@ -14,7 +14,7 @@ use uuid::Uuid;
 
 use super::head::HINT;
 use super::literal::to_datum;
-use super::schema;
+use super::{Lineage, schema};
 use crate::conversion::{NewFile, NewTable, Staging};
 use crate::schema::Field;
 use crate::value::Value;
@@ -26,15 +26,13 @@ pub const NAME_MAPPING: &str = "schema.name-mapping.default";
 pub const MIRROR_NUMBER: &str = "lakeshift.uniform.metadata-version";
 pub const DELTA_COMMIT: &str = "lakeshift.uniform.delta-commit";
 
-const FIRST_PARTITION_ID: usize = 1000;
+const FIRST_PARTITION_ID: i32 = 1000;
 const FILES_PER_MANIFEST: usize = 1000;
-const SEQUENCE_NUMBER: i64 = 1;
 
 /// What only an Iceberg target needs.
 pub struct Commit<'a> {
-    /// The `N` of `vN.metadata.json`.
-    pub number: u64,
-    pub table_uuid: Option<&'a str>,
+    /// Going on from our own earlier metadata keeps a catalog's entry for it valid.
+    pub lineage: Option<&'a Lineage>,
     /// Set under `uniform`.
     pub delta_commit: Option<String>,
     /// Whether Iceberg may delete files, which would end undo or break the Delta table.
@@ -42,6 +40,13 @@ pub struct Commit<'a> {
     /// Columns that files hold and the table does not; readers need an id for them too.
     pub reserved: &'a [Field],
     pub last_column_id: i32,
+}
+
+impl Commit<'_> {
+    /// The `N` of `vN.metadata.json`, and the sequence number of its snapshot.
+    fn number(&self) -> i64 {
+        self.lineage.map_or(1, |lineage| lineage.number.saturating_add(1).try_into().unwrap_or(i64::MAX))
+    }
 }
 
 /// Readers take a `file:` location apart as a URL without decoding it, which `#` and `?` do not survive.
@@ -59,8 +64,9 @@ pub fn location_of<'a>(folder: &Folder, mut files: impl Iterator<Item = &'a RelP
 /// Returns the staged files in the order in which they must be published.
 pub fn write(table: &NewTable, commit: &Commit, staging: &Staging) -> Result<Vec<RelPath>> {
     let mut schema_json = schema::to_json(table.schema);
-    schema_json["schema-id"] = json!(0);
-    let spec_json = spec_json(table);
+    schema_json["schema-id"] =
+        json!(commit.lineage.map_or(0, |lineage| lineage.schema_id(&schema_json["fields"])));
+    let (spec_json, last_partition_id) = spec_json(table, commit.lineage);
     let id = Uuid::new_v4();
     let writer = Writer {
         table,
@@ -68,6 +74,8 @@ pub fn write(table: &NewTable, commit: &Commit, staging: &Staging) -> Result<Vec
         location: location_of(table.folder, table.files.iter().map(|file| &file.path)),
         schema: Arc::new(serde_json::from_str(&schema_json.to_string()).map_err(Error::internal)?),
         spec: serde_json::from_str(&spec_json.to_string()).map_err(Error::internal)?,
+        last_partition_id,
+        sequence_number: commit.number(),
         snapshot_id: (id.as_u64_pair().0 >> 1).cast_signed(),
     };
 
@@ -79,15 +87,17 @@ pub fn write(table: &NewTable, commit: &Commit, staging: &Staging) -> Result<Vec
     let list = RelPath::new(format!("metadata/snap-{}-1-{id}.avro", writer.snapshot_id))?;
     writer.manifest_list(&list, manifests)?;
 
-    let metadata = RelPath::new(format!("metadata/v{}.metadata.json", commit.number))?;
+    let metadata = RelPath::new(format!("metadata/v{}.metadata.json", commit.number()))?;
     writer.stage(&metadata, writer.metadata(commit, schema_json, spec_json, &list).to_string().as_bytes())?;
     let hint = RelPath::new(HINT)?;
     // pyiceberg cannot read a hint that ends with a newline.
-    writer.stage(&hint, commit.number.to_string().as_bytes())?;
+    writer.stage(&hint, commit.number().to_string().as_bytes())?;
     Ok(groups.into_iter().map(|(path, _)| path).chain([list, metadata, hint]).collect())
 }
 
-fn spec_json(table: &NewTable) -> Json {
+/// The spec, and the highest partition field id ever given out.
+fn spec_json(table: &NewTable, lineage: Option<&Lineage>) -> (Json, i32) {
+    let mut last_id = lineage.map_or(0, Lineage::last_partition_id).max(FIRST_PARTITION_ID - 1);
     let field = |(index, field): (usize, &&Field)| {
         // A partition field's name becomes an Avro name in each manifest.
         let is_legal = |c: char| c.is_ascii_alphanumeric() || c == '_';
@@ -98,9 +108,14 @@ fn spec_json(table: &NewTable) -> Json {
                 name.push('_');
             }
         }
-        json!({ "source-id": field.id, "field-id": FIRST_PARTITION_ID + index, "name": name, "transform": "identity" })
+        let id = lineage.and_then(|lineage| lineage.partition_field_id(field.id)).unwrap_or_else(|| {
+            last_id = last_id.saturating_add(1);
+            last_id
+        });
+        json!({ "source-id": field.id, "field-id": id, "name": name, "transform": "identity" })
     };
-    json!({ "spec-id": 0, "fields": table.partition_fields.iter().enumerate().map(field).collect::<Vec<_>>() })
+    let fields: Json = table.partition_fields.iter().enumerate().map(field).collect();
+    (json!({ "spec-id": lineage.map_or(0, |lineage| lineage.spec_id(&fields)), "fields": fields }), last_id)
 }
 
 struct Writer<'a> {
@@ -109,6 +124,8 @@ struct Writer<'a> {
     location: String,
     schema: Arc<Schema>,
     spec: PartitionSpec,
+    last_partition_id: i32,
+    sequence_number: i64,
     snapshot_id: i64,
 }
 
@@ -147,7 +164,7 @@ impl Writer<'_> {
                 self.spec.clone(),
             );
             let mut manifest = builder.build_v2_data();
-            entries.into_iter().try_for_each(|entry| manifest.add_file(entry, SEQUENCE_NUMBER))?;
+            entries.into_iter().try_for_each(|entry| manifest.add_file(entry, self.sequence_number))?;
             manifest.write_manifest_file().await
         })?;
         Ok(ManifestFile { manifest_path: self.absolute(path), ..manifest })
@@ -156,7 +173,7 @@ impl Writer<'_> {
     fn manifest_list(&self, path: &RelPath, manifests: Vec<ManifestFile>) -> Result<()> {
         self.through_memory(path, async |output| {
             let mut list =
-                ManifestListWriter::v2(output.writer().await?, self.snapshot_id, None, SEQUENCE_NUMBER);
+                ManifestListWriter::v2(output.writer().await?, self.snapshot_id, None, self.sequence_number);
             list.add_manifests(manifests.into_iter())?;
             list.close().await.map(drop)
         })
@@ -221,16 +238,16 @@ impl Writer<'_> {
         let bytes = table.files.iter().map(|file| file.footer.size).sum::<u64>().to_string();
         json!({
             "format-version": 2,
-            "table-uuid": commit.table_uuid.map_or_else(|| Uuid::new_v4().to_string(), str::to_owned),
+            "table-uuid": commit.lineage.and_then(Lineage::table_uuid).map_or_else(|| Uuid::new_v4().to_string(), str::to_owned),
             "location": self.location,
-            "last-sequence-number": SEQUENCE_NUMBER,
+            "last-sequence-number": self.sequence_number,
             "last-updated-ms": now,
             "last-column-id": commit.last_column_id,
-            "current-schema-id": 0,
+            "current-schema-id": self.schema.schema_id(),
             "schemas": [schema],
-            "default-spec-id": 0,
+            "default-spec-id": self.spec.spec_id(),
             "partition-specs": [spec],
-            "last-partition-id": FIRST_PARTITION_ID + table.partition_fields.len() - 1,
+            "last-partition-id": self.last_partition_id,
             "default-sort-order-id": 0,
             "sort-orders": [{ "order-id": 0, "fields": [] }],
             "properties": properties(table, commit),
@@ -238,10 +255,10 @@ impl Writer<'_> {
             "refs": { "main": { "snapshot-id": self.snapshot_id, "type": "branch" } },
             "snapshots": [{
                 "snapshot-id": self.snapshot_id,
-                "sequence-number": SEQUENCE_NUMBER,
+                "sequence-number": self.sequence_number,
                 "timestamp-ms": now,
                 "manifest-list": self.absolute(manifest_list),
-                "schema-id": 0,
+                "schema-id": self.schema.schema_id(),
                 "summary": {
                     "operation": "append",
                     "added-data-files": files, "added-records": rows, "added-files-size": bytes,
@@ -261,7 +278,7 @@ fn properties(table: &NewTable, commit: &Commit) -> BTreeMap<String, String> {
         (NAME_MAPPING, Some(mapping.to_string())),
         ("comment", table.source.comment.clone()),
         ("gc.enabled", (!commit.may_delete_files).then(|| "false".to_owned())),
-        (MIRROR_NUMBER, commit.delta_commit.is_some().then(|| commit.number.to_string())),
+        (MIRROR_NUMBER, commit.delta_commit.is_some().then(|| commit.number().to_string())),
         (DELTA_COMMIT, commit.delta_commit.clone()),
     ];
     let own = own.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));

@@ -1,0 +1,31 @@
+//! The Arrow schema that pandas, Polars and DataFusion leave in a footer.
+//!
+//! Most engines ignore it. pyiceberg obeys it, and then fails on a type that Iceberg lacks.
+
+use arrow::datatypes::DataType;
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, parquet_to_arrow_schema};
+use parquet::file::metadata::FileMetaData;
+
+const UTC_SPELLINGS: [&str; 4] = ["UTC", "+00:00", "Etc/UTC", "Z"];
+
+pub fn text_of(metadata: &FileMetaData) -> Option<&str> {
+    metadata.key_value_metadata()?.iter().find(|pair| pair.key == ARROW_SCHEMA_META_KEY)?.value.as_deref()
+}
+
+/// What in the hint stops pyiceberg, if anything.
+pub fn obstacle(metadata: &FileMetaData) -> Option<&'static str> {
+    let hinted = parquet_to_arrow_schema(metadata.schema_descr(), metadata.key_value_metadata()).ok()?;
+    hinted.fields().iter().find_map(|field| obstacle_in(field.data_type()))
+}
+
+fn obstacle_in(data_type: &DataType) -> Option<&'static str> {
+    use DataType::*;
+    match data_type {
+        Utf8View | BinaryView | ListView(_) | LargeListView(_) => Some("an Arrow view type"),
+        Timestamp(_, Some(zone)) if !UTC_SPELLINGS.contains(&&**zone) => Some("a time zone other than UTC"),
+        Struct(members) => members.iter().find_map(|member| obstacle_in(member.data_type())),
+        List(part) | LargeList(part) | FixedSizeList(part, _) | Map(part, _) => obstacle_in(part.data_type()),
+        Dictionary(_, values) => obstacle_in(values),
+        _ => None,
+    }
+}
