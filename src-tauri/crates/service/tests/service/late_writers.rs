@@ -1,0 +1,98 @@
+//! A writer of the old format that gets in at any moment never loses its write.
+
+use std::fs;
+use std::path::Path;
+
+use lakeshift_core::{ErrorCode, Outcome, TableFormat};
+use lakeshift_formats::{Folder, ReadOptions, Table};
+use serde_json::json;
+
+use crate::support::{Lake, Route, at_change, cleanup, for_each_route, write_ids};
+
+const LATE_FILE: &str = "region=north/late.parquet";
+
+/// What a writer does that read the table before the run began. Returns the file that commits its write.
+fn write_late(table: &Path, format: TableFormat, iceberg_metadata: &[u8]) -> &'static str {
+    let put = |name: &'static str, bytes: &[u8]| {
+        fs::create_dir_all(table.join(name).parent().unwrap()).unwrap();
+        fs::write(table.join(name), bytes).unwrap();
+        name
+    };
+    if format == TableFormat::Iceberg {
+        return put("metadata/v2.metadata.json", iceberg_metadata);
+    }
+    write_ids(&table.join(LATE_FILE), &[99]);
+    if format == TableFormat::Parquet {
+        return LATE_FILE;
+    }
+    let size = fs::metadata(table.join(LATE_FILE)).unwrap().len();
+    let add = json!({ "add": {
+        "path": LATE_FILE, "partitionValues": { "region": "north" }, "size": size, "modificationTime": 0, "dataChange": true,
+    }});
+    put("_delta_log/00000000000000000001.json", add.to_string().as_bytes())
+}
+
+for_each_route!(a_late_write_is_kept);
+fn a_late_write_is_kept(route: &Route) {
+    let (lake, from) = (Lake::with(route.from), route.from);
+    let metadata = fs::read(lake.table.join("metadata/v1.metadata.json")).unwrap_or_default();
+    let rows = Lake::ROWS + u64::from(from != TableFormat::Iceberg);
+    let assert_old_table_has_the_write = |context: &str| {
+        let table = Table::open(Folder::open(&lake.table).unwrap()).unwrap();
+        assert_eq!(table.format(), from, "{context}");
+        assert_eq!(table.snapshot(&ReadOptions::default()).unwrap().verification().rows, rows, "{context}");
+    };
+
+    lake.for_each_change(|number| {
+        let (table, metadata) = (lake.table.clone(), metadata.clone());
+        let commit = std::sync::Arc::new(std::sync::OnceLock::new());
+        let written = commit.clone();
+        let (observe, _) = at_change(number, move |_| {
+            written.set(write_late(&table, from, &metadata)).unwrap();
+            Ok(())
+        });
+        let service = lake.observed(observe);
+        let run = route.run(&lake, &service);
+        let Some(commit) = commit.get() else { return false };
+
+        let context = format!("change {number}: {:?}", run.error);
+        assert!(lake.table.join(commit).exists(), "{context}");
+        match (run.outcome, run.problem.as_ref().map(|problem| problem.code)) {
+            (Outcome::Converted, _) if route.is_uniform() => assert_old_table_has_the_write(&context),
+            // The write came after the last look, and the backup was given up.
+            (Outcome::Converted, _) if route.options.no_backup => {}
+            (Outcome::Converted, _) => {
+                let refused = cleanup(&service, &run).problem.map(|problem| problem.code);
+                assert_eq!(refused, Some(ErrorCode::LateWrite), "{context}");
+            }
+            (Outcome::Stale, _) | (Outcome::Failed, Some(ErrorCode::LateWrite)) => {
+                assert_old_table_has_the_write(&context)
+            }
+            other => panic!("{context}: {other:?}"),
+        }
+        true
+    });
+}
+
+#[test]
+fn when_both_formats_were_written_to_both_are_kept() {
+    let lake = Lake::with(TableFormat::Iceberg);
+    let (table, metadata) =
+        (lake.table.clone(), fs::read(lake.table.join("metadata/v1.metadata.json")).unwrap());
+    let service = lake.observed(move |change| {
+        if change.path.ends_with("retired.done") {
+            write_late(&table, TableFormat::Iceberg, &metadata);
+            write_late(&table, TableFormat::Delta, &[]);
+        }
+        Ok(())
+    });
+
+    let run = lake.convert(&service, TableFormat::Delta);
+
+    assert_eq!(run.outcome, Outcome::Failed);
+    assert!(run.error.unwrap().contains("both versions were kept"));
+    let parked = format!(".lakeshift/{}/parked/metadata/v1.metadata.json.parked", run.run_id);
+    for kept in ["metadata/v2.metadata.json", "_delta_log/00000000000000000001.json", LATE_FILE, &parked] {
+        assert!(lake.table.join(kept).exists(), "{kept}");
+    }
+}

@@ -1,0 +1,15 @@
+//! The runner on real tables, with faults that only an in-process test can place exactly.
+//!
+//! `tests/interop` judges the results with other readers.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod confirmation;
+mod faults;
+mod kills;
+mod late_writers;
+mod locks;
+mod random_chains;
+mod store;
+mod support;
+mod verification;

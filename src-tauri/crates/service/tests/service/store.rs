@@ -1,0 +1,66 @@
+use std::{fs, thread};
+
+use lakeshift_core::{ErrorCode, HistoryFilter, Outcome, RunMode, RunRequest, TableFormat};
+use lakeshift_embedded::Embedded;
+use lakeshift_service::Service;
+
+use crate::support::{Lake, confirmed, only};
+
+#[test]
+fn many_users_can_create_and_write_one_store_at_once() {
+    let lake = Lake::with(TableFormat::Parquet);
+    let dry_runs = || {
+        let service = lake.service();
+        let review = lake.plan(&service, TableFormat::Delta, Default::default());
+        for _ in 0..5 {
+            let request = RunRequest { mode: RunMode::DryRun, ..confirmed(&review) };
+            assert_eq!(only(service.run(&request, &drop).unwrap()).outcome, Outcome::DryRun);
+        }
+    };
+
+    thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(dry_runs))));
+
+    let filter = HistoryFilter { outcome: Some(Outcome::DryRun), ..Default::default() };
+    assert_eq!(lake.service().history(&filter).unwrap().total, 30);
+}
+
+#[test]
+fn a_second_user_of_the_store_sees_a_live_run_as_running_and_cannot_resume_it() {
+    let lake = Lake::with(TableFormat::Parquet);
+    let (watcher, (seen, sightings)) = (lake.service(), std::sync::mpsc::channel());
+    let service = lake.observed(move |change| {
+        if change.path.ends_with("moves.json") {
+            let run = watcher.history(&HistoryFilter::default()).unwrap().rows.remove(0);
+            let refusal = watcher.resume(Some(&run.operation_id), &drop).unwrap_err();
+            seen.send((run.outcome, refusal.code)).unwrap();
+        }
+        Ok(())
+    });
+
+    lake.convert(&service, TableFormat::Delta);
+
+    assert_eq!(sightings.try_recv(), Ok((Outcome::Running, ErrorCode::Locked)));
+}
+
+#[test]
+fn a_newer_or_damaged_store_is_refused_and_left_as_it_is() {
+    let lake = Lake::empty();
+    let path = lake.root.join("lakeshift.db");
+    let assert_refused = |naming: &str| {
+        let before = fs::read(&path).unwrap();
+        let problem = Service::open(&lake.root, Embedded::default()).err().unwrap();
+        assert_eq!(problem.code, ErrorCode::Store);
+        assert!(problem.message.contains(naming) && problem.message.contains("lakeshift.db"), "{problem}");
+        assert_eq!(fs::read(&path).unwrap(), before);
+    };
+
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    assert_refused("newer Lakeshift");
+
+    fs::write(
+        &path,
+        "these are not the pages of a database, though there are enough bytes for a header".repeat(9),
+    )
+    .unwrap();
+    assert_refused("not a database");
+}
