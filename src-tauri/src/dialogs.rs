@@ -5,14 +5,18 @@
 use std::path::PathBuf;
 
 use lakeshift_core::{ExportFormat, HistoryFilter, Problem, Review};
-use tauri::{State, Window, Wry};
+use tauri::{Manager, State, Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
 use crate::backend::{Backend, blocking};
 
 #[tauri::command]
 pub async fn choose_folder(window: Window) -> Result<Option<PathBuf>, Problem> {
-    let dialog = dialog(&window, "Choose a folder");
+    let mut dialog = dialog(&window, "Choose a folder");
+    // GTK would start in Recent, where it accepts no typed path.
+    if let Ok(home) = window.path().home_dir() {
+        dialog = dialog.set_directory(home);
+    }
     blocking(move || with_path(dialog.blocking_pick_folder(), Ok)).await
 }
 

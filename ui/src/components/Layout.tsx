@@ -54,7 +54,9 @@ export function Fact({ label, children }: { label: string; children: ReactNode }
   );
 }
 
-export function Figures({ figures }: { figures: [label: string, value: string][] }): ReactNode {
+export type Figure = [label: string, value: string];
+
+export function Figures({ figures }: { figures: Figure[] }): ReactNode {
   return (
     <dl className="figures">
       {figures.map(([label, value]) => (

@@ -5,10 +5,11 @@ import type { Tone } from "../text/labels";
 import { ToneIcon } from "./Badges";
 import { Button } from "./Button";
 import { CopyButton } from "./Copy";
+import { Message } from "./Message";
 
 interface NoticeProps {
   tone: Tone;
-  title: string;
+  title: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
 }
@@ -37,6 +38,7 @@ interface ProblemNoticeProps {
 
 export function ProblemNotice({ problem, title, tone, onRetry, children }: ProblemNoticeProps): ReactNode {
   const details = [title, problem.message, problem.next_step, `Code: ${problem.code}`].filter(Boolean);
+  const message = <Message text={problem.message} />;
   const actions = (
     <>
       {onRetry && (
@@ -48,9 +50,11 @@ export function ProblemNotice({ problem, title, tone, onRetry, children }: Probl
     </>
   );
   return (
-    <Notice tone={tone ?? "failed"} title={title ?? problem.message} actions={actions}>
-      {title && <p>{problem.message}</p>}
-      <p className="muted">{problem.next_step}</p>
+    <Notice tone={tone ?? "failed"} title={title ?? message} actions={actions}>
+      {title && <p>{message}</p>}
+      <p className="muted">
+        <Message text={problem.next_step} />
+      </p>
       {children}
     </Notice>
   );

@@ -1,9 +1,10 @@
-import { Check } from "lucide-react";
+import { Check, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Screen } from "../components/Layout";
 import { useFolders } from "../folders/FoldersProvider";
 import { useOperations } from "../operations/OperationsProvider";
 import { RunProgress } from "../operations/RunProgress";
+import { isDryRun } from "../operations/summaries";
 import { WelcomeScreen } from "../welcome/WelcomeScreen";
 import { ConfirmStage } from "./ConfirmStage";
 import { PickStage } from "./PickStage";
@@ -24,10 +25,14 @@ export function ConvertScreen(): ReactNode {
   const { current } = useFolders();
   const { state, cancel } = useOperations().wizardRunner;
   if (stage === "pick" && !current) return <WelcomeScreen onOpenPlan={openSavedPlan} />;
+  const dryRun =
+    state.phase === "running"
+      ? state.dryRun
+      : stage === "result" && state.phase === "finished" && isDryRun(state.operation);
 
   return (
-    <Screen title="Convert" tools={<Stepper current={stage} />}>
-      {stage === "pick" && <PickStage key={current?.name} />}
+    <Screen title="Convert" tools={<Stepper current={stage} dryRun={dryRun} />}>
+      {stage === "pick" && <PickStage key={current?.location} />}
       {stage === "review" && <ReviewStage />}
       {stage === "confirm" && confirming?.confirmation && (
         <ConfirmStage review={confirming} confirmation={confirming.confirmation} />
@@ -38,13 +43,15 @@ export function ConvertScreen(): ReactNode {
   );
 }
 
-function Stepper({ current }: { current: WizardStage }): ReactNode {
+/** A dry run is not confirmed. */
+function Stepper({ current, dryRun }: { current: WizardStage; dryRun: boolean }): ReactNode {
   const position = Object.keys(STAGES).indexOf(current);
+  const passed = (label: string): ReactNode => (dryRun && label === STAGES.confirm ? <Minus /> : <Check />);
   return (
     <ol className="stepper" aria-label="Progress through the wizard">
       {Object.values(STAGES).map((label, index) => (
         <li key={label} aria-current={index === position ? "step" : undefined}>
-          <span>{index < position ? <Check /> : index + 1}</span>
+          <span>{index < position ? passed(label) : index + 1}</span>
           {label}
         </li>
       ))}

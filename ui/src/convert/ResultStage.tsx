@@ -9,7 +9,7 @@ import { ProblemNotice } from "../components/Notices";
 import { OperationResult } from "../operations/OperationResult";
 import { useOperations } from "../operations/OperationsProvider";
 import { RunActions, UndoBatchButton } from "../operations/RunActions";
-import { needsAttention } from "../operations/summaries";
+import { isDryRun, needsAttention } from "../operations/summaries";
 import { useNavigation } from "../shell/NavigationProvider";
 import { runMark } from "../text/labels";
 import { count } from "../text/quantities";
@@ -51,7 +51,7 @@ export function ResultStage({ finished }: { finished: Operation }): ReactNode {
         aside={<RecentRuns limit={5} except={operation} />}
       />
       <Footer start={start}>
-        {runs.some((run) => run.dry_run) ? (
+        {isDryRun(operation) ? (
           <Button variant="primary" icon={ArrowLeft} onPress={() => leaveRun()}>
             Back to the plan
           </Button>

@@ -86,7 +86,7 @@ export function ReviewStage(): ReactNode {
 function Totals({ review: { plan }, replanning }: { review: Review; replanning: boolean }): ReactNode {
   const mark = replanning ? ({ tone: "running", label: "Planning again" } as const) : leftOut(plan);
   return (
-    <div className="band row spread" aria-busy={replanning}>
+    <div className="band totals row spread" aria-busy={replanning}>
       <Figures figures={planFigures(plan)} />
       <span role="status">{mark && <StatusMark mark={mark} />}</span>
     </div>

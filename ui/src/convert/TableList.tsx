@@ -30,7 +30,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
 
   const columns: Column<TableSummary>[] = [
     {
-      width: "44px",
+      width: "40px",
       header: (
         <Checkbox
           aria-label={`Select all ${count(eligible.length, "eligible table")}`}
@@ -52,7 +52,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
     },
     {
       header: "Table",
-      width: "minmax(0, 3fr)",
+      width: "minmax(0, 2fr)",
       cell: (table) => (
         <code className={isEligible(table) ? "clip" : "clip muted"} title={table.fqn}>
           {table.name}
@@ -61,7 +61,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
     },
     {
       header: "Format",
-      width: "150px",
+      width: "128px",
       cell: ({ format, uniform }) => (
         <>
           {format ? <FormatBadge format={format} /> : UNKNOWN}
@@ -71,19 +71,19 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
     },
     {
       header: "Files",
-      width: "72px",
+      width: "68px",
       numeric: true,
       cell: ({ files }) => (files === null ? UNKNOWN : number(files)),
     },
     {
       header: "Size",
-      width: "96px",
+      width: "88px",
       numeric: true,
       cell: (table) => (table.bytes === null ? UNKNOWN : bytes(table.bytes)),
     },
     {
       header: "Partitioned by",
-      width: "minmax(0, 3fr)",
+      width: "minmax(0, 1fr)",
       cell: (table) =>
         isEligible(table) ? (
           <code className="clip muted" title={table.partitioned_by.join(", ")}>
@@ -93,7 +93,8 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
           <>
             <Ban className="tone-warning" />
             <span className="reason clip muted" title={table.problem?.message}>
-              {table.problem?.message ?? "Ineligible"}
+              {table.problem?.message.replace(`${table.fqn}/`, "").replace(table.fqn, () => table.name) ??
+                "Ineligible"}
             </span>
           </>
         ),

@@ -17,27 +17,29 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
   );
   return (
     <Fact label="Options">
-      <Checkbox
-        checked={verify === "full"}
-        onChange={(full) => set({ verify: full ? "full" : "standard" })}
-        hint="Compares a checksum of all the data, which means reading it."
-      >
-        Verify every row
-      </Checkbox>
-      <Checkbox
-        checked={rewrite}
-        onChange={(on) => set({ rewrite: on })}
-        hint="Even those that could be kept."
-      >
-        Rewrite all files
-      </Checkbox>
-      <Checkbox
-        checked={no_backup}
-        onChange={(on) => set({ no_backup: on })}
-        hint="Deletes it once the result is verified, which rules out undo."
-      >
-        Keep no backup
-      </Checkbox>
+      <div className="options">
+        <Checkbox
+          checked={verify === "full"}
+          onChange={(full) => set({ verify: full ? "full" : "standard" })}
+          hint="Reads all the data, to compare checksums."
+        >
+          Verify every row
+        </Checkbox>
+        <Checkbox
+          checked={rewrite}
+          onChange={(on) => set({ rewrite: on })}
+          hint="Even those that could stay as they are."
+        >
+          Rewrite all files
+        </Checkbox>
+        <Checkbox
+          checked={no_backup}
+          onChange={(on) => set({ no_backup: on })}
+          hint="Deleted once verified, so there is no undo."
+        >
+          Keep no backup
+        </Checkbox>
+      </div>
       {othersDiffer && (
         <Button
           onPress={() => change({ picks: withOptions(picks, picks.keys(), { verify, rewrite, no_backup }) })}

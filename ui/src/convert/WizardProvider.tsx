@@ -53,25 +53,28 @@ export { useWizard };
 
 /** Lives above the screens, so that neither Back nor a look at History loses anything. */
 export function WizardProvider({ children }: { children: ReactNode }): ReactNode {
-  const connection = useFolders().current?.name ?? null;
+  const folder = useFolders().current;
+  const connection = folder?.name ?? null;
   const { revision, wizardRunner: runner } = useOperations();
   const { goTo } = useNavigation();
   const announce = useAnnounce();
   const [draft, setDraft] = useState(BLANK);
-  const [draftConnection, setDraftConnection] = useState(connection);
+  const [draftLocation, setDraftLocation] = useState(folder?.location);
   const [leftResult, setLeftResult] = useState<object | null>(null);
-  if (connection !== draftConnection) {
-    setDraftConnection(connection);
+  // Another folder starts afresh, but a run under way stays in view.
+  if (folder?.location !== draftLocation) {
+    setDraftLocation(folder?.location);
     setDraft(BLANK);
     setLeftResult(runner.state.phase === "finished" ? runner.state : null);
   }
   const phase = leftResult === runner.state ? "idle" : runner.state.phase;
 
   const listed = useQuery(
-    useMemo(() => (connection === null ? null : () => api.listTables(connection)), [connection]),
+    useMemo(() => folder && (() => api.listTables(folder.name)), [folder]),
     revision,
   );
-  const listing = listed.data?.connection.name === connection ? listed : { ...listed, data: undefined };
+  const listing =
+    listed.data?.connection.location === folder?.location ? listed : { ...listed, data: undefined };
   const tables = listing.data?.tables;
   const picks = useMemo(() => stillOffered(draft.picks, tables ?? []), [draft.picks, tables]);
 

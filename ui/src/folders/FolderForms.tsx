@@ -11,7 +11,7 @@ export function OpenFolderForm(): ReactNode {
   const { open } = useFolders();
   return (
     <PathForm label="Folder path" verb="Open" primary submitOnChoice onSubmit={open}>
-      A folder of Delta, Iceberg or Parquet tables, or one table's own folder. Opening it only reads.
+      A folder of Delta, Iceberg or Parquet tables, or a single table. Opening it only reads.
     </PathForm>
   );
 }
@@ -27,8 +27,7 @@ export function SampleForm({ primary }: { primary?: boolean }): ReactNode {
       suggested={suggested}
       onSubmit={createSample}
     >
-      A dozen small, real tables in several formats, written to this folder. They are safe to convert and
-      undo.
+      Writes a dozen small, real tables to this folder. They are safe to convert and undo.
     </PathForm>
   );
 }

@@ -31,8 +31,8 @@ export function HistoryScreen(): ReactNode {
   }, [reload]);
 
   const total = data?.total ?? 0;
-  const range =
-    total > PAGE_SIZE ? `${number(offset + 1)}–${number(Math.min(offset + PAGE_SIZE, total))} of ` : "";
+  const paged = total > PAGE_SIZE;
+  const range = paged ? `${number(offset + 1)}–${number(Math.min(offset + PAGE_SIZE, total))} of ` : "";
   const tools = (
     <div className="row">
       <Button icon={RefreshCw} aria-label="Read history again" isPending={loading} onPress={reload} />
@@ -63,12 +63,16 @@ export function HistoryScreen(): ReactNode {
             </span>
           }
         >
-          <Button icon={ChevronLeft} isDisabled={page === 0} onPress={turnTo(page - 1)}>
-            Newer
-          </Button>
-          <Button isDisabled={offset + PAGE_SIZE >= total} onPress={turnTo(page + 1)}>
-            Older <ChevronRight />
-          </Button>
+          {(paged || page > 0) && (
+            <>
+              <Button icon={ChevronLeft} isDisabled={page === 0} onPress={turnTo(page - 1)}>
+                Newer
+              </Button>
+              <Button isDisabled={offset + PAGE_SIZE >= total} onPress={turnTo(page + 1)}>
+                Older <ChevronRight />
+              </Button>
+            </>
+          )}
         </Footer>
       </Stage>
     </Screen>

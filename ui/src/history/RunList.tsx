@@ -9,30 +9,37 @@ import { duration, shortDateTime } from "../text/quantities";
 const MAIN_COLUMNS: Column<Run>[] = [
   {
     header: "Started",
-    width: "124px",
+    width: "116px",
     cell: (run) => <time dateTime={run.started_at}>{shortDateTime(run.started_at)}</time>,
   },
   {
     header: "Table",
-    width: "minmax(0, 3fr)",
+    width: "minmax(0, 2fr)",
     cell: (run) => (
       <code className="clip" title={run.fqn}>
         {run.name}
       </code>
     ),
   },
-  { header: "Outcome", width: "128px", cell: (run) => <StatusMark mark={runMark(run)} /> },
+  { header: "Outcome", width: "120px", cell: (run) => <StatusMark mark={runMark(run)} /> },
 ];
 
 const ALL_COLUMNS: Column<Run>[] = [
   ...MAIN_COLUMNS,
-  { header: "Action", width: "80px", cell: (run) => KINDS[run.kind].verb },
-  { header: "Formats", width: "172px", cell: (run) => <Route of={run} /> },
-  { header: "Took", width: "88px", numeric: true, cell: (run) => duration(run.duration_ms) },
+  { header: "Action", width: "72px", cell: (run) => KINDS[run.kind].verb },
+  { header: "Formats", width: "156px", cell: (run) => <Route of={run} /> },
+  { header: "Took", width: "84px", numeric: true, cell: (run) => duration(run.duration_ms) },
   {
     header: "By",
-    width: "minmax(0, 2fr)",
-    cell: (run) => <span className="clip muted">{[run.run_by, run.note].filter(Boolean).join(" · ")}</span>,
+    width: "minmax(0, 1fr)",
+    cell: (run) => {
+      const text = [run.run_by, run.note].filter(Boolean).join(" · ");
+      return (
+        <span className="clip muted" title={text}>
+          {text}
+        </span>
+      );
+    },
   },
 ];
 

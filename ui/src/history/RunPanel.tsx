@@ -31,7 +31,6 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
     <aside className="run-panel" aria-label="Run">
       <div className="toolbar">
         <h3 className="caption grow">{detail && KINDS[detail.run.kind].verb}</h3>
-        {operationId && undoable.length > 1 && <UndoBatchButton operationId={operationId} />}
         {operationId && (
           <Button
             variant="quiet"
@@ -48,7 +47,9 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
       {detail && (
         <article className="detail" tabIndex={0} aria-label={detail.run.name}>
           <TaskHeader task={detail.task} mark={runMark(detail.run)} />
-          <RunActions run={detail.run} />
+          <RunActions run={detail.run}>
+            {undoable.length > 1 && <UndoBatchButton operationId={detail.run.operation_id} />}
+          </RunActions>
           <RunView detail={detail} />
         </article>
       )}

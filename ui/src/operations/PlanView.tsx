@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Plan, Task } from "../api/types";
 import { Fact, Facts } from "../components/Layout";
+import { Message } from "../components/Message";
 import { Notice, ProblemNotice } from "../components/Notices";
 import { VERDICTS } from "./summaries";
 import { TaskBrowser } from "./TaskBrowser";
@@ -46,7 +47,9 @@ function VerdictNotice({ task }: { task: Task }): ReactNode {
       {losses.length > 0 && (
         <Notice tone="warning" title={unaccepted ? "Refused until you accept what is lost" : "What is lost"}>
           {losses.map((loss, index) => (
-            <p key={index}>{loss}</p>
+            <p key={index}>
+              <Message text={loss} />
+            </p>
           ))}
         </Notice>
       )}

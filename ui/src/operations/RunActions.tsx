@@ -5,13 +5,13 @@ import { Button } from "../components/Button";
 import { useOperations } from "./OperationsProvider";
 
 /** What can still be done about one table's run. */
-export function RunActions({ run }: { run: Run }): ReactNode {
+export function RunActions({ run, children }: { run: Run; children?: ReactNode }): ReactNode {
   const { openFollowUp } = useOperations();
   const selection = { operation_id: run.operation_id, tables: [run.fqn] };
   const undo = (): void => openFollowUp({ action: "undo", selection });
   // The undo's preview gives the service's own reason.
   const unexplained = run.outcome === "converted" && !run.can_undo && run.backup === "kept";
-  if (!run.can_resume && !run.can_undo && !run.can_clean_up && !unexplained) return null;
+  if (!run.can_resume && !run.can_undo && !run.can_clean_up && !unexplained && !children) return null;
 
   return (
     <div className="row wrap">
@@ -30,6 +30,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           Clean up backup…
         </Button>
       )}
+      {children}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run, RunDetail, Verification } from "../api/types";
 import { Copyable } from "../components/Copy";
-import { Fact, Facts, Figures } from "../components/Layout";
+import { Fact, Facts, type Figure, Figures } from "../components/Layout";
 import { Notice, ProblemNotice } from "../components/Notices";
 import { BACKUPS, OUTCOMES } from "../text/labels";
 import { dateTime, duration, number } from "../text/quantities";
@@ -16,7 +16,11 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
       {task.verdict.state === "already" && <Notice tone="neutral" title={task.verdict.reason} />}
       {run.verification && <Verified verification={run.verification} />}
       <Facts>
-        {run.dry_run ? <PlannedSteps task={task} /> : <RecordedSteps steps={steps} />}
+        {run.dry_run ? (
+          <PlannedSteps task={task} />
+        ) : (
+          <RecordedSteps steps={steps} interrupted={run.outcome === "interrupted"} />
+        )}
         {run.backup && <Fact label="Backup">{BACKUPS[run.backup]}</Fact>}
         <ImpactFacts task={task} />
         <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
@@ -49,20 +53,20 @@ export function RunProblem({ run: { problem, failed_step, outcome } }: { run: Ru
 }
 
 function Verified({ verification }: { verification: Verification }): ReactNode {
+  const figures: Figure[] = [
+    ["Rows", number(verification.rows)],
+    ["Files", number(verification.files)],
+    ["Columns", number(verification.columns)],
+  ];
+  if (verification.rows_checksummed > 0)
+    figures.push(["Rows checksummed", number(verification.rows_checksummed)]);
   return (
     <section className="verified" aria-label="Verification">
       <h3>
         <ShieldCheck className="tone-done" />
         Reopened and verified with {verification.reader}
       </h3>
-      <Figures
-        figures={[
-          ["Rows", number(verification.rows)],
-          ["Files", number(verification.files)],
-          ["Columns", number(verification.columns)],
-          ["Rows checksummed", number(verification.rows_checksummed)],
-        ]}
-      />
+      <Figures figures={figures} />
       {verification.metadata_location && (
         <div>
           <small>Iceberg metadata file, to register in a catalog</small>

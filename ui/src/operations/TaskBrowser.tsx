@@ -1,11 +1,18 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { Task } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
+import { Button } from "../components/Button";
 import { Copyable } from "../components/Copy";
 import { type Column, Grid } from "../components/Grid";
-import { useShortcut } from "../shell/shortcuts";
+import { type Shortcut, shortcutLabel, useShortcut } from "../shell/shortcuts";
 import type { Mark } from "../text/labels";
+import { count } from "../text/quantities";
 import { needsAttention } from "./summaries";
+
+const NEXT_PROBLEM: Shortcut = { key: "F8" };
+
+/** In a longer list, a problem may be out of sight. */
+const TABLES_IN_VIEW = 6;
 
 interface TaskBrowserProps<T> {
   items: readonly T[];
@@ -29,9 +36,10 @@ export function TaskBrowser<T>({
   const [firstShown] = useState(troubled[0] ?? 0);
   const [chosen, setChosen] = useState<number | null>(null);
   const active = Math.min(chosen ?? suggested ?? firstShown, items.length - 1);
-  useShortcut({ key: "F8" }, () =>
-    setChosen(troubled.find((index) => index > active) ?? troubled[0] ?? active),
-  );
+  const element = useRef<HTMLDivElement>(null);
+  const showNextProblem = (): void =>
+    setChosen(troubled.find((index) => index > active) ?? troubled[0] ?? active);
+  useShortcut(NEXT_PROBLEM, showNextProblem, element);
 
   const column: Column<T> = {
     header: "Table",
@@ -40,9 +48,17 @@ export function TaskBrowser<T>({
   };
   const item = items[active];
   return (
-    <div className="browser">
+    <div className="browser" ref={element}>
       {(items.length > 1 || aside) && (
         <div className="browser-list">
+          {items.length > TABLES_IN_VIEW && troubled.length > 0 && (
+            <div className="toolbar">
+              <small className="grow">{count(troubled.length, "problem")}</small>
+              <Button variant="quiet" aria-label="Next problem" onPress={showNextProblem}>
+                Next problem <kbd>{shortcutLabel(NEXT_PROBLEM)}</kbd>
+              </Button>
+            </div>
+          )}
           <Grid
             label="Tables in this batch"
             headless

@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import type { FindingKind, Impact, Progress, StepRecord, Task } from "../api/types";
 import { ToneIcon } from "../components/Badges";
 import { Fact } from "../components/Layout";
-import { STEP_STATES, STRATEGIES } from "../text/labels";
+import { Message } from "../components/Message";
+import { OUTCOMES, STEP_STATES, STRATEGIES } from "../text/labels";
 import { bytes, count, duration, number } from "../text/quantities";
 
 export function ImpactFacts({ task: { strategy, impact } }: { task: Task }): ReactNode {
@@ -47,7 +48,7 @@ function DataImpact({ impact }: { impact: Impact }): ReactNode {
       {impact.rewrites.map((group) => (
         <details key={group.reason}>
           <summary>
-            {count(group.files, "file")}, {bytes(group.bytes)}: {group.reason}
+            {count(group.files, "file")}, {bytes(group.bytes)}: <Message text={group.reason} />
           </summary>
           <pre tabIndex={0}>
             {group.paths.join("\n")}
@@ -79,7 +80,7 @@ export function FindingFacts({ task, except }: { task: Task; except?: FindingKin
         {messages.map((message, index) => (
           <p key={index} className="finding">
             {(kind === "loss" || kind === "warning") && <ToneIcon tone="warning" />}
-            {message}
+            <Message text={message} />
           </p>
         ))}
       </Fact>
@@ -100,25 +101,27 @@ export function PlannedSteps({ task }: { task: Task }): ReactNode {
   );
 }
 
-export function RecordedSteps({
-  steps,
-  within,
-}: {
+interface RecordedStepsProps {
   steps: StepRecord[];
   within?: Progress | null;
-}): ReactNode {
+  /** The step that was started is then no longer under way. */
+  interrupted?: boolean;
+}
+
+export function RecordedSteps({ steps, within, interrupted }: RecordedStepsProps): ReactNode {
   if (steps.length === 0) return null;
+  const marks = interrupted ? { ...STEP_STATES, started: OUTCOMES.interrupted } : STEP_STATES;
   return (
     <Fact label="Steps">
       <ol className="steps">
         {steps.map(({ label, state, duration_ms }, index) => (
           <li key={index}>
-            <ToneIcon tone={STEP_STATES[state].tone} />
+            <ToneIcon tone={marks[state].tone} />
             <span className="grow">{label}</span>
             <small>
               {state === "started" && within
                 ? `${number(within.done)} of ${number(within.total)}`
-                : STEP_STATES[state].label}
+                : marks[state].label}
               {duration_ms !== null && ` · ${duration(duration_ms)}`}
             </small>
           </li>

@@ -1,6 +1,7 @@
 /** What a plan or a finished batch comes to, in a line. */
 
 import type { Operation, Plan, Task, Verdict } from "../api/types";
+import type { Figure } from "../components/Layout";
 import { type Mark, OUTCOMES, runMark, type Tone } from "../text/labels";
 import { bytes, count, number, sum } from "../text/quantities";
 
@@ -19,13 +20,14 @@ export function readyTasks(plan: Plan): Task[] {
   return plan.tasks.filter((task) => task.verdict.state === "ready");
 }
 
+export function isDryRun({ runs }: Operation): boolean {
+  return runs.some(({ run }) => run.dry_run);
+}
+
 /** The totals of the tables that would run. */
-export function planFigures(plan: Plan): [label: string, value: string][] {
+export function planFigures(plan: Plan): Figure[] {
   const ready = readyTasks(plan);
-  const tables: [string, string] = [
-    "Tables ready",
-    `${number(ready.length)} of ${number(plan.tasks.length)}`,
-  ];
+  const tables: Figure = ["Tables ready", `${number(ready.length)} of ${number(plan.tasks.length)}`];
   if (plan.kind !== "convert") return [tables];
   const impacts = ready.flatMap((task) => task.impact ?? []);
   return [
@@ -58,14 +60,15 @@ export interface Headline {
 }
 
 /** The worst run sets the tone, so that a batch with failures or refusals never looks like a success. */
-export function headline({ kind, runs: details }: Operation): Headline {
-  const runs = details.map((detail) => detail.run);
+export function headline(operation: Operation): Headline {
+  const { kind } = operation;
+  const runs = operation.runs.map((detail) => detail.run);
   const tones = runs.map((run) => runMark(run).tone);
   const worst = (["failed", "warning", "running", "waiting"] as const).find((tone) => tones.includes(tone));
   const done = tones.filter((tone) => tone === "done").length;
   const detail = `${tally(runs.map(runMark))}.`;
 
-  if (runs.some((run) => run.dry_run)) {
+  if (isDryRun(operation)) {
     return { tone: worst ?? "neutral", title: "Dry run: no table was changed", detail };
   }
   if (worst) {

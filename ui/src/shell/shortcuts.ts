@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { type RefObject, useEffect, useEffectEvent } from "react";
 
 export interface Shortcut {
   key: string;
@@ -20,10 +20,13 @@ export function matches(event: KeyboardEvent, { key, command = false }: Shortcut
   );
 }
 
-/** Hears keys pressed anywhere, except in a dialog, which keeps the keyboard to itself. */
-export function useKeys(onKey: (event: KeyboardEvent) => void): void {
+type Owner = RefObject<HTMLElement | null>;
+
+/** Hears keys pressed anywhere. An open dialog keeps the keyboard to itself, unless `owner` is in it. */
+export function useKeys(onKey: (event: KeyboardEvent) => void, owner?: Owner): void {
   const listener = useEffectEvent((event: KeyboardEvent) => {
-    if (!document.querySelector("[role=dialog]")) onKey(event);
+    const dialog = document.querySelector("[role=dialog]");
+    if (!dialog || dialog.contains(owner?.current ?? null)) onKey(event);
   });
   useEffect(() => {
     addEventListener("keydown", listener, true);
@@ -31,10 +34,12 @@ export function useKeys(onKey: (event: KeyboardEvent) => void): void {
   }, []);
 }
 
-export function useShortcut(shortcut: Shortcut, action: () => void): void {
+export function useShortcut(shortcut: Shortcut, action: () => void, owner?: Owner): void {
   useKeys((event) => {
     if (!matches(event, shortcut)) return;
     event.preventDefault();
+    // The focused row or button must not also take Ctrl+Enter for a press.
+    event.stopPropagation();
     action();
-  });
+  }, owner);
 }
