@@ -120,6 +120,8 @@ def test_giving_up_the_backup_takes_the_tables_name(orders):
         ["convert", "orders"],
         ["convert", "orders", "--to", "excel", "--yes"],
         ["convert", "orders", "--to", "delta", "--partition", "year", "--yes"],
+        ["convert", "orders", "--to", "delta", "--partition", "year:intt", "--yes"],
+        ["convert", "orders", "--to", "delta", "--time-zone", "Mars/Olympus", "--yes"],
         ["apply", "no-such-plan.json", "--yes"],
         ["undo", "no-such-operation", "--yes"],
         ["history", "--status", "sideways"],

@@ -113,3 +113,11 @@ def test_data_files_that_cannot_be_read_are_refused(table, entry, naming):
     iceberg.commit(iceberg.data(ORDERS, **entry))
 
     table.assert_refused("delta", "--accept-loss", code="unsupported", naming=[naming])
+
+
+def test_a_table_created_over_a_dropped_one_is_not_mistaken_for_it(table):
+    create_iceberg(table.path, ORDERS).append(ORDERS)
+    current = create_iceberg(table.path, LATER_ORDERS).metadata_location
+
+    table.assert_refused("parquet", code="needs_metadata_file", naming=[current.rsplit("/", 1)[1]])
+    table.assert_carried("parquet", LATER_ORDERS, "--iceberg-metadata", current)

@@ -88,7 +88,6 @@ def test_an_inferred_type_can_be_corrected_by_name(table, to):
         ("1.255", "key:decimal(4,2)", "1.255"),
         ("2023-02-30", "key:date", "2023-02-30"),
         ("1", "kee:int", "kee"),
-        ("1", "key:quaternion", "quaternion"),
     ],
 )
 def test_a_correction_that_does_not_fit_is_rejected(table, text, correction, naming):

@@ -130,3 +130,19 @@ def test_an_undo_can_be_saved_and_applied_elsewhere(lakeshift, other_machine, ta
         lakeshift("undo", table.convert("parquet").operation, "--save-plan", plan_file).expect(0)
         table.assert_is("parquet", ORDERS)
         assert other_machine("apply", plan_file, "--yes").expect(0).outcomes == ["restored"]
+
+
+@pytest.mark.parametrize("place", ["lake/orders/new.json", "lake/orders/part-0.parquet", "notes.json"])
+@pytest.mark.parametrize("kind", ["plan", "export"])
+def test_a_plan_or_export_replaces_only_its_own_kind_and_stays_out_of_tables(table, tmp_path, kind, place):
+    write_file(table / "part-0.parquet", ORDERS)
+    table.preview("delta")
+    (tmp_path / "notes.json").write_text("{}")
+    command = table.command("delta", "--save-plan") if kind == "plan" else ["history", "--export"]
+
+    with unchanged(table.path):
+        table.lakeshift(*command, tmp_path / place).expect(2)
+
+    assert (tmp_path / "notes.json").read_text() == "{}"
+    for _ in range(2):
+        table.lakeshift(*command, tmp_path / "own.json").expect(0)

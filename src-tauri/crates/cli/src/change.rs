@@ -33,6 +33,7 @@ pub fn convert(
         iceberg_metadata: args.iceberg_metadata,
         location: args.location,
     };
+    service.check_options(&options)?;
     let targets = args.tables.into_iter().map(|table| ConvertTarget {
         table,
         to: args.to.into(),

@@ -138,7 +138,12 @@ pub enum Verdict {
 
 impl From<Problem> for Verdict {
     fn from(problem: Problem) -> Self {
-        if problem.is_refusal() { Self::Refused { problem } } else { Self::Failed { problem } }
+        // A late write fails a run, but in planning nothing has been tried yet.
+        if problem.is_refusal() || problem.code == ErrorCode::LateWrite {
+            Self::Refused { problem }
+        } else {
+            Self::Failed { problem }
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{Diagnose, ErrorCode, Plan, report, text};
 
-const FORMAT: &str = "lakeshift-plan";
+pub const FORMAT: &str = "lakeshift-plan";
 const VERSION: u64 = 1;
 pub const MAX_BYTES: u64 = 256_000_000;
 

@@ -6,7 +6,7 @@ use lakeshift_formats::{Cutover, Folder, ReadOptions, Table, WORK_FOLDER};
 
 use crate::action::{Action, Assumed};
 use crate::record::{Mark, Record};
-use crate::{Context, lock, stale};
+use crate::{Context, late_write, lock, stale};
 
 pub fn task_for(run: &PastRun) -> Task {
     Task {
@@ -20,7 +20,10 @@ pub fn plan(folder: Result<Folder, Problem>, run: &PastRun, task: &mut Task) -> 
     let run_id = &run.identity.run_id;
     let folder = match folder {
         Err(problem) if problem.code == ErrorCode::NotFound => {
-            return nothing_to_do(task, "Its folder is not there.");
+            return nothing_to_do(
+                task,
+                "Its folder is not there. If the table was moved, its backup went with it.",
+            );
         }
         folder => folder?,
     };
@@ -84,23 +87,15 @@ pub fn check(record: &Record) -> Result<Option<Cutover>, Problem> {
     let is_newest = record.successor()?.is_none();
     let now = folder.list()?;
 
-    let mut late = cutover.write_to_source(&now).filter(|_| is_newest);
+    late_write::refuse(folder)?;
     for path in cutover.parked() {
-        let (parked, original) =
-            (folder.entry(&record.staging.parked_path_of(path)?)?, cutover.original.files.get(path));
-        late = late
-            .or(parked.zip(original).filter(|(parked, original)| parked.size != original.size).map(|_| path));
-    }
-    if let Some(path) = late {
-        return Err(Problem::new(
-            ErrorCode::LateWrite,
-            format!(
-                "A {} writer wrote {} after the conversion, so the backup was kept",
-                cutover.source_format,
-                folder.resolve(path).display()
-            ),
-            "Stop that writer. Then undo the conversion and convert again, to take its rows along.",
-        ));
+        let parked = folder.entry(&record.staging.parked_path_of(path)?)?;
+        if parked
+            .zip(cutover.original.files.get(path))
+            .is_some_and(|(parked, original)| parked.size != original.size)
+        {
+            return Err(late_write::problem(folder, &cutover, path));
+        }
     }
     let is_untouched = is_newest && !cutover.is_uniform && cutover.write_to_target(&now).is_none();
     Ok(is_untouched.then_some(cutover))

@@ -10,13 +10,14 @@ use lakeshift_formats::{Assessment, Conversion, Cutover, Error, Folder, Table};
 use crate::action::{Action, Assumed, AssumedSource};
 use crate::moves::Moves;
 use crate::record::{Mark, Record};
-use crate::{Context, lock, stale};
+use crate::{Context, late_write, lock, stale};
 
 pub fn plan(folder: Folder, target: &ConvertTarget, task: &mut Task) -> Result<(), Problem> {
     let options = &target.options;
     *task = Task { destination_format: Some(target.to), ..Task::new(folder.location()) };
     lock::refuse_if_held(&folder)?;
     Record::refuse_if_unfinished(&folder)?;
+    late_write::refuse(&folder)?;
     if let Some(location) = &options.location {
         let message = format!("{} is converted in place, so it cannot be put at {location}", task.fqn);
         return Err(Problem::new(

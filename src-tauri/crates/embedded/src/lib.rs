@@ -7,6 +7,7 @@ mod action;
 mod browse;
 mod cleanup;
 mod convert;
+mod late_write;
 mod lock;
 mod moves;
 mod record;
@@ -15,11 +16,11 @@ mod undo;
 
 use action::{Action, Assumed};
 use lakeshift_core::{
-    Claim, ConvertTarget, ErrorCode, Monitor, PastRun, Problem, Receipt, RunIdentity, Step, TableSummary,
-    Task, Warehouse,
+    Claim, ConvertOptions, ConvertTarget, ErrorCode, Monitor, PastRun, Problem, Receipt, RunIdentity, Step,
+    TableSummary, Task, Warehouse,
 };
 pub use lakeshift_formats::{Change, Observer};
-use lakeshift_formats::{Folder, catch_panic};
+use lakeshift_formats::{Folder, ReadOptions, catch_panic};
 use lock::Lock;
 use record::Record;
 
@@ -37,6 +38,10 @@ impl Embedded {
     /// The one name of the folder at a path.
     pub fn locate(&self, path: &str) -> Result<String, Problem> {
         Ok(self.folder(path)?.location().to_owned())
+    }
+
+    pub fn check_options(&self, options: &ConvertOptions) -> Result<(), Problem> {
+        Ok(ReadOptions::check(options)?)
     }
 
     fn folder(&self, path: &str) -> Result<Folder, Problem> {

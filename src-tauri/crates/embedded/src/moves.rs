@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use lakeshift_core::{ErrorCode, Monitor, Problem, Progress, TableFormat};
-use lakeshift_formats::{Cutover, Entry, Folder, RelPath, Result, metadata_folder};
+use lakeshift_formats::{Cutover, Entry, Folder, Listing, RelPath, Result, metadata_folder};
 
 use crate::record::{Mark, Record};
 
@@ -81,17 +81,16 @@ impl<'a> Moves<'a> {
 
     /// Fails if a writer of the old format added, changed or removed a file since it was read.
     pub fn check_source(&self) -> Result<(), Problem> {
-        let now = self.folder.list()?;
-        let changed = match self.cutover.write_to_source(&now) {
+        let changed = match self.late_write(&self.folder.list()?)? {
             Some(added) => Some(added),
-            None => {
-                self.first_needed(|path, found| found != self.cutover.original.files.get(path).copied())?
-            }
+            None => self
+                .first_needed(|path, found| found != self.cutover.original.files.get(path).copied())?
+                .cloned(),
         };
         changed.map_or(Ok(()), |path| {
             let message = format!(
                 "Another writer changed {} during the conversion",
-                self.folder.resolve(path).display()
+                self.folder.resolve(&path).display()
             );
             Err(Problem::new(
                 ErrorCode::LateWrite,
@@ -101,11 +100,35 @@ impl<'a> Moves<'a> {
         })
     }
 
+    /// A file that a writer of the old format has added.
+    pub fn late_write(&self, now: &Listing) -> Result<Option<RelPath>> {
+        let reappeared = self.reappeared_file(now)?.filter(|_| !self.cutover.is_uniform);
+        Ok(self.cutover.write_to_source(now).or(reappeared).cloned())
+    }
+
+    /// A new file under a parked one's name, as when a Delta writer finds no log and begins one.
+    fn reappeared_file(&self, now: &Listing) -> Result<Option<&'a RelPath>> {
+        let published: HashSet<&RelPath> = self.cutover.published.iter().collect();
+        let is_there = |path: &&RelPath| {
+            now.files.contains_key(*path) && !published.contains(path) && !is_replaceable(path)
+        };
+        for path in self.cutover.parked().filter(is_there) {
+            if self.folder.exists(&self.record.staging.parked_path_of(path)?)? {
+                return Ok(Some(path));
+            }
+        }
+        Ok(None)
+    }
+
     /// A file of the old table that is gone, or no longer has its size.
     pub fn lost_file(&self) -> Result<Option<&'a RelPath>> {
         let size = |entry: Option<&Entry>| entry.map(|entry| entry.size);
+        let parked: HashSet<&RelPath> = self.cutover.parked().collect();
         self.first_needed(|path, found| {
-            !is_replaceable(path) && size(found.as_ref()) != size(self.cutover.original.files.get(path))
+            // No metadata records the sizes of a plain Parquet table's files.
+            let is_kept_plain = self.cutover.source_format == TableFormat::Parquet && !parked.contains(path);
+            let may_differ = is_replaceable(path) || (is_kept_plain && found.is_some());
+            !may_differ && size(found.as_ref()) != size(self.cutover.original.files.get(path))
         })
     }
 
@@ -132,14 +155,7 @@ impl<'a> Moves<'a> {
             found =
                 found.or(cutover.expected.paths().find(|path| is_plain && !now.files.contains_key(*path)));
         }
-        for path in cutover.parked().filter(|path| {
-            now.files.contains_key(*path) && !published.contains(path) && !is_replaceable(path)
-        }) {
-            if self.folder.exists(&self.record.staging.parked_path_of(path)?)? {
-                found = found.or(Some(path));
-            }
-        }
-        Ok(found.cloned())
+        Ok(found.or(self.reappeared_file(&now)?).cloned())
     }
 
     /// The first file of the old table for which `test` holds, given that file as it is now, wherever it is.

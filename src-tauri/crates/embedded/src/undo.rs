@@ -77,9 +77,11 @@ pub fn check(record: &Record, must_exist: bool) -> Result<Option<Cutover>, Probl
     let Some(cutover) = record.cutover()? else { return Ok(None) };
     let moves = Moves::new(record, &cutover);
     if let Some(path) = moves.later_write()? {
+        let is_old_formats = moves.late_write(&record.folder.list()?)?.is_some();
+        let move_out = "A writer of the old format is still running. Stop it, move what it wrote out of the folder, and load those rows again.";
         return refuse(
             format!("it was written to after the conversion ({path}), and undo would discard that"),
-            convert_back,
+            if is_old_formats { move_out } else { convert_back },
         );
     }
     if let Some(path) = moves.lost_file()? {

@@ -7,7 +7,7 @@ use lakeshift_core::{ConvertOptions, Finding, PartitionColumn, TableFormat};
 use roaring::RoaringTreemap;
 
 use crate::file::{Bindings, Footer, Matching, bind};
-use crate::schema::Field;
+use crate::schema::{Field, Type};
 use crate::value::Value;
 use crate::{Error, RelPath, Result};
 
@@ -134,6 +134,16 @@ impl Default for ReadOptions {
 }
 
 impl ReadOptions {
+    /// Refuses options that could suit no table.
+    pub fn check(options: &ConvertOptions) -> Result<()> {
+        options
+            .partitions
+            .iter()
+            .try_for_each(|column| stated_type(column).map(drop))
+            .map_err(Error::InvalidOption)?;
+        Self::of(options).map(drop)
+    }
+
     pub fn of(options: &ConvertOptions) -> Result<Self> {
         let zone = options.time_zone.as_deref().map_or(Ok(Tz::UTC), parse_zone)?;
         Ok(Self {
@@ -169,4 +179,11 @@ pub(crate) fn is_user_property(key: &str) -> bool {
     const KEYS: [&str; 6] =
         ["comment", "format-version", "uuid", "table_type", "metadata_location", "storage_handler"];
     !PREFIXES.iter().any(|prefix| key.starts_with(prefix)) && !KEYS.contains(&key)
+}
+
+pub(crate) fn stated_type(column: &PartitionColumn) -> Result<Type, String> {
+    column.data_type.parse().map_err(|()| {
+        let known = "string, boolean, byte, short, int, long, float, double, decimal(p,s), date, timestamp, timestamp_ntz";
+        format!("`{}` is not one of the types ({known}) for partition column `{}`", column.data_type, column.name)
+    })
 }

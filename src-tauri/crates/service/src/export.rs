@@ -1,14 +1,14 @@
 //! History as a file.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use lakeshift_core::{ErrorCode, ExportFormat, HistoryFilter, HistoryPage, Problem};
+use lakeshift_core::{ExportFormat, HistoryFilter, HistoryPage, Problem};
 use serde_json::Value;
 
-use crate::{Service, file_problem};
+use crate::Service;
+use crate::output_file::OutputFile;
 
 /// Each is a path into a run's JSON; the last part is the column's name.
 const COLUMNS: [&str; 20] = [
@@ -43,15 +43,12 @@ impl Service {
         path: &Path,
     ) -> Result<u64, Problem> {
         let page = self.history(filter)?;
-        let write = || {
-            let mut file = BufWriter::new(File::create(path)?);
-            match format {
-                ExportFormat::Csv => write_csv(&page, &mut file)?,
-                ExportFormat::Json => serde_json::to_writer_pretty(&mut file, &page)?,
-            }
-            file.flush()
-        };
-        write().map_err(|error| file_problem(ErrorCode::Io, "write", path, &error))?;
+        let output =
+            OutputFile { path, kind: "an export of history", marks: &["operation_id", "\"rows\": ["] };
+        output.write(page.rows.iter().map(|run| run.fqn.as_str()), |file| match format {
+            ExportFormat::Csv => write_csv(&page, file),
+            ExportFormat::Json => Ok(serde_json::to_writer_pretty(file, &page)?),
+        })?;
         Ok(page.count)
     }
 }

@@ -7,6 +7,7 @@ mod connections;
 mod export;
 mod history;
 mod liveness;
+mod output_file;
 mod planning;
 mod reviews;
 mod runner;

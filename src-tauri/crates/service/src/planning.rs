@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use chrono::Utc;
 use lakeshift_core::plan_file::PlanFile;
 use lakeshift_core::{
-    Backup, ConvertRequest, ConvertTarget, ErrorCode, HistoryFilter, OperationKind, Outcome, PastRun, Plan,
-    Problem, Review, Run, RunSelection, Task, Verdict, Warehouse,
+    Backup, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, HistoryFilter, OperationKind, Outcome,
+    PastRun, Plan, Problem, Review, Run, RunSelection, Task, Verdict, Warehouse,
 };
 
 use crate::connections::name_in;
@@ -14,6 +14,11 @@ use crate::task_run::identity_of;
 use crate::{Service, current_user};
 
 impl Service {
+    /// Refuses options that could suit no table. Planning reports the same for each table that has them.
+    pub fn check_options(&self, options: &ConvertOptions) -> Result<(), Problem> {
+        self.engine.check_options(options)
+    }
+
     /// A table that is named twice is planned once.
     pub fn plan_convert(&self, request: &ConvertRequest) -> Result<Review, Problem> {
         if request.targets.is_empty() {

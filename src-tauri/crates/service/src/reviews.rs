@@ -1,13 +1,14 @@
 //! The plans that have been shown to someone, by digest, and their way to and from files.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use lakeshift_core::plan_file::{MAX_BYTES, PlanFile};
+use lakeshift_core::plan_file::{FORMAT, MAX_BYTES, PlanFile};
 use lakeshift_core::{Confirmation, ErrorCode, Problem, Review};
 
+use crate::output_file::OutputFile;
 use crate::{Service, file_problem, locked};
 
 /// A wizard plans again at each change, and only recent plans are still on screen.
@@ -21,8 +22,10 @@ pub(crate) struct Reviewed {
 
 impl Service {
     pub fn save_plan(&self, digest: &str, path: &Path) -> Result<(), Problem> {
-        let text = self.reviewed(digest)?.file.to_text();
-        fs::write(path, text).map_err(|error| file_problem(ErrorCode::Io, "write", path, &error))
+        let plan_file = &self.reviewed(digest)?.file;
+        let tables = plan_file.plan().tasks.iter().map(|task| task.fqn.as_str());
+        OutputFile { path, kind: "a saved plan", marks: &[FORMAT] }
+            .write(tables, |file| file.write_all(plan_file.to_text().as_bytes()))
     }
 
     pub fn load_plan(&self, path: &Path) -> Result<Review, Problem> {

@@ -1,9 +1,12 @@
 //! What a person should know before approving a conversion.
 
+use std::collections::HashSet;
+
 use lakeshift_core::text::{bytes, count, some_of};
 use lakeshift_core::{Finding, TableFormat};
 
 use super::{Conversion, cutover};
+use crate::RelPath;
 use crate::file::Encoding;
 use crate::schema::{Type, walk};
 use crate::snapshot::DataFile;
@@ -56,8 +59,8 @@ fn readers(conversion: &Conversion) -> Vec<String> {
     )]
 }
 
-fn general_warnings(conversion: &Conversion) -> [Option<String>; 5] {
-    let Conversion { table, source, target, .. } = conversion;
+fn general_warnings(conversion: &Conversion) -> [Option<String>; 7] {
+    let Conversion { table, source, target, options, .. } = conversion;
     let has_history = source.format != TableFormat::Parquet && !target.is_uniform;
     let to_write: u64 = conversion.rewrites().map(|(file, _)| file.footer.size).sum();
     let free = table.folder.free_bytes().filter(|free| *free < to_write);
@@ -67,6 +70,8 @@ fn general_warnings(conversion: &Conversion) -> [Option<String>; 5] {
         (source.assumed_zone || target.writes_local_times()).then(|| {
             format!("Timestamp partition values state no time zone, and are taken as {}. If the table's engines use another, name it (--time-zone).", target.zone)
         }),
+        (!options.partitions.is_empty() && source.format != TableFormat::Parquet).then(|| format!("The stated partition columns are not used: {} records its own.", source.format)),
+        (options.iceberg_metadata.is_some() && source.format != TableFormat::Iceberg).then(|| format!("The stated Iceberg metadata file is not used: the table is {}.", source.format)),
         swaps_files.then(|| "Until the run ends, a reader that lists the folder may see rewritten rows twice.".into()),
         free.map(|free| format!("The disk has {} free, and the rewrite needs about {}.", bytes(free), bytes(to_write))),
         (!table.folder.is_writable()).then(|| "The folder is read-only for you, so only someone else can run this plan.".into()),
@@ -113,14 +118,28 @@ fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
     let partitions = &target.partition_columns;
     let holds_partitions = |file: &DataFile| partitions.iter().any(|column| file.stores(column));
     let parked = cutover::files_to_park(conversion);
-    let is_foreign = |name: &str| {
-        ![".parquet", ".parq", ".bin", ".puffin", ".avro"].iter().any(|known| name.ends_with(known))
+    let is_unused = |path: &&RelPath| {
+        let is_live = source.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
+        !is_live
+            && !path.is_litter()
+            && !cutover::is_metadata(path)
+            && (!path.is_hidden() || path.name().ends_with(".parquet"))
     };
-    let others = parked.iter().filter(|path| {
-        cutover::is_table_file(path) && !cutover::is_metadata(path) && is_foreign(path.name())
-    });
-    let is_live = |path: &&crate::RelPath| source.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
-    let others: Vec<&str> = others.filter(|path| !is_live(path)).map(|path| path.as_str()).collect();
+    let deletes: HashSet<&RelPath> = source.delete_files.iter().collect();
+    let is_data = |name: &&str| {
+        [".parquet", ".parq", ".bin", ".puffin", ".avro"].iter().any(|known| name.ends_with(known))
+    };
+    let unused = parked.iter().filter(is_unused).filter(|path| !deletes.contains(path)).map(RelPath::as_str);
+    let (old_data, others): (Vec<&str>, Vec<&str>) = unused.partition(is_data);
+    let parked_too = |what: &str, paths: &[&str]| {
+        let files = count(paths.len() as u64, "file");
+        (!paths.is_empty()).then(|| {
+            format!(
+                "{what}, and parked with the backup, where cleanup deletes them: {files} ({}).",
+                some_of(paths)
+            )
+        })
+    };
     vec![
         Some("Plain Parquet has no commits: readers may see part of the table while its files move, and nothing enforces its schema or NOT NULL afterwards.".into()),
         (source.comment.is_some() || !source.properties.is_empty() || walk(&source.schema).iter().any(|(_, field)| field.comment.is_some()))
@@ -130,8 +149,7 @@ fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
         conversion.unchanged_files().any(holds_partitions).then(|| {
             "Partition columns are both in the files and in the folder names. Spark and DuckDB accept that; pyarrow needs to be given their types, unless every file is rewritten (--rewrite).".into()
         }),
-        (!others.is_empty()).then(|| {
-            format!("Not part of the table, and parked with the backup, where cleanup deletes them: {} ({}).", count(others.len() as u64, "file"), some_of(&others))
-        }),
+        parked_too("Left by earlier versions or other writers", &old_data),
+        parked_too("Not part of the table", &others),
     ]
 }

@@ -12,6 +12,7 @@ pub(crate) use detect::Mirror;
 pub use detect::metadata_folder;
 pub use discover::discover;
 use lakeshift_core::TableFormat;
+use lakeshift_core::text::count;
 
 use crate::file::{bound_leaves, can_read};
 use crate::limits::MAX_NESTING;
@@ -104,9 +105,10 @@ impl Table {
         for file in &snapshot.files {
             let rows = file.footer.rows;
             if let Some(recorded) = file.recorded_rows.filter(|recorded| *recorded != rows) {
-                return Err(self
-                    .folder
-                    .corrupt(&file.path, format!("it holds {rows} rows, and the table expects {recorded}")));
+                return Err(self.folder.corrupt(
+                    &file.path,
+                    format!("it holds {}, and the table expects {recorded}", count(rows, "row")),
+                ));
             }
             if file.deleted.max().is_some_and(|position| position >= rows) {
                 return Err(self.folder.corrupt(&file.path, "the table deletes rows that it does not hold"));

@@ -75,7 +75,7 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
                 Value::parse(text, field.data_type, options.zone).ok_or_else(|| Error::Inexact {
                     column: field.name.clone(),
                     path: table.folder.resolve(path),
-                    cause: format!("its partition value `{text}` is not a {}", field.data_type),
+                    cause: format!("its partition value `{text}` is not of type {}", field.data_type),
                 })
             };
             Ok((field.name.clone(), partition_text(listed, field).map(parse).transpose()?))

@@ -1,5 +1,6 @@
 //! Finds the current metadata file, which only a catalog knows for certain.
 
+use std::collections::HashMap;
 use std::io::Read;
 
 use flate2::read::GzDecoder;
@@ -47,6 +48,11 @@ pub fn find(folder: &Folder, listing: &Listing, stated: Option<&str>) -> Result<
     let mut candidates: Vec<String> = heads.iter().map(|head| head.path.name().to_owned()).collect();
     // Path-based readers look past a numeric hint, but a hint that names a file is the only pointer.
     candidates.extend(hinted.filter(|path| !is_path_based(path)).map(|path| path.name().to_owned()));
+    if let [head] = heads.as_slice()
+        && hinted != Some(&head.path)
+    {
+        candidates.extend(heads_of_other_tables(folder, listing, &files, head));
+    }
     candidates.sort();
     candidates.dedup();
     match heads.pop() {
@@ -55,6 +61,28 @@ pub fn find(folder: &Folder, listing: &Listing, stated: Option<&str>) -> Result<
         }
         _ => Err(Error::AmbiguousMetadata { table: folder.root().into(), candidates }),
     }
+}
+
+/// A table that is dropped without a purge leaves its files to the next one of that name, whose numbers start again.
+fn heads_of_other_tables(folder: &Folder, listing: &Listing, files: &[&RelPath], head: &Head) -> Vec<String> {
+    let other_uuid = |path: &RelPath| {
+        let json =
+            read_json(folder, path).ok().filter(|json| json["table-uuid"] != head.json["table-uuid"])?;
+        Some(json["table-uuid"].as_str()?.to_owned())
+    };
+    let mut files = files.to_vec();
+    files.sort_by_key(|path| version(path));
+    // There may be thousands, so only these few are read unless one of them is another table's.
+    let repeated =
+        files.chunk_by(|a, b| version(a) == version(b)).find(|same| same.len() > 1).unwrap_or_default();
+    let last_written =
+        files.iter().max_by_key(|path| listing.files.get(**path).map(|entry| entry.modified_ms));
+    if !files.first().into_iter().chain(repeated).chain(last_written).any(|path| other_uuid(path).is_some()) {
+        return Vec::new();
+    }
+    let newest: HashMap<String, &str> =
+        files.iter().filter_map(|path| Some((other_uuid(path)?, path.name()))).collect();
+    newest.into_values().map(str::to_owned).collect()
 }
 
 /// Says whose the Iceberg metadata beside a Delta log is, and refuses it if it has a life of its own.

@@ -7,7 +7,7 @@ use lakeshift_core::{Finding, PartitionColumn};
 
 use crate::hive::{self, Level};
 use crate::schema::{Field, Type};
-use crate::snapshot::DataFile;
+use crate::snapshot::{DataFile, stated_type};
 use crate::value::{Value, lacks_zone};
 use crate::{Error, Folder, ReadOptions, Result, Snapshot};
 
@@ -75,7 +75,7 @@ impl Levels {
                     let value = Value::parse(text, data_type, options.zone).ok_or_else(|| {
                         let path = folder.resolve(&file.path);
                         Error::Partitions(format!(
-                            "`{text}` is not a value of `{name}`, a {data_type}, in {}",
+                            "`{text}` is not a value of `{name}`, whose type is {data_type}, in {}",
                             path.display()
                         ))
                     })?;
@@ -126,13 +126,6 @@ fn columns(levels: &[Level], stated: &[PartitionColumn]) -> Result<Vec<Column>, 
         columns.push(Column { name: name.clone(), stated_type: stated.map(stated_type).transpose()? });
     }
     spare.next().map_or(Ok(columns), |column| Err(format!("No folder level is `{}`", column.name)))
-}
-
-fn stated_type(column: &PartitionColumn) -> Result<Type, String> {
-    column.data_type.parse().map_err(|()| {
-        let known = "string, boolean, byte, short, int, long, float, double, decimal(p,s), date, timestamp, timestamp_ntz";
-        format!("`{}` is not one of the types ({known}) for partition column `{}`", column.data_type, column.name)
-    })
 }
 
 /// The first type in which every text is spelled back as it stands, so that `007` stays a string.
