@@ -31,13 +31,13 @@ download_python() {
 }
 
 install_python_environment() {
-  local pins=$root/tests/interop/requirements.txt installed=$python_environment/requirements.txt
+  local pins=$root/tests/requirements.txt installed=$python_environment/requirements.txt
   # An upgrade of the system's Python can break an environment whose pins still match.
   if cmp -s "$pins" "$installed" && "$python_environment/bin/python" -c 'import pytest' 2>/dev/null; then
     return
   fi
   find_python >/dev/null || download_python
-  say "Installing the Python packages of tests/interop/requirements.txt into $python_environment"
+  say "Installing the Python packages of tests/requirements.txt into $python_environment"
   "$(find_python)" -m venv --clear "$python_environment"
   "$python_environment/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$pins"
   cp "$pins" "$installed"
