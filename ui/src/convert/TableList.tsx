@@ -13,6 +13,11 @@ import { useWizard } from "./WizardProvider";
 
 const UNKNOWN = <span title="Unknown">–</span>;
 
+/** A row has no room for the table's path, with which many messages begin. */
+function shortReason({ problem, fqn, name }: TableSummary): string {
+  return problem?.message.replace(`${fqn}/`, "").replace(fqn, () => name) ?? "Ineligible";
+}
+
 export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
   const { picks, change } = useWizard();
   const [activeFqn, setActiveFqn] = useState<string | null>(null);
@@ -93,8 +98,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
           <>
             <Ban className="tone-warning" />
             <span className="reason clip muted" title={table.problem?.message}>
-              {table.problem?.message.replace(`${table.fqn}/`, "").replace(table.fqn, () => table.name) ??
-                "Ineligible"}
+              {shortReason(table)}
             </span>
           </>
         ),

@@ -19,7 +19,7 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
         {run.dry_run ? (
           <PlannedSteps task={task} />
         ) : (
-          <RecordedSteps steps={steps} interrupted={run.outcome === "interrupted"} />
+          <RecordedSteps steps={steps} ended={run.status !== "running"} />
         )}
         {run.backup && <Fact label="Backup">{BACKUPS[run.backup]}</Fact>}
         <ImpactFacts task={task} />

@@ -104,13 +104,13 @@ export function PlannedSteps({ task }: { task: Task }): ReactNode {
 interface RecordedStepsProps {
   steps: StepRecord[];
   within?: Progress | null;
-  /** The step that was started is then no longer under way. */
-  interrupted?: boolean;
+  /** A step that was started and never finished is then no longer under way. */
+  ended?: boolean;
 }
 
-export function RecordedSteps({ steps, within, interrupted }: RecordedStepsProps): ReactNode {
+export function RecordedSteps({ steps, within, ended }: RecordedStepsProps): ReactNode {
   if (steps.length === 0) return null;
-  const marks = interrupted ? { ...STEP_STATES, started: OUTCOMES.interrupted } : STEP_STATES;
+  const marks = ended ? { ...STEP_STATES, started: OUTCOMES.interrupted } : STEP_STATES;
   return (
     <Fact label="Steps">
       <ol className="steps">

@@ -9,12 +9,14 @@ import { matches, useKeys, useShortcut } from "./shortcuts";
 import { PALETTE_SHORTCUT, Sidebar } from "./Sidebar";
 import { StatusBar } from "./StatusBar";
 import { useCommands } from "./useCommands";
+import { useFocusRescue } from "./useFocusRescue";
 
 export function Shell(): ReactNode {
   const { screen } = useNavigation();
   const commands = useCommands();
   const [paletteOpen, setPaletteOpen] = useState(false);
 
+  useFocusRescue();
   useShortcut(PALETTE_SHORTCUT, () => setPaletteOpen(true));
   useKeys((event) => {
     const command = commands.find(({ shortcut }) => shortcut && matches(event, shortcut));

@@ -1,0 +1,20 @@
+import { useEffect } from "react";
+
+/** The first of these that exists takes a focus that has nowhere to go. */
+const REFUGES = ["[role=dialog]", "main [role=grid]", "main .stage"];
+
+function rescue(): void {
+  if (document.activeElement !== document.body) return;
+  const refuge = REFUGES.map((selector) => document.querySelector<HTMLElement>(selector)).find(Boolean);
+  refuge?.focus({ preventScroll: true });
+}
+
+/** A control that goes away when pressed drops the focus, and arrows and Escape would then do nothing. */
+export function useFocusRescue(): void {
+  useEffect(() => {
+    // A dialog that closes takes one frame to hand the focus back, and has the first claim.
+    const observer = new MutationObserver(() => requestAnimationFrame(() => requestAnimationFrame(rescue)));
+    observer.observe(document.body, { childList: true, subtree: true });
+    return () => observer.disconnect();
+  }, []);
+}
