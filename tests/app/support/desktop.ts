@@ -1,0 +1,107 @@
+/** A private desktop for one journey: a display, a session bus and a WebDriver server. */
+
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { vi } from "vitest";
+
+/** It lists no service folders, so it starts no portal or keyring. */
+function busConfig(folder: string): string {
+  return `<busconfig>
+  <type>session</type>
+  <listen>unix:dir=${folder}</listen>
+  <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
+</busconfig>`;
+}
+
+export class Desktop {
+  /** Nothing but PATH is inherited, so that no journey can reach a real account. */
+  readonly env: NodeJS.ProcessEnv;
+  driverPort = 0;
+  private readonly started: ChildProcess[] = [];
+  private log = "";
+
+  constructor(private readonly root: string) {
+    this.env = {
+      PATH: process.env.PATH,
+      LANG: "C.UTF-8",
+      USER: "engineer",
+      HOME: join(root, "home"),
+      LAKESHIFT_HOME: join(root, "state"),
+      XDG_RUNTIME_DIR: join(root, "run"),
+      NO_AT_BRIDGE: "1",
+      TAURI_WEBVIEW_AUTOMATION: "true",
+      AWS_EC2_METADATA_DISABLED: "true",
+      AWS_ENDPOINT_URL: "http://127.0.0.1:9",
+      AWS_ACCESS_KEY_ID: "dummy",
+      AWS_SECRET_ACCESS_KEY: "dummy",
+    };
+    for (const folder of ["home", "run"]) mkdirSync(join(root, folder), { mode: 0o700 });
+  }
+
+  async start(): Promise<void> {
+    const display = await this.announcement("Xvfb", [
+      "-displayfd",
+      "1",
+      "-screen",
+      "0",
+      "1400x900x24",
+      "-nolisten",
+      "tcp",
+    ]);
+    this.env.DISPLAY = `:${display}`;
+
+    const config = join(this.root, "bus.conf");
+    writeFileSync(config, busConfig(join(this.root, "run")));
+    const busArguments = [`--config-file=${config}`, "--nofork", "--print-address"];
+    this.env.DBUS_SESSION_BUS_ADDRESS = await this.announcement("dbus-daemon", busArguments);
+
+    this.driverPort = await freePort();
+    await this.launch("WebKitWebDriver", [`--port=${this.driverPort}`, "--host=127.0.0.1"]);
+    await vi.waitFor(() => fetch(`http://127.0.0.1:${this.driverPort}/status`), { timeout: 30_000 });
+  }
+
+  /** Ends each program with whatever it started, newest first. */
+  async stop(): Promise<void> {
+    for (const child of this.started.splice(0).reverse()) {
+      if (!child.pid || child.exitCode !== null || child.signalCode !== null) continue;
+      process.kill(-child.pid);
+      await once(child, "exit");
+    }
+  }
+
+  private async launch(program: string, args: string[]): Promise<ChildProcess> {
+    const child = spawn(program, args, {
+      cwd: this.root,
+      env: this.env,
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    child.stderr.on("data", (text) => (this.log += text));
+    await once(child, "spawn").catch((cause) => {
+      throw new Error(`The journeys need ${program}, which scripts/test installs`, { cause });
+    });
+    this.started.push(child);
+    return child;
+  }
+
+  /** The first line that a server prints, which it does once it is ready. */
+  private async announcement(program: string, args: string[]): Promise<string> {
+    const child = await this.launch(program, args);
+    return new Promise((resolve, reject) => {
+      let text = "";
+      child.stdout?.on("data", (more) => (text += more).includes("\n") && resolve(text.trim()));
+      child.once("close", () => reject(new Error(`${program} ended before it was ready:\n${this.log}`)));
+    });
+  }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}

@@ -1,0 +1,18 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+/** The first data file of each sample table. */
+export const FIRST_FILE = "part-00000.snappy.parquet";
+
+/** Every file's hash and every folder, by relative path. Equal values mean byte-for-byte equal trees. */
+export function fingerprint(folder: string): Record<string, string> {
+  const entries = readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => {
+    const path = join(folder, name);
+    return [
+      name,
+      statSync(path).isDirectory() ? "folder" : createHash("sha256").update(readFileSync(path)).digest("hex"),
+    ];
+  });
+  return Object.fromEntries(entries);
+}
