@@ -12,8 +12,12 @@ function rescue(): void {
 /** A control that goes away when pressed drops the focus, and arrows and Escape would then do nothing. */
 export function useFocusRescue(): void {
   useEffect(() => {
-    // A dialog that closes takes one frame to hand the focus back, and has the first claim.
-    const observer = new MutationObserver(() => requestAnimationFrame(() => requestAnimationFrame(rescue)));
+    let frame = 0;
+    // A dialog that closes takes one frame to hand the focus back, so wait two after the latest change.
+    const observer = new MutationObserver(() => {
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(() => (frame = requestAnimationFrame(rescue)));
+    });
     observer.observe(document.body, { childList: true, subtree: true });
     return () => observer.disconnect();
   }, []);
