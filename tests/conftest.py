@@ -1,0 +1,3 @@
+from warehouse.fixtures import warehouse, warehouse_address
+
+__all__ = ["warehouse", "warehouse_address"]

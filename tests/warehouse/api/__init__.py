@@ -1,0 +1,1 @@
+"""The HTTP interfaces: one module for each family of endpoints."""

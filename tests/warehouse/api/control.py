@@ -1,0 +1,182 @@
+"""The control API, which Databricks does not have. `warehouse.client` documents each call."""
+
+import uuid
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import Blueprint, request
+
+from warehouse import credentials
+from warehouse.api import catalog, statements
+from warehouse.api.common import Json, body, number, workspace
+from warehouse.compute import SqlWarehouse
+from warehouse.errors import ApiError, SqlError, invalid
+from warehouse.faults import Fault
+from warehouse.identity import Principal
+from warehouse.settings import Settings
+from warehouse.statements import Statement
+from warehouse.unity import KINDS
+
+routes = Blueprint("control", __name__, url_prefix="/_test")
+
+Value = TypeVar("Value")
+
+
+@routes.get("/status")
+def status() -> Json:
+    state = workspace()
+    return {"external_root": str(state.external_root), "running_jobs": state.spark.running_jobs()}
+
+
+@routes.post("/sql")
+def run_sql() -> Json:
+    fields = body()
+    statement = Statement(
+        fields["statement"], fields.get("user") or credentials.ENGINEER, Settings(), setup=True
+    )
+    try:
+        result = workspace().engine.execute(statement)
+    except SqlError as error:
+        raise ApiError(400, "SQL_ERROR", str(error)) from error
+    return {"columns": [column.name for column in result.columns], "rows": result.rows}
+
+
+@routes.get("/statements")
+def list_statements() -> list[Json]:
+    return [
+        {
+            "id": statement.id,
+            "text": statement.text,
+            "parameters": {entry["name"]: entry.get("value") for entry in statement.parameters},
+            "tags": {entry["key"]: entry.get("value") for entry in statement.tags},
+            "user": statement.user,
+            "warehouse_id": statement.warehouse_id,
+            "state": statement.state,
+            "executed": statement.executed,
+            "error": statement.error and str(statement.error),
+            "duration_ms": statement.ended_ms and statement.ended_ms - statement.started_ms,
+        }
+        for statement in list(workspace().statements.by_id.values())
+    ]
+
+
+@routes.post("/statements/<statement_id>/close")
+def close_statement(statement_id: str) -> Json:
+    statement = statements.find(statement_id)
+    if statement.state != "SUCCEEDED":
+        raise invalid(f"The statement is {statement.state}.")
+    statement.state = "CLOSED"
+    return {}
+
+
+@routes.post("/statements/<statement_id>/forget")
+def forget_statement(statement_id: str) -> Json:
+    statements.find(statement_id).forgotten = True
+    return {}
+
+
+@routes.get("/requests")
+def list_requests() -> list[Json]:
+    return list(workspace().requests)
+
+
+@routes.post("/principals")
+def add_principal() -> Json:
+    workspace().directory.add(_from_body(Principal))
+    return {}
+
+
+@routes.delete("/principals")
+def remove_principal() -> Json:
+    workspace().directory.principals.pop(body()["name"], None)
+    return {}
+
+
+@routes.post("/policies")
+def add_policy() -> Json:
+    policy = body()
+    name = policy.pop("on")
+    securable = catalog.find(KINDS.get(name.count(".") + 1, "table"), name)
+    securable.policies.append(policy | {"id": str(uuid.uuid4())})
+    return {}
+
+
+@routes.post("/external-locations")
+def add_external_location() -> Json:
+    workspace().external_locations[body()["name"]] = body()["url"]
+    return {}
+
+
+@routes.post("/warehouses")
+def add_warehouse() -> Json:
+    warehouse = SqlWarehouse(uuid.uuid4().hex[:16], body()["name"])
+    workspace().warehouses[warehouse.id] = warehouse
+    return {"id": warehouse.id}
+
+
+@routes.get("/tokens")
+def list_tokens() -> list[Json]:
+    return list(workspace().directory.issued)
+
+
+@routes.post("/tokens/expire")
+def expire_tokens() -> Json:
+    workspace().directory.expire_access_tokens(body().get("user"))
+    return {}
+
+
+@routes.post("/tokens/revoke")
+def revoke_tokens() -> Json:
+    workspace().directory.revoke_refresh_tokens(body().get("user"))
+    return {}
+
+
+@routes.patch("/settings")
+def change_settings() -> Json:
+    changes = body()
+    workspace().settings.change(changes.pop("user", None), changes)
+    return {}
+
+
+@routes.delete("/settings")
+def reset_settings() -> Json:
+    workspace().settings.reset(body().get("user"))
+    return {}
+
+
+@routes.post("/faults")
+def add_fault() -> Json:
+    fault = _from_body(Fault)
+    workspace().faults.add(fault)
+    return {"id": fault.id}
+
+
+@routes.get("/faults/<fault_id>")
+def get_fault(fault_id: str) -> Json:
+    fault = workspace().faults.by_id.get(fault_id)
+    if fault is None:
+        raise ApiError(404, "NOT_FOUND", "There is no such fault.")
+    reached = fault.reached.wait(number("wait_seconds"))
+    return {"reached": reached, "fired": fault.fired}
+
+
+@routes.post("/faults/<fault_id>/release")
+def release_fault(fault_id: str) -> Json:
+    get_fault(fault_id)
+    workspace().faults.by_id[fault_id].released.set()
+    return {}
+
+
+@routes.delete("/faults")
+def remove_faults() -> Json:
+    faults = workspace().faults
+    for fault_id in request.args.getlist("id") or list(faults.by_id):
+        faults.remove(fault_id)
+    return {}
+
+
+def _from_body(build: Callable[..., Value]) -> Value:
+    try:
+        return build(**body())
+    except TypeError as error:
+        raise invalid(str(error)) from error

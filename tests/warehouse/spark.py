@@ -1,0 +1,221 @@
+"""One local Spark with a Hive metastore, Delta and Iceberg, tuned for small tables."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+from py4j.java_gateway import JavaObject
+from py4j.protocol import Py4JJavaError
+from pyspark import SparkContext
+from pyspark.errors.exceptions.captured import CapturedException
+from pyspark.sql import SparkSession
+from pyspark.sql.types import DataType, StringType
+
+from warehouse.errors import SqlError
+from warehouse.result import Column, Result
+
+Value = TypeVar("Value")
+
+DATABASE = "unity"
+HIVE_CATALOG, ICEBERG_CATALOG = "spark_catalog", "iceberg_catalog"
+# Rooted at "/", so that any folder is a table whose name is its path.
+PATH_CATALOG = "iceberg_paths"
+JAR_SUMS = Path(__file__).with_name("jars.txt")
+# It would count characters of the rewritten statement.
+POSITION = re.compile(r"; line \d+ pos \d+$")
+
+JVM_OPTIONS = (
+    "-Xms1g",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=256m",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-Djava.net.preferIPv4Stack=true",
+    "-Duser.timezone=UTC",
+    f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}",
+)
+ENGINES = {
+    "spark.master": "local[4]",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.memory": "2g",
+    "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
+    "spark.sql.catalogImplementation": "hive",
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    f"spark.sql.catalog.{HIVE_CATALOG}": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    f"spark.sql.catalog.{ICEBERG_CATALOG}": "org.apache.iceberg.spark.SparkCatalog",
+    f"spark.sql.catalog.{ICEBERG_CATALOG}.type": "hadoop",
+    f"spark.sql.catalog.{ICEBERG_CATALOG}.cache-enabled": "false",
+    f"spark.sql.catalog.{PATH_CATALOG}": "org.apache.iceberg.spark.SparkCatalog",
+    f"spark.sql.catalog.{PATH_CATALOG}.type": "hadoop",
+    f"spark.sql.catalog.{PATH_CATALOG}.cache-enabled": "false",
+    f"spark.sql.catalog.{PATH_CATALOG}.warehouse": "file:/.",
+}
+LIKE_DATABRICKS = {
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.sources.default": "delta",
+    "spark.sql.legacy.createHiveTableByDefault": "false",
+    # Unity Catalog finds a Parquet table's partitions by listing its folder.
+    "spark.sql.hive.manageFilesourcePartitions": "false",
+    "spark.sql.filesourceTableRelationCacheSize": "0",
+    "spark.databricks.delta.convert.useCatalogPartitions": "false",
+}
+LOW_LATENCY = {
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.ui.retainedJobs": "10",
+    "spark.ui.retainedStages": "10",
+    "spark.sql.ui.retainedExecutions": "10",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.default.parallelism": "1",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "100000",
+    "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.databricks.delta.stats.skipping": "false",
+    "spark.databricks.delta.merge.materializeSource": "none",
+    "spark.broadcast.compress": "false",
+    "spark.shuffle.compress": "false",
+}
+TYPE_NAMES = {"integer": "INT", "void": "NULL", "timestamp_ntz": "TIMESTAMP", "varchar": "STRING"}
+AS_TEXT = {
+    "array": "to_json({})",
+    "map": "to_json({})",
+    "struct": "to_json({})",
+    "binary": r"replace(base64({}), '\r\n')",
+    "timestamp": "date_format({}, \"yyyy-MM-dd'T'HH:mm:ss.SSSXXX\")",
+    "timestamp_ntz": "date_format({}, \"yyyy-MM-dd'T'HH:mm:ss.SSS\")",
+}
+
+
+class MissingToolError(Exception):
+    pass
+
+
+def find_jars() -> list[Path]:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = cache / "lakeshift" / "jars"
+    jars = [folder / line.rpartition("/")[2] for line in JAR_SUMS.read_text().splitlines()]
+    if missing := [jar.name for jar in jars if not jar.is_file()]:
+        raise MissingToolError(f"{folder} lacks {', '.join(missing)}. scripts/warehouse fetches them.")
+    return jars
+
+
+def require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which(Path(home, "bin", "java") if home else "java"):
+        raise MissingToolError("Spark needs Java 17, and there is no java. scripts/warehouse installs it.")
+
+
+class Spark:
+    def __init__(self, folder: Path) -> None:
+        require_java()
+        places = {
+            "spark.driver.extraClassPath": os.pathsep.join(map(str, find_jars())),
+            "spark.driver.extraJavaOptions": " ".join(
+                (*JVM_OPTIONS, f'"-Dderby.system.home={folder}"', f'"-Djava.io.tmpdir={folder}"')
+            ),
+            "spark.hadoop.hive.exec.scratchdir": str(folder / "scratch"),
+            "spark.sql.warehouse.dir": f"file:{folder}/managed",
+            f"spark.sql.catalog.{ICEBERG_CATALOG}.warehouse": f"file:{folder}/managed",
+        }
+        for name in ("SPARK_HOME", "SPARK_CONF_DIR", "SPARK_REMOTE", "HADOOP_CONF_DIR"):
+            os.environ.pop(name, None)
+        os.environ.update(
+            SPARK_LOCAL_IP="127.0.0.1",
+            PYSPARK_PYTHON=sys.executable,
+            PYSPARK_DRIVER_PYTHON=sys.executable,
+            AWS_EC2_METADATA_DISABLED="true",
+            # The JVM encodes file names by the locale.
+            LC_ALL="en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        )
+        options = ENGINES | LIKE_DATABRICKS | LOW_LATENCY | places
+        self.session = SparkSession.builder.config(map=options).getOrCreate()
+        self.jvm, self.java_session = self.session._jvm, self.session._jsparkSession
+        self._mapper = self.jvm.org.apache.spark.sql.delta.util.JsonUtils.mapper()
+        # Each Python thread has its own JVM thread and connection, so a few are kept and reused.
+        self._threads = ThreadPoolExecutor(16)
+        self.session.sql(f"CREATE DATABASE {DATABASE}")
+
+    def call(self, work: Callable[[], Value], job_group: str = "catalog") -> Value:
+        """Runs work that uses Spark, so that `cancel` can stop its jobs."""
+
+        def run() -> Value:
+            self.session.sparkContext.setJobGroup(job_group, job_group, interruptOnCancel=True)
+            try:
+                return work()
+            except CapturedException as error:
+                raise self._translate(error._origin) from error
+            except Py4JJavaError as error:
+                raise self._translate(error.java_exception) from error
+
+        return self._threads.submit(run).result()
+
+    def cancel(self, job_group: str) -> None:
+        self.session.sparkContext.cancelJobGroup(job_group)
+
+    def running_jobs(self) -> int:
+        return len(self.session.sparkContext.statusTracker().getActiveJobsIds())
+
+    def sql(self, text: str) -> Result:
+        frame = self.session.sql(text)
+        fields = frame.schema.fields
+        if not fields:
+            return Result()
+        if any(field.dataType != StringType() for field in fields):
+            names = [f"c{position}" for position in range(len(fields))]
+            casts = [AS_TEXT.get(field.dataType.typeName(), "string({})") for field in fields]
+            frame = frame.toDF(*names).selectExpr(*map(str.format, casts, names))
+        columns = [
+            Column(field.name, type_name(field.dataType), type_text(field.dataType)) for field in fields
+        ]
+        return Result(columns, [list(row) for row in frame.collect()])
+
+    def to_python(self, value: JavaObject) -> Any:
+        """Copies a Scala or Java value in one call, where walking it would take one for each member."""
+        return json.loads(self._mapper.writeValueAsString(value))
+
+    def stop(self) -> None:
+        """Nothing in the JVM outlives the server, so there is nothing to shut down gently."""
+        process = SparkContext._gateway.proc
+        process.kill()
+        process.wait()
+
+    def _translate(self, exception: JavaObject) -> SqlError:
+        """Picks the innermost cause that has an error class, and leaves out its plan and stack."""
+        is_instance = self.jvm.py4j.reflection.TypeUtil.isInstanceOf
+        error = None
+        while exception is not None:
+            analysis = is_instance("org.apache.spark.sql.AnalysisException", exception)
+            message = (exception.getSimpleMessage() if analysis else exception.getMessage()) or str(exception)
+            if error is None or message.startswith("["):
+                has_state = is_instance("org.apache.spark.SparkThrowable", exception)
+                error = SqlError(
+                    POSITION.sub("", message), (has_state and exception.getSqlState()) or "42000"
+                )
+            exception = exception.getCause()
+        return error
+
+
+def type_name(data_type: DataType) -> str:
+    name = data_type.typeName()
+    return "INTERVAL" if "interval" in name else TYPE_NAMES.get(name, name.upper())
+
+
+def type_text(data_type: DataType) -> str:
+    """The type as SQL, with its fields' names quoted where they need it."""
+    java_type = SparkContext._jvm.org.apache.spark.sql.types.DataType.fromJson
+    if data_type.typeName() in ("array", "map", "struct"):
+        return java_type(data_type.json()).sql()
+    return data_type.simpleString().upper()

@@ -1,0 +1,63 @@
+"""Sends each statement to its handler. One that has none goes to Spark with its table names replaced."""
+
+from collections.abc import Callable
+from functools import partial
+
+from warehouse.errors import SqlError
+from warehouse.identity import Directory
+from warehouse.result import Result
+from warehouse.spark import Spark
+from warehouse.sql import alter, convert, describe, governance, names, namespaces, properties, storage, tables
+from warehouse.sql.context import Context
+from warehouse.sql.tokens import Cursor, bind, tokenise
+from warehouse.statements import Statement
+from warehouse.unity import Unity
+
+HANDLERS: dict[str, Callable[[Context, Cursor], Result | None]] = {
+    "ALTER CATALOG": partial(alter.alter_namespace, 1),
+    "ALTER SCHEMA": partial(alter.alter_namespace, 2),
+    "ALTER TABLE": alter.alter_table,
+    "ALTER VIEW": alter.alter_table,
+    "CONVERT TO DELTA": convert.convert,
+    "CREATE CATALOG": partial(namespaces.create, 1),
+    "CREATE EXTERNAL TABLE": tables.create,
+    "CREATE OR REPLACE TABLE": partial(tables.create, replace=True),
+    "CREATE OR REPLACE VIEW": partial(tables.create_view, replace=True),
+    "CREATE SCHEMA": partial(namespaces.create, 2),
+    "CREATE TABLE": tables.create,
+    "CREATE VIEW": tables.create_view,
+    "DESC": describe.describe,
+    "DESCRIBE": describe.describe,
+    "DROP CATALOG": partial(namespaces.drop, 1),
+    "DROP SCHEMA": partial(namespaces.drop, 2),
+    "DROP TABLE": tables.drop,
+    "DROP VIEW": partial(tables.drop, view=True),
+    "GRANT": governance.grant,
+    "LIST": storage.list_files,
+    "REORG TABLE": properties.reorg,
+    "REVOKE": governance.revoke,
+    "SHOW CREATE TABLE": describe.show_create,
+    "SHOW PARTITIONS": describe.show,
+    "SHOW TBLPROPERTIES": describe.show,
+}
+
+
+class Engine:
+    def __init__(self, spark: Spark, unity: Unity, directory: Directory) -> None:
+        self._spark, self._unity, self._directory = spark, unity, directory
+
+    def execute(self, statement: Statement) -> Result:
+        namespace = (statement.catalog or "main", statement.schema or "default")
+        context = Context(statement, self._spark, self._unity, self._directory, namespace)
+        try:
+            return self._spark.call(partial(_dispatch, context), statement.id) or Result()
+        except SqlError as error:
+            raise SqlError(describe.as_databricks(context, str(error)), error.sql_state) from error
+
+
+def _dispatch(context: Context) -> Result | None:
+    cursor = Cursor(bind(tokenise(context.statement.text), context.statement.parameters))
+    for keywords, handler in HANDLERS.items():
+        if cursor.accept(keywords):
+            return handler(context, cursor)
+    return names.run(context, cursor.tokens)

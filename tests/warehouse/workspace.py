@@ -1,0 +1,37 @@
+"""Everything that one server knows."""
+
+from pathlib import Path
+from typing import Any
+
+from warehouse import credentials
+from warehouse.compute import SqlWarehouse
+from warehouse.faults import Faults
+from warehouse.identity import Directory
+from warehouse.settings import Switchboard
+from warehouse.spark import Spark
+from warehouse.sql.engine import Engine
+from warehouse.statements import Statements
+from warehouse.unity import Unity
+
+
+class Workspace:
+    def __init__(self, spark: Spark, folder: Path) -> None:
+        self.spark = spark
+        self.external_root = folder / "external"
+        self.external_root.mkdir()
+        self.directory = Directory()
+        self.settings = Switchboard()
+        self.faults = Faults()
+        self.unity = Unity(credentials.ENGINEER)
+        self.engine = Engine(spark, self.unity, self.directory)
+        self.statements = Statements(self.engine.execute, spark.cancel)
+        self.requests: list[dict[str, Any]] = []
+        self.links: dict[str, Any] = {}
+        self.external_locations = {"lake": f"file:{self.external_root}"}
+        self.warehouses = {
+            warehouse.id: warehouse
+            for warehouse in (
+                SqlWarehouse(credentials.RUNNING_WAREHOUSE, "Shared", ready_at=0),
+                SqlWarehouse(credentials.STOPPED_WAREHOUSE, "Nightly"),
+            )
+        }
