@@ -3,7 +3,7 @@
 
 python_environment=$cache/python
 
-# Prints a Python for which every pinned package has a wheel, and that can make an environment.
+# Prints a Python on which every pinned package installs without a compiler, and that can make an environment.
 find_python() {
   local candidate
   for candidate in python3 python3.14 python3.13 python3.12 python3.11 \

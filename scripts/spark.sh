@@ -7,7 +7,7 @@ find_java() {
   on_path=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p') || on_path=
   for home in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/*17* \
     {/opt/homebrew,/usr/local}/opt/openjdk@17/libexec/openjdk.jdk/Contents/Home; do
-    if "$home/bin/java" -version 2>&1 | grep 'version "17[."]' >/dev/null; then
+    if [ -n "$home" ] && "$home/bin/java" -version 2>&1 | grep 'version "17[."]' >/dev/null; then
       printf '%s\n' "$home"
       return
     fi

@@ -31,13 +31,16 @@ JAR_SUMS = Path(__file__).with_name("jars.txt")
 POSITION = re.compile(r"; line \d+ pos \d+$")
 
 JVM_OPTIONS = (
-    "-Xms1g",
+    "-Xms2g",
+    "-Xmn1g",
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=256m",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-Djava.net.preferIPv4Stack=true",
+    # Without its native library, Hadoop runs chmod for each file that it writes.
+    *(["-Djdk.lang.Process.launchMechanism=VFORK"] if sys.platform == "linux" else []),
     "-Duser.timezone=UTC",
     f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties').as_uri()}",
 )
@@ -45,7 +48,7 @@ ENGINES = {
     "spark.master": "local[4]",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
-    "spark.driver.memory": "2g",
+    "spark.driver.memory": "3g",
     "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
     "spark.sql.catalogImplementation": "hive",
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
@@ -82,8 +85,12 @@ LOW_LATENCY = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "100000",
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "1",
+    "spark.sql.maxPlanStringLength": "200",
+    "spark.locality.wait": "0",
+    "spark.delta.logStore.file.impl": "io.delta.storage.LocalLogStore",
+    "spark.databricks.delta.snapshotCache.storageLevel": "MEMORY_ONLY",
     "spark.databricks.delta.snapshotPartitions": "1",
-    "spark.databricks.delta.stats.skipping": "false",
     "spark.databricks.delta.merge.materializeSource": "none",
     "spark.broadcast.compress": "false",
     "spark.shuffle.compress": "false",

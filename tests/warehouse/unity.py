@@ -112,7 +112,8 @@ class Unity:
         self.add(Securable(("main", "default"), owner))
 
     def find(self, name: Name) -> Securable | None:
-        return self._by_name.get(name)
+        with self._lock:
+            return self._by_name.get(name)
 
     def get(self, name: Name) -> Securable:
         if found := self.find(name):
