@@ -1,7 +1,7 @@
 //! Plans and runs the deletion of a table's parked backups.
 
 use lakeshift_core::text::{bytes, count};
-use lakeshift_core::{ErrorCode, Finding, PastRun, Problem, Receipt, Task, Verdict};
+use lakeshift_core::{ErrorCode, Finding, PastRun, Problem, Receipt, Strategy, Task, Verdict};
 use lakeshift_formats::{Cutover, Folder, ReadOptions, Table, WORK_FOLDER};
 
 use crate::action::{Action, Assumed};
@@ -11,7 +11,11 @@ use crate::{Context, late_write, lock, stale};
 pub fn task_for(run: &PastRun) -> Task {
     Task {
         name: run.task.name.clone(),
-        source_format: run.task.destination_format,
+        source_format: if run.task.strategy == Some(Strategy::Uniform) {
+            run.task.source_format
+        } else {
+            run.task.destination_format
+        },
         ..Task::new(&run.task.fqn)
     }
 }
@@ -56,13 +60,14 @@ pub fn plan(folder: Result<Folder, Problem>, run: &PastRun, task: &mut Task) -> 
             count(earlier as u64, "earlier conversion")
         )));
     }
+    let parked = if files > 0 {
+        format!("{} ({}) and ", count(files, "parked file"), bytes(size))
+    } else {
+        String::new()
+    };
     task.steps = vec![
         Action::Verify.step("Lock and verify the live table, and check that no late writer got in")?,
-        Action::Discard.step(format!(
-            "Delete {} ({}) and the record needed for undo",
-            count(files, "parked file"),
-            bytes(size)
-        ))?,
+        Action::Discard.step(format!("Delete {parked}the record needed for undo"))?,
     ];
     task.way_back = "None: the files are deleted, and the conversion can no longer be undone.".into();
     task.destructive = true;
