@@ -38,7 +38,7 @@ pub async fn create_sample(backend: State<'_, Backend>, path: PathBuf) -> Result
 
 #[tauri::command]
 pub async fn list_tables(backend: State<'_, Backend>, connection: String) -> Result<TableListing, Problem> {
-    backend.call(move |service| service.list_tables(Some(&connection))).await
+    backend.call(move |service| service.list_tables(Some(&connection), None)).await
 }
 
 #[tauri::command]

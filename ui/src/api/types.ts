@@ -6,9 +6,22 @@
 export type Approval = { phrase: string | null, };
 
 /**
- * What became of the files that a conversion parked.
+ * What became of the files or the table that a conversion set aside.
  */
-export type Backup = "kept" | "restored" | "deleted";
+export type Backup = "kept" | "needless" | "restored" | "deleted";
+
+/**
+ * One line of a connection's test.
+ */
+export type Check = { name: string, state: CheckState,
+/**
+ * What was found, or what went wrong.
+ */
+detail: string, remedy: string | null, };
+
+export type CheckState = "passed" | "failed" | "not_run";
+
+export type Colour = "red" | "orange" | "yellow" | "green" | "blue" | "purple";
 
 export type Confirmation = { question: string, reminder: string,
 /**
@@ -17,9 +30,38 @@ export type Confirmation = { question: string, reminder: string,
 phrase: string | null, };
 
 /**
- * A folder of tables that the user has opened.
+ * A folder of tables, or a Databricks workspace. It holds no secret.
  */
-export type Connection = { name: string, location: string, };
+export type Connection = { name: string,
+/**
+ * The folder's path, or the workspace's URL.
+ */
+location: string, colour: Colour | null,
+/**
+ * Plans and dry runs are allowed, and nothing else.
+ */
+read_only: boolean,
+/**
+ * Absent for a folder.
+ */
+databricks: DatabricksSettings | null, };
+
+/**
+ * A connection to add, or to put in another's place.
+ */
+export type ConnectionDraft = { connection: Connection,
+/**
+ * The name of the connection that is being edited.
+ */
+replaces: string | null,
+/**
+ * Absent to keep the stored one, which only works while the host and the sign-in stay the same.
+ */
+secret: Secret | null,
+/**
+ * Takes the secret from this [`Profile`] instead.
+ */
+profile: string | null, };
 
 export type ConvertOptions = {
 /**
@@ -53,24 +95,50 @@ iceberg_metadata: string | null,
 /**
  * Where a copying strategy puts its result.
  */
-location: string | null, };
+location: string | null,
+/**
+ * Skips the table unless it has this format.
+ */
+source_format?: TableFormat, };
 
 export type ConvertRequest = {
 /**
  * The connection in which table names are looked up. Paths need none.
  */
-connection: string | null, targets: Array<ConvertTarget>, };
+connection: string | null,
+/**
+ * Overrides a Databricks connection's warehouse.
+ */
+warehouse_id?: string, targets: Array<ConvertTarget>, };
 
 export type ConvertTarget = {
 /**
- * A path, a `file:` URL, or a name within the connection.
+ * A path, a URL, or a name within the connection.
  */
 table: string, to: TableFormat, options: ConvertOptions, };
+
+export type DatabricksSettings = { sign_in: SignIn, secrets: SecretPlace,
+/**
+ * Needed where one host serves several workspaces. It is taken from a pasted URL.
+ */
+workspace_id: string | null, warehouse_id: string | null,
+/**
+ * Results are also appended to tables in this catalog's `logs` schema.
+ */
+audit_catalog: string | null,
+/**
+ * The URL under which Parquet copies go, unless a location is given.
+ */
+parquet_root: string | null,
+/**
+ * Set by a deep test. An Iceberg copy is then built under its final name.
+ */
+cannot_rename_iceberg: boolean, };
 
 /**
  * What callers branch on. Messages may be reworded; codes stay.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "unsafe_location" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "disk_full" | "io" | "store" | "cancelled" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "needs_location" | "wrong_format" | "protected_by_policy" | "read_only" | "unsafe_location" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "needs_secret" | "not_signed_in" | "no_keyring" | "unreachable" | "outcome_unknown" | "rejected" | "disk_full" | "io" | "store" | "cancelled" | "internal";
 
 export type ExportFormat = "csv" | "json";
 
@@ -88,9 +156,13 @@ export type HistoryFilter = { status?: Status | null, outcome?: Outcome | null,
  */
 name?: string | null,
 /**
+ * A SQL `LIKE` pattern for the full name.
+ */
+fqn_like?: string | null,
+/**
  * The source or the destination format.
  */
-format?: TableFormat | null, dry_run?: boolean | null,
+format?: TableFormat | null, destination_format?: TableFormat | null, dry_run?: boolean | null,
 /**
  * An operation id, or its beginning.
  */
@@ -115,6 +187,23 @@ count: number,
 total: number, };
 
 /**
+ * The result of exchanging rows with the audit tables.
+ */
+export type HistorySync = {
+/**
+ * The connections that have an audit catalog.
+ */
+connections: Array<string>,
+/**
+ * Those of them that were passed over because their warehouse is not running.
+ */
+asleep: Array<string>, pulled: number,
+/**
+ * Rows that have yet to be sent.
+ */
+queued: number, problems: Array<Problem>, };
+
+/**
  * What a conversion does to a table's live data files.
  */
 export type Impact = { rows: number, bytes: number, files_kept: number, files_moved: number, files_rewritten: number, bytes_to_rewrite: number, rewrites: Array<RewriteGroup>,
@@ -136,9 +225,9 @@ time_zone: string | null, };
  */
 export type Operation = { operation_id: string, kind: OperationKind, runs: Array<RunDetail>, };
 
-export type OperationKind = "convert" | "undo" | "cleanup";
+export type OperationKind = "convert" | "undo" | "cleanup" | "retry";
 
-export type Outcome = "waiting" | "running" | "converted" | "restored" | "cleaned" | "dry_run" | "already" | "refused" | "stale" | "cancelled" | "failed" | "interrupted";
+export type Outcome = "waiting" | "running" | "converted" | "restored" | "cleaned" | "retried" | "dry_run" | "already" | "refused" | "stale" | "cancelled" | "failed" | "interrupted";
 
 export type PartitionColumn = { name: string,
 /**
@@ -152,6 +241,19 @@ export type Plan = { kind: OperationKind, created_at: string, created_by: string
  * An error as people see it: the object and cause, then what to do.
  */
 export type Problem = { code: ErrorCode, message: string, next_step: string, };
+
+/**
+ * A profile of `~/.databrickscfg`, or the `DATABRICKS_*` variables, as a connection that could be added.
+ */
+export type Profile = { name: string,
+/**
+ * The one that Databricks' own tools would use.
+ */
+is_default: boolean, connection: Connection | null,
+/**
+ * Why it cannot be imported.
+ */
+problem: Problem | null, };
 
 /**
  * Progress within a step.
@@ -180,11 +282,27 @@ paths: Array<string>, };
 /**
  * One row of history: one table in one operation.
  */
-export type Run = { run_id: string, operation_id: string, kind: OperationKind, fqn: string, name: string, source_format: TableFormat | null, destination_format: TableFormat | null, strategy_used: Strategy | null, status: Status, outcome: Outcome, dry_run: boolean, started_at: string, duration_ms: number,
+export type Run = { run_id: string, operation_id: string, kind: OperationKind, fqn: string, name: string,
+/**
+ * The URL of the workspace; absent for a table in a folder.
+ */
+workspace: string | null, source_format: TableFormat | null, destination_format: TableFormat | null, strategy_used: Strategy | null, status: Status, outcome: Outcome, dry_run: boolean, started_at: string, duration_ms: number,
 /**
  * The failed step's label and the problem, as one text.
  */
-error: string | null, problem: Problem | null, failed_step: string | null, verification: Verification | null, backup: Backup | null, can_undo: boolean, can_resume: boolean, can_clean_up: boolean, run_by: string, approved_by: string | null, note: string | null, plan_digest: string, };
+error: string | null, problem: Problem | null, failed_step: string | null, verification: Verification | null,
+/**
+ * The grants, tags, constraints or owner that a copy could not take over, each with the cause.
+ */
+unapplied: Array<string>, backup: Backup | null, can_undo: boolean, can_resume: boolean, can_clean_up: boolean, can_retry: boolean,
+/**
+ * Whether this row has yet to reach the workspace's audit table.
+ */
+is_audit_queued: boolean,
+/**
+ * Whether this row came from the audit table, and was run on another machine.
+ */
+is_pulled: boolean, run_by: string, approved_by: string | null, note: string | null, plan_digest: string, };
 
 export type RunDetail = { run: Run, task: Task, steps: Array<StepRecord>, };
 
@@ -210,7 +328,7 @@ note: string | null,
 approved_by: string | null, };
 
 /**
- * The runs to undo or clean up.
+ * The runs to undo, clean up or retry.
  */
 export type RunSelection = {
 /**
@@ -223,9 +341,33 @@ operation_id: string | null,
 tables: Array<string>, };
 
 /**
+ * It can be received, but neither serialised nor printed.
+ */
+export type Secret = string;
+
+export type SecretPlace = "keyring" | "memory" | "environment";
+
+export type SignIn = { "method": "browser", client_id: string | null, } | { "method": "token" } | { "method": "service_principal", client_id: string, } | { "method": "entra", tenant_id: string, client_id: string, } | { "method": "azure_cli", tenant_id: string | null, } | { "method": "databricks_cli", profile: string | null, };
+
+/**
+ * The workspace that a task runs in. Another machine finds its own connection by the host.
+ */
+export type Site = { connection: string, host: string, workspace_id: string | null,
+/**
+ * Overrides the connection's warehouse.
+ */
+warehouse_id: string | null, };
+
+export type SqlWarehouse = { id: string, name: string, size: string | null,
+/**
+ * As Databricks spells it: `RUNNING`, `STARTING`, `STOPPING`, `STOPPED` and others.
+ */
+state: string, };
+
+/**
  * The coarse result that scripts branch on. [`Outcome`] tells the cases apart.
  */
-export type Status = "running" | "converted" | "restored" | "cleaned" | "skipped" | "failed";
+export type Status = "running" | "converted" | "restored" | "cleaned" | "retried" | "skipped" | "failed";
 
 export type Step = { label: string, sql: string | null, action: Versioned, };
 
@@ -233,11 +375,15 @@ export type StepRecord = { label: string, sql: string | null, state: StepState, 
 
 export type StepState = "not_run" | "started" | "done" | "failed" | "rolled_back";
 
-export type Strategy = "metadata" | "rewrite" | "uniform";
+export type Strategy = "metadata" | "rewrite" | "uniform" | "convert_to_delta" | "ctas_delta" | "ctas_iceberg" | "ctas_parquet";
 
 export type TableFormat = "DELTA" | "ICEBERG" | "HUDI" | "PARQUET";
 
-export type TableListing = { connection: Connection, tables: Array<TableSummary>, };
+export type TableListing = { connection: Connection,
+/**
+ * On Databricks, the full names of the catalogs, or of the schemas in the catalog that was asked for.
+ */
+namespaces: Array<string>, tables: Array<TableSummary>, };
 
 export type TableSummary = { fqn: string,
 /**
@@ -276,7 +422,11 @@ fqn: string,
 /**
  * A short name to show.
  */
-name: string, source_format: TableFormat | null, destination_format: TableFormat | null, strategy: Strategy | null, verdict: Verdict, impact: Impact | null, findings: Array<Finding>,
+name: string,
+/**
+ * Absent for a table in a folder.
+ */
+site: Site | null, source_format: TableFormat | null, destination_format: TableFormat | null, strategy: Strategy | null, verdict: Verdict, impact: Impact | null, findings: Array<Finding>,
 /**
  * Present for a refused task too, when the user can lift the refusal by accepting a loss.
  */
@@ -285,6 +435,10 @@ steps: Array<Step>,
  * How to undo the task, or why that is impossible.
  */
 way_back: string,
+/**
+ * What a conversion leaves for its undo; absent if it has none to give up.
+ */
+backup: Backup | null,
 /**
  * Whether the task deletes something for good.
  */
@@ -310,9 +464,13 @@ export type Verdict = { "state": "ready" } | { "state": "already", reason: strin
 
 export type Verification = {
 /**
- * The library that reopened the result.
+ * The library or warehouse that reopened the result.
  */
-reader: string, columns: number, files: number, rows: number,
+reader: string, columns: number,
+/**
+ * Absent where a warehouse did the reading.
+ */
+files: number | null, rows: number,
 /**
  * The rows that were also compared by checksum.
  */

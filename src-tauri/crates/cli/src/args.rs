@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use lakeshift_core::{PartitionColumn, TableFormat};
 
+use crate::connection::ConnectionCommand;
+
 /// Convert tables in place between Delta, Iceberg and Parquet: previewed, verified, resumable and undoable.
 #[derive(Parser)]
 #[command(
@@ -38,7 +40,8 @@ Examples:
   lakeshift convert /data/orders --to delta --dry-run
   lakeshift convert /data/orders /data/returns --to iceberg --yes --note CHG-1042
   lakeshift convert /data/events --to delta --partition month:int --partition day:int
-  lakeshift convert /data/orders --to parquet --save-plan orders.plan.json")]
+  lakeshift convert /data/orders --to parquet --save-plan orders.plan.json
+  lakeshift convert main.sales.orders --to iceberg --connection prod --save-sql orders.sql")]
     Convert(ConvertArgs),
     /// Run a saved plan, skipping the tables that have changed since
     #[command(after_help = "\
@@ -46,7 +49,7 @@ Examples:
   lakeshift apply orders.plan.json --dry-run
   lakeshift apply orders.plan.json --digest 9f2c… --approved-by data-platform --yes")]
     Apply(ApplyArgs),
-    /// Restore the tables of a conversion, byte for byte
+    /// Restore the tables of a conversion
     #[command(after_help = "\
 Examples:
   lakeshift undo 3f2a9c1e
@@ -64,6 +67,11 @@ Examples:
   lakeshift cleanup --dry-run
   lakeshift cleanup 3f2a9c1e --yes")]
     Cleanup(CleanupArgs),
+    /// Apply the grants, tags, keys or owner that a copy on Databricks could not take over
+    #[command(after_help = "\
+Example:
+  lakeshift retry 3f2a9c1e")]
+    Retry(CleanupArgs),
     /// List past runs, newest first
     #[command(after_help = "\
 Examples:
@@ -75,11 +83,32 @@ Examples:
     #[command(after_help = "\
 Examples:
   lakeshift tables
-  lakeshift tables /data")]
+  lakeshift tables /data
+  lakeshift tables main.sales --connection prod")]
     Tables {
-        /// A folder of tables, which is remembered as a connection
+        /// A folder of tables, which is remembered as a connection; on Databricks, a catalog or CATALOG.SCHEMA
         #[arg(value_hint = ValueHint::DirPath)]
-        folder: Option<PathBuf>,
+        place: Option<PathBuf>,
+    },
+    /// Add, list, test and remove connections
+    #[command(
+        subcommand,
+        after_help = "\
+Examples:
+  lakeshift connection add prod --host dbc-1234.cloud.databricks.com
+  lakeshift connection test prod"
+    )]
+    Connection(ConnectionCommand),
+    /// Serve the HTTP API on this machine's loopback address
+    #[command(after_help = "\
+The bearer token is LAKESHIFT_API_TOKEN, or else generated and printed.
+
+Example:
+  lakeshift serve --port 8080 --connection prod")]
+    Serve {
+        /// 0 takes any free one
+        #[arg(long, value_name = "N", default_value = "8080")]
+        port: u16,
     },
     /// Create a dozen sample tables, and a connection named `sample`
     #[command(after_help = "\
@@ -100,7 +129,7 @@ Examples:
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A path, a file: URL, or a name in the connection
+    /// A path, a URL, or a name in the connection
     #[arg(required = true, value_name = "TABLE", value_hint = ValueHint::DirPath)]
     pub tables: Vec<String>,
     /// The format to convert to
@@ -115,7 +144,7 @@ pub struct ConvertArgs {
     /// Delete the backup once the result is verified, which rules out undo
     #[arg(long)]
     pub no_backup: bool,
-    /// Rewrite every data file, even those that could be kept
+    /// Rewrite every data file, even those that could be kept; on Databricks, make a copy
     #[arg(long)]
     pub rewrite: bool,
     /// How closely to compare the result with the source
@@ -133,6 +162,9 @@ pub struct ConvertArgs {
     /// Where to put a copy; refused for a table in a folder, which converts in place
     #[arg(long, value_name = "URL")]
     pub location: Option<String>,
+    /// Use this SQL warehouse instead of the connection's
+    #[arg(long, value_name = "ID")]
+    pub warehouse: Option<String>,
     #[command(flatten)]
     pub run: RunArgs,
 }
@@ -164,7 +196,7 @@ pub struct UndoArgs {
 pub struct CleanupArgs {
     /// An operation id, or its beginning [default: every operation]
     pub operation: Option<String>,
-    /// Only this table's backups; repeatable
+    /// Only this table; repeatable
     #[arg(long = "table", value_name = "TABLE", value_hint = ValueHint::DirPath)]
     pub tables: Vec<String>,
     #[command(flatten)]
@@ -196,6 +228,9 @@ pub struct RunArgs {
     /// Write the plan to a file for `apply`, and run nothing
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub save_plan: Option<PathBuf>,
+    /// Write the plan's statements to a .sql file, and run nothing
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub save_sql: Option<PathBuf>,
     /// A ticket or note for history
     #[arg(long, visible_alias = "ticket", value_name = "TEXT")]
     pub note: Option<String>,
@@ -206,7 +241,7 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct HistoryArgs {
-    /// A status (converted, restored, cleaned, skipped, failed, running), or a finer outcome such as refused or interrupted
+    /// A status (converted, restored, cleaned, retried, skipped, failed, running), or a finer outcome such as refused or interrupted
     #[arg(long)]
     pub status: Option<String>,
     /// Text in the table's name or path
@@ -224,6 +259,12 @@ pub struct HistoryArgs {
     /// At most this many rows [default: 50, or all when exporting]
     #[arg(long, value_name = "N")]
     pub limit: Option<u32>,
+    /// Exchange rows with the audit tables even if that starts a warehouse
+    #[arg(long, conflicts_with = "offline")]
+    pub refresh: bool,
+    /// Show only what this machine already has
+    #[arg(long)]
+    pub offline: bool,
     /// Also show each run's steps
     #[arg(long)]
     pub steps: bool,

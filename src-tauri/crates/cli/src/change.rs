@@ -32,6 +32,7 @@ pub fn convert(
         time_zone: args.time_zone,
         iceberg_metadata: args.iceberg_metadata,
         location: args.location,
+        source_format: None,
     };
     service.check_options(&options)?;
     let targets = args.tables.into_iter().map(|table| ConvertTarget {
@@ -39,7 +40,7 @@ pub fn convert(
         to: args.to.into(),
         options: options.clone(),
     });
-    let request = ConvertRequest { connection, targets: targets.collect() };
+    let request = ConvertRequest { connection, warehouse_id: args.warehouse, targets: targets.collect() };
     carry_out(service, output, args.run, || service.plan_convert(&request))
 }
 
@@ -55,6 +56,11 @@ pub fn undo(service: &Arc<Service>, output: Output, args: UndoArgs) -> Result<bo
 pub fn cleanup(service: &Arc<Service>, output: Output, args: CleanupArgs) -> Result<bool, Problem> {
     let selection = RunSelection { operation_id: args.operation, tables: args.tables };
     carry_out(service, output, args.run, || service.plan_cleanup(&selection))
+}
+
+pub fn retry(service: &Arc<Service>, output: Output, args: CleanupArgs) -> Result<bool, Problem> {
+    let selection = RunSelection { operation_id: args.operation, tables: args.tables };
+    carry_out(service, output, args.run, || service.plan_retry(&selection))
 }
 
 pub fn resume(service: &Arc<Service>, output: Output, args: ResumeArgs) -> Result<bool, Problem> {
@@ -88,7 +94,7 @@ fn carry_out(
     args: RunArgs,
     plan: impl FnOnce() -> Result<Review, Problem>,
 ) -> Result<bool, Problem> {
-    if !args.yes && !args.dry_run && args.save_plan.is_none() {
+    if !args.yes && !args.dry_run && args.save_plan.is_none() && args.save_sql.is_none() {
         refuse_without_terminal()?;
     }
     let Review { digest, plan, confirmation } = while_spinning("Planning", plan)?;
@@ -97,8 +103,9 @@ fn carry_out(
         return Ok(true);
     }
     output.aside(&(report::lines(&plan).join("\n") + "\n"));
-    if let Some(file) = &args.save_plan {
-        service.save_plan(&digest, file)?;
+    args.save_sql.iter().try_for_each(|file| service.save_sql(&digest, file))?;
+    args.save_plan.iter().try_for_each(|file| service.save_plan(&digest, file))?;
+    if let Some(file) = args.save_plan.as_ref().or(args.save_sql.as_ref().filter(|_| !args.dry_run)) {
         let text = || format!("Saved to {}; nothing ran.\nDigest: {digest}", file.display());
         output.result(&json!({ "file": file.to_string_lossy(), "digest": digest, "plan": plan }), text);
         return Ok(plan
@@ -135,7 +142,7 @@ fn refuse_without_terminal() -> Result<(), Problem> {
 
 fn confirm(Confirmation { question, reminder, phrase }: &Confirmation) -> Result<Approval, Problem> {
     let typed = phrase.as_ref().map(|phrase| {
-        ask(&format!("{reminder} {question} This deletes files for good; type \"{phrase}\" to go on:"))
+        ask(&format!("{reminder} {question} This deletes data for good; type \"{phrase}\" to go on:"))
     });
     let is_agreed =
         if phrase.is_some() { typed == *phrase } else { agrees(&format!("{reminder} {question}")) };

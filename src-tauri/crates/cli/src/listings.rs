@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use chrono::Local;
 use lakeshift_core::text::{bytes, count, number, printable};
 use lakeshift_core::{
-    ErrorCode, ExportFormat, HistoryFilter, HistoryPage, Problem, Run, TableListing, TableSummary,
+    ErrorCode, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Problem, Run, TableListing,
+    TableSummary,
 };
 use lakeshift_service::Service;
 use serde_json::{Value, json};
@@ -40,6 +41,10 @@ pub fn history(service: &Service, output: Output, args: HistoryArgs) -> Result<(
             filter.outcome = serde_json::from_value(name).map_err(unknown)?;
         }
     }
+    let sync = (!args.offline)
+        .then(|| while_spinning("Reading the audit tables", || service.sync_history(args.refresh)))
+        .transpose()?;
+    sync.iter().flat_map(sync_remarks).for_each(|remark| output.remark(&remark));
     if let Some(file) = args.export {
         let is_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         let rows = service.export_history(
@@ -55,6 +60,9 @@ pub fn history(service: &Service, output: Output, args: HistoryArgs) -> Result<(
 
     let page = service.history(&filter)?;
     let mut document = json!(page);
+    if let Some(sync) = sync.filter(|sync| !sync.connections.is_empty()) {
+        document["audit"] = json!(sync);
+    }
     let mut details = Vec::new();
     if args.steps {
         details = page.rows.iter().map(|run| service.run_detail(&run.run_id)).collect::<Result<_, _>>()?;
@@ -64,6 +72,15 @@ pub fn history(service: &Service, output: Output, args: HistoryArgs) -> Result<(
         details.iter().fold(history_text(&page), |text, detail| text + "\n" + &steps_text(detail))
     });
     Ok(())
+}
+
+fn sync_remarks(sync: &HistorySync) -> Vec<String> {
+    let asleep = sync.asleep.iter().map(|name| {
+        format!("The warehouse of `{name}` is not running; --refresh starts it and reads colleagues' runs.")
+    });
+    let queued =
+        (sync.queued > 0).then(|| format!("Queued for an audit table: {}.", count(sync.queued, "row")));
+    sync.problems.iter().map(Problem::to_string).chain(asleep).chain(queued).collect()
 }
 
 fn history_text(page: &HistoryPage) -> String {
@@ -95,19 +112,29 @@ pub fn tables(
     service: &Service,
     output: Output,
     connection: Option<String>,
-    folder: Option<PathBuf>,
+    place: Option<PathBuf>,
 ) -> Result<(), Problem> {
-    let opened =
-        folder.map(|folder| service.open_folder(&folder)).transpose()?.map(|connection| connection.name);
-    let listing =
-        while_spinning("Looking for tables", || service.list_tables(opened.or(connection).as_deref()))?;
+    let is_workspace =
+        service.connection(connection.as_deref()).is_ok_and(|connection| connection.databricks.is_some());
+    let (connection, within) = match place {
+        Some(name)
+            if is_workspace && name.components().count() == 1 && (connection.is_some() || !name.is_dir()) =>
+        {
+            (connection, Some(name.to_string_lossy().into_owned()))
+        }
+        Some(folder) => (Some(service.open_folder(&folder)?.name), None),
+        None => (connection, None),
+    };
+    let listing = while_spinning("Looking for tables", || {
+        service.list_tables(connection.as_deref(), within.as_deref())
+    })?;
     output.result(&listing, || tables_text(&listing));
     Ok(())
 }
 
 pub fn demo(service: &Service, output: Output, folder: &Path) -> Result<(), Problem> {
     let connection = while_spinning("Writing the sample", || service.create_sample(folder))?;
-    let listing = service.list_tables(Some(&connection.name))?;
+    let listing = service.list_tables(Some(&connection.name), None)?;
     let flag = if service.connections()?.len() > 1 { " --connection sample" } else { "" };
     output.result(&listing, || {
         format!("{}\nNext: lakeshift convert sales.orders --to delta{flag}", tables_text(&listing))
@@ -115,7 +142,10 @@ pub fn demo(service: &Service, output: Output, folder: &Path) -> Result<(), Prob
     Ok(())
 }
 
-fn tables_text(TableListing { connection, tables }: &TableListing) -> String {
+fn tables_text(TableListing { connection, namespaces, tables }: &TableListing) -> String {
+    if !namespaces.is_empty() {
+        return namespaces.iter().map(|name| printable(name) + "\n").collect();
+    }
     let heading = printable(&format!(
         "Connection `{}`: {} in {}",
         connection.name,

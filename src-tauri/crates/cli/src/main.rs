@@ -2,10 +2,12 @@
 
 mod args;
 mod change;
+mod connection;
 mod listings;
 mod output;
 mod progress;
 mod results;
+mod serve;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -58,10 +60,13 @@ fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
         Command::Apply(args) => change::apply(&service()?, output, args),
         Command::Undo(args) => change::undo(&service()?, output, args),
         Command::Cleanup(args) => change::cleanup(&service()?, output, args),
+        Command::Retry(args) => change::retry(&service()?, output, args),
+        Command::Connection(command) => connection::run(&*service()?, output, cli.connection, command),
+        Command::Serve { port } => serve::run(service()?, output, cli.connection, port).map(|()| true),
         Command::Resume(args) => change::resume(&service()?, output, args),
         Command::History(args) => listings::history(&*service()?, output, args).map(|()| true),
-        Command::Tables { folder } => {
-            listings::tables(&*service()?, output, cli.connection, folder).map(|()| true)
+        Command::Tables { place } => {
+            listings::tables(&*service()?, output, cli.connection, place).map(|()| true)
         }
         Command::Demo { folder } => listings::demo(&*service()?, output, &folder).map(|()| true),
         Command::Completions { shell } => {

@@ -30,6 +30,11 @@ impl Output {
         });
     }
 
+    /// Something to know that is not part of the result.
+    pub fn remark(self, text: &str) {
+        drop(writeln!(io::stderr().lock(), "{}", printable(text)));
+    }
+
     pub fn problem(self, problem: &Problem) {
         drop(writeln!(
             io::stderr().lock(),

@@ -18,7 +18,7 @@ pub fn print_nothing(output: Output, kind: OperationKind, reason: &str) {
     output.result(&document(None, kind, &[]), || reason.into());
 }
 
-fn document(operation_id: Option<&str>, kind: OperationKind, runs: &[RunDetail]) -> Value {
+pub fn document(operation_id: Option<&str>, kind: OperationKind, runs: &[RunDetail]) -> Value {
     let with = |status: Status| runs.iter().filter(|detail| detail.run.status == status).count();
     json!({
         "operation_id": operation_id,
@@ -35,7 +35,8 @@ pub fn result(RunDetail { run, task, steps }: &RunDetail) -> Value {
         .findings
         .iter()
         .filter(|finding| finding.kind != FindingKind::Note)
-        .map(|finding| &finding.message);
+        .map(|finding| &finding.message)
+        .chain(&run.unapplied);
     let mut result = json!(run);
     result["steps"] = json!(steps);
     result["warnings"] = json!(warnings.collect::<Vec<_>>());
@@ -53,7 +54,9 @@ fn text(operation: &Operation) -> String {
                 0 => String::new(),
                 rows => format!(", {} checksummed", number(rows)),
             };
-            format!("{} in {}{summed}", count(checked.rows, "row"), count(checked.files, "file"))
+            let files =
+                checked.files.map(|files| format!(" in {}", count(files, "file"))).unwrap_or_default();
+            format!("{}{files}{summed}", count(checked.rows, "row"))
         });
         vec![
             cell(&run.name),
@@ -73,6 +76,12 @@ fn text(operation: &Operation) -> String {
         let remark =
             run.error.clone().or(location.map(|location| format!("Iceberg metadata is at {location}")));
         lines.extend(remark.map(|remark| printable(&format!("{}: {remark}", run.name))));
+        lines.extend(
+            run.unapplied
+                .iter()
+                .filter(|_| run.error.is_none())
+                .map(|warning| printable(&format!("{}: warning: {warning}", run.name))),
+        );
     }
     let tally = Outcome::ALL.map(|outcome| (outcome, runs().filter(|run| run.outcome == outcome).count()));
     let tally: Vec<String> = tally
@@ -81,6 +90,13 @@ fn text(operation: &Operation) -> String {
         .map(|(outcome, runs)| format!("{runs} {}", outcome_words(*outcome)))
         .collect();
     lines.push(format!("Operation {}: {}.", printable(&operation.operation_id), tally.join(", ")));
+    if runs().any(|run| run.is_audit_queued) {
+        lines.push("The audit table was not reached, and its rows are queued. To send them: lakeshift history --refresh".into());
+    }
+    if runs().any(|run| run.can_retry) {
+        lines
+            .push(format!("To apply what is missing: lakeshift retry {}", short_id(&operation.operation_id)));
+    }
     if runs().any(|run| run.can_undo) {
         lines.push(format!("To go back: lakeshift undo {}", short_id(&operation.operation_id)));
     }
@@ -97,8 +113,9 @@ pub fn steps_text(RunDetail { run, steps, .. }: &RunDetail) -> String {
     for (index, step) in steps.iter().enumerate() {
         let state = if step.state == StepState::NotRun { "-".into() } else { words(step.state) };
         lines.push(format!("    {state:<12}{}. {}", index + 1, step.label));
+        lines.extend(step.sql.iter().flat_map(|sql| sql.split('\n')).map(|line| format!("{:21}{line}", "")));
     }
-    lines.extend(run.error.iter().map(|error| format!("    {error}")));
+    lines.extend(run.error.iter().chain(&run.unapplied).map(|error| format!("    {error}")));
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
@@ -115,7 +132,7 @@ pub fn route_cell(run: &Run) -> Cell {
 
 pub fn outcome_cell(run: &Run) -> Cell {
     cell(outcome_words(run.outcome)).fg(match run.status {
-        Status::Converted | Status::Restored | Status::Cleaned => Color::Green,
+        Status::Converted | Status::Restored | Status::Cleaned | Status::Retried => Color::Green,
         Status::Failed => Color::Red,
         Status::Running => Color::Blue,
         Status::Skipped if run.outcome.is_success() => Color::Reset,

@@ -35,6 +35,7 @@ impl Confirmation {
         let (question, reminder) = match plan.kind {
             OperationKind::Convert => (format!("Convert {subject}?"), stop_writers),
             OperationKind::Undo => (format!("Undo the conversion of {subject}?"), stop_writers),
+            OperationKind::Retry => (format!("Apply what {subject} still lacks?"), "No row is changed."),
             OperationKind::Cleanup => (
                 format!("Delete the backups of {subject}?"),
                 "These conversions can then no longer be undone.",
@@ -49,7 +50,7 @@ impl Confirmation {
         let next_step = match (&self.phrase, typed) {
             (_, None) => "Review the plan and confirm it (--yes), or make a dry run (--dry-run).".to_owned(),
             (Some(phrase), Some(typed)) if typed != Some(phrase.trim()) => {
-                format!("It deletes files for good: type \"{phrase}\" to confirm it.")
+                format!("It deletes data for good: type \"{phrase}\" to confirm it.")
             }
             _ => return Ok(()),
         };

@@ -6,18 +6,21 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::TableFormat;
+use crate::{ErrorCode, Problem, TableFormat};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct ConvertRequest {
     /// The connection in which table names are looked up. Paths need none.
     pub connection: Option<String>,
+    /// Overrides a Databricks connection's warehouse.
+    #[ts(optional)]
+    pub warehouse_id: Option<String>,
     pub targets: Vec<ConvertTarget>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct ConvertTarget {
-    /// A path, a `file:` URL, or a name within the connection.
+    /// A path, a URL, or a name within the connection.
     pub table: String,
     pub to: TableFormat,
     #[serde(default)]
@@ -44,6 +47,21 @@ pub struct ConvertOptions {
     pub iceberg_metadata: Option<String>,
     /// Where a copying strategy puts its result.
     pub location: Option<String>,
+    /// Skips the table unless it has this format.
+    #[ts(optional)]
+    pub source_format: Option<TableFormat>,
+}
+
+impl ConvertOptions {
+    pub fn insist_on_source(&self, fqn: &str, found: TableFormat) -> Result<(), Problem> {
+        self.source_format.filter(|stated| *stated != found).map_or(Ok(()), |stated| {
+            Err(Problem::new(
+                ErrorCode::WrongFormat,
+                format!("{fqn} is {found}, not {stated}"),
+                "Check the table, and state its real format.",
+            ))
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -85,6 +103,12 @@ pub enum Strategy {
     Rewrite,
     /// The table stays Delta and gains Iceberg metadata.
     Uniform,
+    /// The warehouse writes a Delta log over the same data files.
+    ConvertToDelta,
+    /// The warehouse builds a copy, which takes the table's name. The next two are alike.
+    CtasDelta,
+    CtasIceberg,
+    CtasParquet,
 }
 
 impl fmt::Display for Strategy {
@@ -93,6 +117,10 @@ impl fmt::Display for Strategy {
             Self::Metadata => "metadata",
             Self::Rewrite => "rewrite",
             Self::Uniform => "uniform",
+            Self::ConvertToDelta => "convert_to_delta",
+            Self::CtasDelta => "ctas_delta",
+            Self::CtasIceberg => "ctas_iceberg",
+            Self::CtasParquet => "ctas_parquet",
         })
     }
 }

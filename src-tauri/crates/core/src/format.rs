@@ -1,4 +1,5 @@
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -14,6 +15,16 @@ pub enum TableFormat {
 
 impl TableFormat {
     pub const ALL: [Self; 4] = [Self::Delta, Self::Iceberg, Self::Hudi, Self::Parquet];
+}
+
+impl FromStr for TableFormat {
+    type Err = String;
+
+    /// In any case.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|format| format.to_string().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| format!("`{text}` is not DELTA, ICEBERG, HUDI or PARQUET"))
+    }
 }
 
 impl fmt::Display for TableFormat {

@@ -14,6 +14,7 @@ pub enum Status {
     Converted,
     Restored,
     Cleaned,
+    Retried,
     Skipped,
     Failed,
 }
@@ -28,6 +29,8 @@ pub enum Outcome {
     Restored,
     /// A cleanup deleted the backup.
     Cleaned,
+    /// A retry applied what a copy had lacked.
+    Retried,
     DryRun,
     /// The table already was as asked.
     Already,
@@ -41,12 +44,13 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Waiting,
         Self::Running,
         Self::Converted,
         Self::Restored,
         Self::Cleaned,
+        Self::Retried,
         Self::DryRun,
         Self::Already,
         Self::Refused,
@@ -62,6 +66,7 @@ impl Outcome {
             Self::Converted => Status::Converted,
             Self::Restored => Status::Restored,
             Self::Cleaned => Status::Cleaned,
+            Self::Retried => Status::Retried,
             Self::DryRun | Self::Already | Self::Refused | Self::Stale | Self::Cancelled => Status::Skipped,
             Self::Failed | Self::Interrupted => Status::Failed,
         }
@@ -69,15 +74,20 @@ impl Outcome {
 
     /// Whether the table is as asked, or a dry run found that it would be.
     pub fn is_success(self) -> bool {
-        matches!(self, Self::Converted | Self::Restored | Self::Cleaned | Self::DryRun | Self::Already)
+        matches!(
+            self,
+            Self::Converted | Self::Restored | Self::Cleaned | Self::Retried | Self::DryRun | Self::Already
+        )
     }
 }
 
-/// What became of the files that a conversion parked.
+/// What became of the files or the table that a conversion set aside.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Backup {
     Kept,
+    /// The conversion can be undone without one.
+    Needless,
     /// The conversion was undone.
     Restored,
     Deleted,
@@ -85,10 +95,11 @@ pub enum Backup {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Verification {
-    /// The library that reopened the result.
+    /// The library or warehouse that reopened the result.
     pub reader: String,
     pub columns: u64,
-    pub files: u64,
+    /// Absent where a warehouse did the reading.
+    pub files: Option<u64>,
     pub rows: u64,
     /// The rows that were also compared by checksum.
     pub rows_checksummed: u64,
@@ -104,6 +115,8 @@ pub struct Run {
     pub kind: OperationKind,
     pub fqn: String,
     pub name: String,
+    /// The URL of the workspace; absent for a table in a folder.
+    pub workspace: Option<String>,
     pub source_format: Option<TableFormat>,
     pub destination_format: Option<TableFormat>,
     pub strategy_used: Option<Strategy>,
@@ -117,10 +130,17 @@ pub struct Run {
     pub problem: Option<Problem>,
     pub failed_step: Option<String>,
     pub verification: Option<Verification>,
+    /// The grants, tags, constraints or owner that a copy could not take over, each with the cause.
+    pub unapplied: Vec<String>,
     pub backup: Option<Backup>,
     pub can_undo: bool,
     pub can_resume: bool,
     pub can_clean_up: bool,
+    pub can_retry: bool,
+    /// Whether this row has yet to reach the workspace's audit table.
+    pub is_audit_queued: bool,
+    /// Whether this row came from the audit table, and was run on another machine.
+    pub is_pulled: bool,
     pub run_by: String,
     pub approved_by: Option<String>,
     pub note: Option<String>,
@@ -174,8 +194,11 @@ pub struct HistoryFilter {
     pub outcome: Option<Outcome>,
     /// Text that the table's name or path contains, in any case.
     pub name: Option<String>,
+    /// A SQL `LIKE` pattern for the full name.
+    pub fqn_like: Option<String>,
     /// The source or the destination format.
     pub format: Option<TableFormat>,
+    pub destination_format: Option<TableFormat>,
     pub dry_run: Option<bool>,
     /// An operation id, or its beginning.
     pub operation_id: Option<String>,
@@ -195,6 +218,19 @@ pub struct HistoryPage {
     pub total: u64,
 }
 
+/// The result of exchanging rows with the audit tables.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct HistorySync {
+    /// The connections that have an audit catalog.
+    pub connections: Vec<String>,
+    /// Those of them that were passed over because their warehouse is not running.
+    pub asleep: Vec<String>,
+    pub pulled: u64,
+    /// Rows that have yet to be sent.
+    pub queued: u64,
+    pub problems: Vec<Problem>,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
@@ -202,7 +238,7 @@ pub enum ExportFormat {
     Json,
 }
 
-/// The runs to undo or clean up.
+/// The runs to undo, clean up or retry.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct RunSelection {
     /// An operation id, or its beginning. Cleanup takes every operation if it is absent.

@@ -3,6 +3,7 @@
 //! This crate does no I/O: equal inputs give equal results.
 
 mod confirmation;
+mod connection;
 mod convert;
 mod format;
 mod history;
@@ -10,21 +11,26 @@ mod plan;
 pub mod plan_file;
 mod problem;
 pub mod report;
+pub mod sql_script;
 mod tables;
 pub mod text;
 mod warehouse;
 
 pub use confirmation::{Approval, Confirmation, Review, RunMode, RunRequest};
+pub use connection::{
+    Check, CheckState, Colour, Connection, ConnectionDraft, DatabricksSettings, Profile, Secret, SecretPlace,
+    SignIn, SqlWarehouse,
+};
 pub use convert::{
     ConvertOptions, ConvertRequest, ConvertTarget, Impact, PartitionColumn, RewriteGroup, Strategy,
     VerifyLevel,
 };
 pub use format::TableFormat;
 pub use history::{
-    Backup, ExportFormat, HistoryFilter, HistoryPage, Operation, Outcome, Progress, Run, RunDetail, RunEvent,
-    RunSelection, Status, StepRecord, StepState, Verification,
+    Backup, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Operation, Outcome, Progress, Run,
+    RunDetail, RunEvent, RunSelection, Status, StepRecord, StepState, Verification,
 };
-pub use plan::{Finding, FindingKind, OperationKind, Plan, Step, Task, Verdict, Versioned};
+pub use plan::{Finding, FindingKind, OperationKind, Plan, Site, Step, Task, Verdict, Versioned};
 pub use problem::{Diagnose, ErrorCode, Problem};
-pub use tables::{Connection, TableListing, TableSummary};
-pub use warehouse::{Claim, Monitor, PastRun, Receipt, RunIdentity, Warehouse};
+pub use tables::{TableListing, TableSummary};
+pub use warehouse::{Claim, Journal, Monitor, Notes, PastRun, Receipt, RunIdentity, Warehouse};

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ErrorCode, Impact, Outcome, Problem, Strategy, TableFormat};
+use crate::{Backup, ErrorCode, Impact, Outcome, Problem, Strategy, TableFormat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -13,6 +13,8 @@ pub enum OperationKind {
     Convert,
     Undo,
     Cleanup,
+    /// Applies the grants, tags, constraints or owner that a copy could not take over.
+    Retry,
 }
 
 impl OperationKind {
@@ -22,6 +24,7 @@ impl OperationKind {
             Self::Convert => Outcome::Converted,
             Self::Undo => Outcome::Restored,
             Self::Cleanup => Outcome::Cleaned,
+            Self::Retry => Outcome::Retried,
         }
     }
 }
@@ -47,6 +50,8 @@ pub struct Task {
     pub fqn: String,
     /// A short name to show.
     pub name: String,
+    /// Absent for a table in a folder.
+    pub site: Option<Site>,
     pub source_format: Option<TableFormat>,
     pub destination_format: Option<TableFormat>,
     pub strategy: Option<Strategy>,
@@ -57,6 +62,8 @@ pub struct Task {
     pub steps: Vec<Step>,
     /// How to undo the task, or why that is impossible.
     pub way_back: String,
+    /// What a conversion leaves for its undo; absent if it has none to give up.
+    pub backup: Option<Backup>,
     /// Whether the task deletes something for good.
     pub destructive: bool,
     /// The location under which data files are moved or deleted, which would break another table that reads them.
@@ -69,6 +76,23 @@ pub struct Task {
     pub assumes: Option<Versioned>,
 }
 
+/// The workspace that a task runs in. Another machine finds its own connection by the host.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Site {
+    pub connection: String,
+    pub host: String,
+    pub workspace_id: Option<String>,
+    /// Overrides the connection's warehouse.
+    pub warehouse_id: Option<String>,
+}
+
+impl Site {
+    /// Tells this workspace from every other.
+    pub fn workspace(&self) -> String {
+        self.workspace_id.as_ref().map_or_else(|| self.host.clone(), |id| format!("{}?o={id}", self.host))
+    }
+}
+
 impl Task {
     /// A task that has no steps yet.
     pub fn new(fqn: impl Into<String>) -> Self {
@@ -77,6 +101,7 @@ impl Task {
         Self {
             fqn,
             name,
+            site: None,
             source_format: None,
             destination_format: None,
             strategy: None,
@@ -85,6 +110,7 @@ impl Task {
             findings: Vec::new(),
             steps: Vec::new(),
             way_back: String::new(),
+            backup: None,
             destructive: false,
             disturbs: None,
             borrows_from: Vec::new(),

@@ -80,7 +80,7 @@ impl PlanFile {
             return Err(PlanFileError::TooLarge);
         }
         let not_a_plan = |error: serde_json::Error| PlanFileError::NotAPlan(error.to_string());
-        let mut file: Value = serde_json::from_str(&decode(bytes)).map_err(not_a_plan)?;
+        let mut file: Value = serde_json::from_str(&text::decode(bytes)).map_err(not_a_plan)?;
         if file["format"] != FORMAT {
             return Err(PlanFileError::NotAPlan(format!("its \"format\" is not \"{FORMAT}\"")));
         }
@@ -97,17 +97,6 @@ impl PlanFile {
         let plan = Plan::deserialize(&plan_json).map_err(not_a_plan)?;
         Ok(Self { plan, digest, plan_json, report_json })
     }
-}
-
-/// Windows tools save UTF-16 or their own code page. A wrong guess fails the digest.
-fn decode(bytes: &[u8]) -> String {
-    let fallback = match bytes {
-        [_, 0, ..] => encoding_rs::UTF_16LE,
-        [0, _, ..] => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    fallback.decode(bytes).0.into_owned()
 }
 
 fn digest(plan: &Value, report: &Value) -> String {

@@ -22,6 +22,14 @@ pub enum ErrorCode {
     NeedsPartitions,
     /// The table's current Iceberg metadata file has to be named.
     NeedsMetadataFile,
+    /// A copy needs a place to go.
+    NeedsLocation,
+    /// The table's format is not the one that the request stated.
+    WrongFormat,
+    /// A copy would hold only what a row filter or column mask lets this user see.
+    ProtectedByPolicy,
+    /// The connection is marked read-only.
+    ReadOnly,
     /// The folder overlaps another table, or reaches outside itself.
     UnsafeLocation,
     ConfirmationRequired,
@@ -32,6 +40,15 @@ pub enum ErrorCode {
     CannotUndo,
     VerificationFailed,
     PermissionDenied,
+    /// The connection cannot be saved without its token or client secret.
+    NeedsSecret,
+    NotSignedIn,
+    NoKeyring,
+    Unreachable,
+    /// A write was sent, and whether it ran could not be found out.
+    OutcomeUnknown,
+    /// The workspace refused a request, or a statement failed.
+    Rejected,
     DiskFull,
     Io,
     Store,
@@ -56,6 +73,17 @@ impl Problem {
         Self::new(ErrorCode::Internal, message, "This is a fault in Lakeshift. Please report it.")
     }
 
+    /// Whether the workspace is out of reach, so that a run can go neither on nor back for now.
+    pub fn is_disconnection(&self) -> bool {
+        matches!(
+            self.code,
+            ErrorCode::Unreachable
+                | ErrorCode::OutcomeUnknown
+                | ErrorCode::NotSignedIn
+                | ErrorCode::NoKeyring
+        )
+    }
+
     /// Whether Lakeshift declined to act, as opposed to trying and failing.
     pub fn is_refusal(&self) -> bool {
         use ErrorCode::*;
@@ -67,6 +95,10 @@ impl Problem {
                 | NeedsCutover
                 | NeedsPartitions
                 | NeedsMetadataFile
+                | NeedsLocation
+                | WrongFormat
+                | ProtectedByPolicy
+                | ReadOnly
                 | UnsafeLocation
                 | Locked
                 | Unfinished
@@ -77,7 +109,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}. {}", self.message.trim_end_matches('.'), self.next_step)
+        f.write_str(format!("{}. {}", self.message.trim_end_matches('.'), self.next_step).trim_end())
     }
 }
 

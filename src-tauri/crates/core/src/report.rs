@@ -8,6 +8,7 @@ pub fn lines(plan: &Plan) -> Vec<String> {
         OperationKind::Convert => "convert",
         OperationKind::Undo => "restore",
         OperationKind::Cleanup => "clean up",
+        OperationKind::Retry => "retry",
     };
     let mut lines = Vec::new();
     for task in &plan.tasks {
@@ -40,6 +41,9 @@ fn describe_task(task: &Task, lines: &mut Vec<String>) {
     lines.push(format!("{mark} {}{route}{strategy}", task.fqn));
 
     let mut add = |label: &str, text: &str| lines.push(format!("    {label:<11} {text}"));
+    if let Some(site) = &task.site {
+        add("Workspace", &site.workspace());
+    }
     match &task.verdict {
         Verdict::Ready => {}
         Verdict::Already { reason } => add("Skipped", reason),
@@ -63,6 +67,7 @@ fn describe_task(task: &Task, lines: &mut Vec<String>) {
     }
     for (index, step) in task.steps.iter().enumerate() {
         add(if index == 0 { "Steps" } else { "" }, &format!("{}. {}", index + 1, step.label));
+        step.sql.iter().flat_map(|sql| sql.split('\n')).for_each(|line| add("", &format!("     {line}")));
     }
     if !task.way_back.is_empty() {
         add("Undo", &task.way_back);

@@ -1,24 +1,19 @@
-//! Places that hold tables, and the tables found there.
+//! The tables of a connection, as a browser shows them.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Problem, TableFormat};
-
-/// A folder of tables that the user has opened.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Connection {
-    pub name: String,
-    pub location: String,
-}
+use crate::{Connection, Problem, TableFormat};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct TableListing {
     pub connection: Connection,
+    /// On Databricks, the full names of the catalogs, or of the schemas in the catalog that was asked for.
+    pub namespaces: Vec<String>,
     pub tables: Vec<TableSummary>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct TableSummary {
     pub fqn: String,
     /// The name within the connection, such as `sales.orders`.

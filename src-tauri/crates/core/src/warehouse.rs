@@ -2,14 +2,16 @@
 //!
 //! Every call blocks. Planning only reads; only a [`Claim`] writes.
 
+use std::collections::BTreeMap;
+use std::sync::PoisonError;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{ConvertTarget, Problem, Progress, Step, TableSummary, Task, Verification};
 
 pub trait Warehouse: Send + Sync {
+    /// `location` is a folder, or a schema's full name.
     fn list_tables(&self, location: &str) -> Result<Vec<TableSummary>, Problem>;
-
-    fn describe_table(&self, fqn: &str) -> TableSummary;
 
     /// Trouble with the table becomes the task's verdict, so that one table never stops a batch.
     fn plan_conversion(&self, target: &ConvertTarget) -> Task;
@@ -22,9 +24,6 @@ pub trait Warehouse: Send + Sync {
     /// Fails if the state that a task assumed no longer holds. Running the task checks this too.
     fn recheck(&self, task: &Task) -> Result<(), Problem>;
 
-    /// The run that was left unfinished on a table, whichever machine started it.
-    fn abandoned_run(&self, fqn: &str) -> Option<PastRun>;
-
     /// Takes the task's object for this run alone, until the claim is dropped.
     ///
     /// `steps_started` is how many steps the journal says were begun by earlier attempts.
@@ -34,6 +33,7 @@ pub trait Warehouse: Send + Sync {
         task: &'a Task,
         steps_started: usize,
         monitor: &'a dyn Monitor,
+        journal: &'a dyn Journal,
     ) -> Result<Box<dyn Claim + 'a>, Problem>;
 }
 
@@ -46,8 +46,9 @@ pub trait Claim {
 
     /// Returns the object to its state before the task.
     ///
-    /// [`crate::ErrorCode::LateWrite`] means that doing so would discard someone's write: both versions
-    /// were kept and the run is over. After any other error the run can be resumed.
+    /// [`crate::ErrorCode::LateWrite`] means that doing so would discard someone's write, so both versions
+    /// were kept, and [`crate::ErrorCode::CannotUndo`] that there is no way back. Either ends the run.
+    /// After any other error the run can be resumed.
     fn roll_back(&mut self) -> Result<(), Problem>;
 }
 
@@ -58,12 +59,53 @@ pub trait Monitor: Sync {
     fn is_cancelled(&self) -> bool;
 }
 
+/// What an engine has written down during one run, by key.
+pub type Notes = BTreeMap<String, String>;
+
+/// For an engine that cannot keep its record beside the table.
+pub trait Journal: Sync {
+    fn notes(&self) -> Result<Notes, Problem>;
+
+    /// When this returns, the note survives a crash.
+    fn note(&self, key: &str, value: &str) -> Result<(), Problem>;
+}
+
+/// A journal for work that nobody will resume.
+impl Journal for std::sync::Mutex<Notes> {
+    fn notes(&self) -> Result<Notes, Problem> {
+        Ok(self.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+
+    fn note(&self, key: &str, value: &str) -> Result<(), Problem> {
+        self.lock().unwrap_or_else(PoisonError::into_inner).insert(key.into(), value.into());
+        Ok(())
+    }
+}
+
+/// A monitor for work that nobody watches.
+impl Monitor for () {
+    fn progress(&self, _: Progress) {}
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Receipt {
     pub verification: Option<Verification>,
+    /// See [`crate::Run::unapplied`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unapplied: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+impl From<Verification> for Receipt {
+    fn from(verification: Verification) -> Self {
+        Self { verification: Some(verification), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunIdentity {
     pub run_id: String,
     pub operation_id: String,
@@ -75,4 +117,6 @@ pub struct RunIdentity {
 pub struct PastRun {
     pub identity: RunIdentity,
     pub task: Task,
+    #[serde(default, skip_serializing_if = "Notes::is_empty")]
+    pub notes: Notes,
 }

@@ -20,18 +20,7 @@ pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Pro
 }
 
 pub fn describe(engine: &Embedded, fqn: &str) -> TableSummary {
-    let mut summary = TableSummary {
-        fqn: fqn.into(),
-        name: Task::new(fqn).name,
-        format: None,
-        uniform: false,
-        files: None,
-        bytes: None,
-        partitioned_by: Vec::new(),
-        targets: Vec::new(),
-        problem: None,
-        borrows_from: Vec::new(),
-    };
+    let mut summary = TableSummary { fqn: fqn.into(), name: Task::new(fqn).name, ..TableSummary::default() };
     summary.problem = guarded(fqn, || fill(engine.folder(fqn)?, &mut summary)).err();
     // Naming the metadata file is a choice that the review offers.
     if summary.problem.as_ref().is_none_or(|problem| problem.code == ErrorCode::NeedsMetadataFile) {

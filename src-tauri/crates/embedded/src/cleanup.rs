@@ -123,9 +123,7 @@ impl<'a> Job<'a> {
             return Err(stale(folder.location(), "its backup is gone"));
         }
         if let Some(cutover) = check(&self.record)? {
-            return Ok(Receipt {
-                verification: Some(cutover.expected.verify(folder, self.context.monitor)?),
-            });
+            return Ok(cutover.expected.verify(folder, self.context.monitor)?.into());
         }
         let snapshot = Table::open(folder.clone())?.snapshot(&ReadOptions::default())?;
         if snapshot.uses_files_under(WORK_FOLDER) {
@@ -136,7 +134,7 @@ impl<'a> Job<'a> {
                 "Remove them from the table first.",
             ));
         }
-        Ok(Receipt { verification: Some(snapshot.verification()) })
+        Ok(snapshot.verification().into())
     }
 }
 

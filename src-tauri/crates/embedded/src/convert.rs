@@ -2,8 +2,8 @@
 
 use lakeshift_core::text::{bytes, count};
 use lakeshift_core::{
-    ConvertTarget, ErrorCode, Impact, PastRun, Problem, Receipt, RunIdentity, Step, Strategy, TableFormat,
-    Task, Verdict, VerifyLevel,
+    Backup, ConvertTarget, ErrorCode, Impact, Notes, PastRun, Problem, Receipt, RunIdentity, Step, Strategy,
+    TableFormat, Task, Verdict, VerifyLevel,
 };
 use lakeshift_formats::{Assessment, Conversion, Cutover, Error, Folder, Table};
 
@@ -26,10 +26,10 @@ pub fn plan(folder: Folder, target: &ConvertTarget, task: &mut Task) -> Result<(
             "Leave out the location, or copy the folder there first.",
         ));
     }
-    let assessed = Table::open(folder).and_then(|table| {
-        task.source_format = Some(table.format());
-        Conversion::assess(table, target.to, options)
-    });
+    let table = Table::open(folder).inspect_err(|error| task.borrows_from = error.borrowed_folders())?;
+    task.source_format = Some(table.format());
+    options.insist_on_source(&task.fqn, table.format())?;
+    let assessed = Conversion::assess(table, target.to, options);
     let conversion = match assessed.inspect_err(|error| task.borrows_from = error.borrowed_folders())? {
         Assessment::Ready(conversion) => conversion,
         Assessment::Already(reason) => {
@@ -44,12 +44,13 @@ pub fn plan(folder: Folder, target: &ConvertTarget, task: &mut Task) -> Result<(
     task.way_back = match strategy {
         _ if options.no_backup => "None: the backup is deleted as soon as the result is verified.",
         Strategy::Uniform => "Undo removes the new Iceberg metadata. The Delta table is never touched.",
-        Strategy::Metadata | Strategy::Rewrite => "Undo restores the folder byte for byte, until someone writes to the table or its backup is cleaned up.",
+        _ => "Undo restores the folder byte for byte, until someone writes to the table or its backup is cleaned up.",
     }
     .into();
     task.strategy = Some(strategy);
     task.impact = Some(impact);
     task.findings = conversion.findings();
+    task.backup = Some(if options.no_backup { Backup::Deleted } else { Backup::Kept });
     task.destructive = options.no_backup;
     task.disturbs = displaces_data.then(|| task.fqn.clone());
     let source =
@@ -187,8 +188,11 @@ impl crate::Job for Job<'_> {
             Action::Check => {
                 Record::refuse_if_unfinished(&self.context.folder)?;
                 self.conversion = Some(self.conversion()?);
-                self.record
-                    .create(PastRun { identity: self.identity.clone(), task: self.context.task.clone() })?;
+                self.record.create(PastRun {
+                    identity: self.identity.clone(),
+                    task: self.context.task.clone(),
+                    notes: Notes::new(),
+                })?;
             }
             Action::Rewrite => {
                 let conversion = self.conversion()?;
@@ -212,7 +216,7 @@ impl crate::Job for Job<'_> {
                     // A late writer is the likelier cause, and the more useful one to name.
                     Moves::new(&self.record, self.cutover()?).check_source()?;
                 }
-                return Ok(self.record.mark(Mark::Verified, Receipt { verification: Some(verified?) })?);
+                return Ok(self.record.mark(Mark::Verified, verified?.into())?);
             }
             Action::Retire => {
                 Moves::new(&self.record, self.cutover()?).retire(monitor)?;

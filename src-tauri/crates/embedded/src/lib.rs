@@ -16,8 +16,8 @@ mod undo;
 
 use action::{Action, Assumed};
 use lakeshift_core::{
-    Claim, ConvertOptions, ConvertTarget, ErrorCode, Monitor, PastRun, Problem, Receipt, RunIdentity, Step,
-    TableSummary, Task, Warehouse,
+    Claim, ConvertOptions, ConvertTarget, ErrorCode, Journal, Monitor, PastRun, Problem, Receipt,
+    RunIdentity, Step, TableSummary, Task, Warehouse,
 };
 pub use lakeshift_formats::{Change, Observer};
 use lakeshift_formats::{Folder, ReadOptions, catch_panic};
@@ -44,6 +44,19 @@ impl Embedded {
         Ok(ReadOptions::check(options)?)
     }
 
+    pub fn describe_table(&self, fqn: &str) -> TableSummary {
+        browse::describe(self, fqn)
+    }
+
+    /// The run that was left unfinished on a table, whichever machine started it.
+    pub fn abandoned_run(&self, fqn: &str) -> Option<PastRun> {
+        let folder = self.folder(fqn).ok().filter(|folder| lock::refuse_if_held(folder).is_ok())?;
+        let mut run = Record::unfinished(&folder).ok()??.run;
+        // Another machine may know the folder by another path.
+        run.task.fqn = folder.location().into();
+        Some(run)
+    }
+
     fn folder(&self, path: &str) -> Result<Folder, Problem> {
         if let Some((scheme, _)) = path.split_once("://") {
             let message =
@@ -51,7 +64,7 @@ impl Embedded {
             return Err(Problem::new(
                 ErrorCode::Unsupported,
                 message,
-                "Give the path of a local or mounted folder.",
+                "Give the path of a local or mounted folder, or a Databricks connection (--connection NAME).",
             ));
         }
         Ok(Folder::open(path)?.observed_by(self.observer.clone()))
@@ -79,10 +92,6 @@ impl Warehouse for Embedded {
         browse::list(self, &self.folder(location)?)
     }
 
-    fn describe_table(&self, fqn: &str) -> TableSummary {
-        browse::describe(self, fqn)
-    }
-
     fn plan_conversion(&self, target: &ConvertTarget) -> Task {
         let task = Task { destination_format: Some(target.to), ..Task::new(&target.table) };
         self.plan(task, |task| convert::plan(self.folder(&target.table)?, target, task))
@@ -107,20 +116,13 @@ impl Warehouse for Embedded {
         })
     }
 
-    fn abandoned_run(&self, fqn: &str) -> Option<PastRun> {
-        let folder = self.folder(fqn).ok().filter(|folder| lock::refuse_if_held(folder).is_ok())?;
-        let mut run = Record::unfinished(&folder).ok()??.run;
-        // Another machine may know the folder by another path.
-        run.task.fqn = folder.location().into();
-        Some(run)
-    }
-
     fn claim<'a>(
         &'a self,
         identity: &'a RunIdentity,
         task: &'a Task,
         steps_started: usize,
         monitor: &'a dyn Monitor,
+        _: &'a dyn Journal,
     ) -> Result<Box<dyn Claim + 'a>, Problem> {
         let assumed = Assumed::of(task)?;
         let folder = self.planned_folder(task)?;

@@ -126,7 +126,7 @@ impl crate::Job for Job<'_> {
             (Action::Verify, Some(cutover)) => {
                 let table = Table::open_as(self.context.folder.clone(), cutover.source_format)?;
                 let snapshot = table.snapshot(&ReadOptions::of(&self.assumed.options)?)?;
-                return Ok(Receipt { verification: Some(snapshot.verification()) });
+                return Ok(snapshot.verification().into());
             }
             // The run went on after this undo was planned, so its record may hold a backup.
             (Action::Discard, Some(_)) if !self.is_restored => {

@@ -1,8 +1,8 @@
-//! Folders of tables, and finding a table from what a person typed.
+//! Choosing a connection, listing its tables, and finding a table from what a person typed.
 
 use std::path::{Path, PathBuf};
 
-use lakeshift_core::{Connection, ErrorCode, Problem, TableListing, Warehouse};
+use lakeshift_core::{Connection, ErrorCode, Problem, Profile, TableListing, Warehouse};
 use lakeshift_embedded::sample;
 use url::Url;
 
@@ -21,11 +21,6 @@ impl Service {
         self.store.open_connection(&name, &location)
     }
 
-    /// The tables and their history stay as they are.
-    pub fn forget_connection(&self, name: &str) -> Result<(), Problem> {
-        self.store.remove_connection(&self.connection(Some(name))?.name)
-    }
-
     pub fn default_sample_folder(&self) -> PathBuf {
         dirs::home_dir().unwrap_or_else(|| self.home.clone()).join("lakeshift-sample")
     }
@@ -40,14 +35,34 @@ impl Service {
             ));
         }
         sample::create(Path::new(&folder))?;
-        let connection = Connection { name: "sample".into(), location: self.engine.locate(&folder)? };
-        self.store.replace_connection(&connection)?;
+        let connection = Connection {
+            name: "sample".into(),
+            location: self.engine.locate(&folder)?,
+            ..Connection::default()
+        };
+        if self.connections()?.iter().any(|known| known.name == connection.name && known.databricks.is_some())
+        {
+            return self.store.open_connection(&connection.name, &connection.location);
+        }
+        self.store.put_connection(&connection, None, None)?;
         Ok(connection)
     }
 
-    /// `connection` may be left out when there is only one.
-    pub fn list_tables(&self, connection: Option<&str>) -> Result<TableListing, Problem> {
+    /// `connection` may be left out when there is only one. On Databricks, `within` is a catalog or `catalog.schema`.
+    pub fn list_tables(
+        &self,
+        connection: Option<&str>,
+        within: Option<&str>,
+    ) -> Result<TableListing, Problem> {
         let connection = self.connection(connection)?;
+        if connection.databricks.is_some() {
+            let engine = self.databricks(&connection)?;
+            let (namespaces, tables) = match within {
+                Some(schema) if schema.contains('.') => (Vec::new(), engine.list_tables(schema)?),
+                catalog => (engine.namespaces(catalog)?, Vec::new()),
+            };
+            return Ok(TableListing { connection, namespaces, tables });
+        }
         let mut tables = self.engine.list_tables(&connection.location)?;
         for table in &mut tables {
             self.remember_borrowing(&table.fqn, &table.borrows_from)?;
@@ -55,14 +70,26 @@ impl Service {
                 self.offer_recovery(&table.fqn, problem)?;
             }
         }
-        Ok(TableListing { connection, tables })
+        Ok(TableListing { connection, namespaces: Vec::new(), tables })
     }
 
-    pub(crate) fn connection(&self, name: Option<&str>) -> Result<Connection, Problem> {
+    /// The variables make a connection when it is named, or when there is no other.
+    pub(crate) fn usable_connections(&self, name: Option<&str>) -> Result<Vec<Connection>, Problem> {
         let mut known = self.connections()?;
+        let is_named =
+            name == Some(Profile::ENVIRONMENT) && known.iter().all(|other| Some(other.name.as_str()) != name);
+        if known.is_empty() || is_named {
+            known.extend(self.environment_connection());
+        }
+        Ok(known)
+    }
+
+    /// `name` may be left out when there is only one.
+    pub fn connection(&self, name: Option<&str>) -> Result<Connection, Problem> {
+        let mut known = self.usable_connections(name)?;
         let names = known.iter().map(|connection| connection.name.as_str()).collect::<Vec<_>>().join(", ");
         let next_step = match known.len() {
-            0 => "Open a folder of tables, or create the sample (lakeshift demo FOLDER).".to_owned(),
+            0 => "Open a folder of tables, add a workspace (lakeshift connection add), or create the sample (lakeshift demo FOLDER).".to_owned(),
             _ => format!("Choose one (--connection NAME) of: {names}."),
         };
         known.retain(|connection| name.is_none_or(|name| connection.name == name));

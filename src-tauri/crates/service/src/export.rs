@@ -11,7 +11,7 @@ use crate::Service;
 use crate::output_file::OutputFile;
 
 /// Each is a path into a run's JSON; the last part is the column's name.
-const COLUMNS: [&str; 20] = [
+const COLUMNS: [&str; 21] = [
     "/started_at",
     "/operation_id",
     "/run_id",
@@ -32,6 +32,7 @@ const COLUMNS: [&str; 20] = [
     "/approved_by",
     "/note",
     "/plan_digest",
+    "/workspace",
 ];
 
 impl Service {

@@ -3,7 +3,11 @@
 //! Every call blocks. A plan runs only by the digest of a [`lakeshift_core::Review`] that this service made, and only
 //! with the confirmation that the review asks for.
 
+mod audit;
+mod concurrency;
+mod connection_settings;
 mod connections;
+mod engines;
 mod export;
 mod history;
 mod liveness;
@@ -11,9 +15,11 @@ mod output_file;
 mod planning;
 mod reviews;
 mod runner;
+mod secrets;
 mod sharing;
 mod store;
 mod task_run;
+mod workspaces;
 
 use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -21,7 +27,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, fs, io};
 
-use lakeshift_core::{ErrorCode, Problem};
+pub use engines::impossible_pair;
+use lakeshift_core::{Connection, ErrorCode, Problem};
+use lakeshift_databricks::Databricks;
 use lakeshift_embedded::Embedded;
 use store::Store;
 
@@ -29,6 +37,10 @@ pub struct Service {
     home: PathBuf,
     store: Store,
     engine: Embedded,
+    /// By secret id, each with the connection that it was made for.
+    workspaces: Mutex<HashMap<String, (Connection, Databricks)>>,
+    secrets: secrets::Remembered,
+    auditing: Mutex<()>,
     reviews: Mutex<VecDeque<Arc<reviews::Reviewed>>>,
     /// The cancel flag of each operation that this process is running.
     cancel_flags: Mutex<HashMap<String, Arc<AtomicBool>>>,
@@ -55,6 +67,9 @@ impl Service {
             home: home.into(),
             store,
             engine,
+            workspaces: Mutex::default(),
+            secrets: Arc::default(),
+            auditing: Mutex::default(),
             reviews: Mutex::default(),
             cancel_flags: Mutex::default(),
         })

@@ -3,17 +3,27 @@
 //! A running operation holds the operating system's lock on a file of its own, which ends with the process.
 
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use lakeshift_core::{ErrorCode, Problem};
+use lakeshift_core::{ErrorCode, Problem, Site};
+use same_file::Handle;
+use uuid::Uuid;
 
 use crate::{Service, file_problem};
 
-/// Holds the operation until it is dropped.
+/// Holds an operation or a table until it is dropped.
 pub(crate) struct Running {
+    path: PathBuf,
     _file: File,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // An empty file that stays behind does no harm.
+        drop(fs::remove_file(&self.path));
+    }
 }
 
 impl Service {
@@ -29,21 +39,23 @@ impl Service {
         Err(still_running(operation_id))
     }
 
+    /// Keeps this machine's other runs off a workspace's table. A folder has a lock of its own.
+    pub(crate) fn hold_table(&self, site: &Site, fqn: &str) -> Result<Running, Problem> {
+        let key = Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("{} {fqn}", site.workspace()).as_bytes());
+        let held = || {
+            Problem::new(ErrorCode::Locked, format!("Another run is working on {fqn}"), "Wait for it to end.")
+        };
+        self.try_hold(&key.to_string())?.ok_or_else(held)
+    }
+
     /// Records as interrupted the runs of every operation that nobody holds.
     pub(crate) fn notice_interruptions(&self) -> Result<(), Problem> {
         for operation_id in self.store.unfinished_operation_ids()? {
-            if let Some(running) = self.try_hold(&operation_id)? {
+            if let Some(_running) = self.try_hold(&operation_id)? {
                 self.store.interrupt_unfinished(&operation_id)?;
-                self.release_operation(&operation_id, running);
             }
         }
         Ok(())
-    }
-
-    pub(crate) fn release_operation(&self, operation_id: &str, running: Running) {
-        // An empty file that stays behind does no harm.
-        drop(fs::remove_file(self.lock_path(operation_id)));
-        drop(running);
     }
 
     fn try_hold(&self, operation_id: &str) -> Result<Option<Running>, Problem> {
@@ -52,7 +64,7 @@ impl Service {
         let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(failure)?;
         match file.try_lock() {
             // The last holder deletes the file, and a lock on a deleted file guards nothing.
-            Ok(()) => Ok(path.exists().then_some(Running { _file: file })),
+            Ok(()) => Ok(is_at(&file, &path).then(|| Running { path, _file: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(failure(error)),
         }
@@ -63,6 +75,10 @@ impl Service {
         self.home
             .join(format!("running-{}.lock", operation_id.replace(|c: char| !c.is_ascii_alphanumeric(), "-")))
     }
+}
+
+fn is_at(file: &File, path: &Path) -> bool {
+    matches!((file.try_clone().and_then(Handle::from_file), Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
 }
 
 pub(crate) fn still_running(operation_id: &str) -> Problem {

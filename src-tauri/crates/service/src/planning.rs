@@ -5,11 +5,14 @@ use std::collections::{HashMap, HashSet};
 use chrono::Utc;
 use lakeshift_core::plan_file::PlanFile;
 use lakeshift_core::{
-    Backup, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, HistoryFilter, OperationKind, Outcome,
-    PastRun, Plan, Problem, Review, Run, RunSelection, Task, Verdict, Warehouse,
+    Backup, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Finding, HistoryFilter, OperationKind,
+    Outcome, PastRun, Plan, Problem, Review, Run, RunSelection, Site, Task, Verdict,
 };
+use lakeshift_databricks::canonical_name;
 
+use crate::concurrency::for_each_table;
 use crate::connections::name_in;
+use crate::engines::Engine;
 use crate::task_run::identity_of;
 use crate::{Service, current_user};
 
@@ -27,28 +30,37 @@ impl Service {
         if request.connection.is_some() {
             self.connection(request.connection.as_deref())?;
         }
-        let connections = self.connections()?;
-        let mut planned: HashMap<String, &ConvertTarget> = HashMap::new();
-        let mut tasks = Vec::new();
+        let (connection, warehouse_id) = (request.connection.as_deref(), request.warehouse_id.as_deref());
+        let mut named: HashMap<String, &ConvertTarget> = HashMap::new();
+        let mut targets = Vec::new();
         for target in &request.targets {
-            let table = self.find_table(&target.table, request.connection.as_deref())?;
-            match planned.insert(table.clone(), target) {
+            let engine = self.engine_for_table(&target.table, connection, warehouse_id)?;
+            let (fqn, table) = match engine {
+                Engine::Folder(_) => {
+                    self.find_table(&target.table, connection).map(|path| (path.clone(), path))?
+                }
+                Engine::Workspace(_) => (canonical_name(&target.table), target.table.clone()),
+            };
+            match named.insert(fqn.clone(), target) {
                 Some(first) if (first.to, &first.options) == (target.to, &target.options) => {}
                 Some(_) => {
                     return Err(invalid(
-                        &format!("{table} is named twice, with different targets or options"),
+                        &format!("{fqn} is named twice, with different targets or options"),
                         "Name it once.",
                     ));
                 }
-                None => {
-                    let task = self.engine.plan_conversion(&ConvertTarget { table, ..target.clone() });
-                    tasks.push(Task {
-                        name: name_in(&connections, &task.fqn).unwrap_or(task.name.clone()),
-                        ..task
-                    });
-                }
+                None => targets.push((engine, ConvertTarget { table, ..target.clone() })),
             }
         }
+        let connections = self.connections()?;
+        let tasks = for_each_table(&targets, |(engine, target)| {
+            let task = engine.warehouse().plan_conversion(target);
+            Ok(Task {
+                name: name_in(&connections, &task.fqn).unwrap_or(task.name.clone()),
+                site: engine.site(warehouse_id),
+                ..task
+            })
+        })?;
         self.review_tasks(OperationKind::Convert, tasks)
     }
 
@@ -62,6 +74,10 @@ impl Service {
                 &format!("Operation {operation_id} is not a conversion"),
                 "Only a conversion can be undone.",
             ));
+        }
+        if let Some(run) = runs.iter().find(|run| run.is_pulled) {
+            let message = format!("Operation {operation_id} was run on another machine, by {}", run.run_by);
+            return Err(invalid(&message, "Undo it there, or have its undo saved as a plan (--save-plan)."));
         }
         let changed_table = |run: &Run| {
             matches!(
@@ -77,9 +93,21 @@ impl Service {
                 _ if run.backup == Some(Backup::Restored) => {
                     without_steps(Verdict::Already { reason: "It has already been restored.".into() })
                 }
-                Outcome::Converted | Outcome::Interrupted => {
-                    self.engine.plan_undo(&self.past_run(run)?, run.outcome == Outcome::Converted)
+                // A folder's own records tell this, and also name the later operation.
+                Outcome::Converted
+                    if run.workspace.is_some()
+                        && !run.can_undo
+                        && matches!(run.backup, Some(Backup::Kept | Backup::Needless)) =>
+                {
+                    let message = format!("{} cannot be restored: it was converted again", run.fqn);
+                    without_steps(
+                        Problem::new(ErrorCode::CannotUndo, message, "Undo the later operation first.")
+                            .into(),
+                    )
                 }
+                Outcome::Converted | Outcome::Interrupted => self.follow_up(run, |engine, past| {
+                    engine.warehouse().plan_undo(past, run.outcome == Outcome::Converted)
+                })?,
                 Outcome::Waiting | Outcome::Running => {
                     without_steps(crate::liveness::still_running(&run.operation_id).into())
                 }
@@ -92,15 +120,27 @@ impl Service {
     /// The plan is empty if no backup is left.
     pub fn plan_cleanup(&self, selection: &RunSelection) -> Result<Review, Problem> {
         let mut seen = HashSet::new();
-        // Each table's newest run comes first, and covers its earlier ones.
-        let newest = self
-            .select(selection)?
-            .into_iter()
-            .filter(|run| run.can_clean_up && seen.insert(run.fqn.clone()));
-        let tasks = newest
-            .map(|run| Ok(self.engine.plan_cleanup(&self.past_run(&run)?)))
-            .collect::<Result<_, Problem>>()?;
+        let mut runs = self.select(selection)?;
+        // A folder's newest run comes first, and covers its earlier ones.
+        runs.retain(|run| run.can_clean_up && (run.workspace.is_some() || seen.insert(run.fqn.clone())));
+        let tasks = for_each_table(&runs, |run| {
+            self.follow_up(run, |engine, past| engine.warehouse().plan_cleanup(past))
+        })?;
         self.review_tasks(OperationKind::Cleanup, tasks)
+    }
+
+    /// The plan is empty if no copy lacks anything.
+    pub fn plan_retry(&self, selection: &RunSelection) -> Result<Review, Problem> {
+        let mut runs = self.select(selection)?;
+        runs.retain(|run| run.can_retry);
+        let retry = |engine: &Engine, past: &PastRun| match engine {
+            Engine::Workspace(workspace) => workspace.1.plan_retry(past),
+            Engine::Folder(_) => Task {
+                verdict: Problem::internal("A folder has nothing to retry").into(),
+                ..Task::new(&past.task.fqn)
+            },
+        };
+        self.review_tasks(OperationKind::Retry, for_each_table(&runs, |run| self.follow_up(run, retry))?)
     }
 
     /// If the problem is an unfinished run, makes sure that history has it, and names its operation.
@@ -133,7 +173,17 @@ impl Service {
     fn review_tasks(&self, kind: OperationKind, mut tasks: Vec<Task>) -> Result<Review, Problem> {
         tasks.iter().try_for_each(|task| self.remember_borrowing(&task.fqn, &task.borrows_from))?;
         for task in &mut tasks {
-            if let Some(problem) = self.sharing_problem(task)? {
+            if let Ok(engine) = self.engine_for_task(task)
+                && let Some(problem) = self.read_only_problem(&engine, task)?
+            {
+                task.findings.push(Finding::warning(format!(
+                    "{}, so this plan can be saved or tried as a dry run, but not run here.",
+                    problem.message
+                )));
+            }
+            let unfinished =
+                if kind == OperationKind::Convert { self.unfinished_problem(task)? } else { None };
+            if let Some(problem) = self.sharing_problem(task)?.or(unfinished) {
                 task.verdict = problem.into();
             } else if let Verdict::Refused { problem } = &mut task.verdict {
                 self.offer_recovery(&task.fqn, problem)?;
@@ -157,7 +207,7 @@ impl Service {
             let matches = |by: &dyn Fn(&Run) -> bool| {
                 runs.iter().filter(|run| by(run)).map(|run| run.fqn.clone()).collect::<HashSet<_>>()
             };
-            let by_path = matches(&|run| run.fqn == path || run.fqn == *table);
+            let by_path = matches(&|run| [&path, table, &canonical_name(table)].contains(&&run.fqn));
             let found = if by_path.is_empty() { matches(&|run| run.name == *table) } else { by_path };
             match found.len() {
                 0 => {
@@ -174,8 +224,38 @@ impl Service {
         Ok(runs)
     }
 
-    fn past_run(&self, run: &Run) -> Result<PastRun, Problem> {
-        Ok(PastRun { identity: identity_of(run), task: self.run_detail(&run.run_id)?.task })
+    /// Plans what comes after a run, with the engine that ran it.
+    fn follow_up(&self, run: &Run, plan: impl FnOnce(&Engine, &PastRun) -> Task) -> Result<Task, Problem> {
+        let past = PastRun {
+            identity: identity_of(run),
+            task: self.run_detail(&run.run_id)?.task,
+            notes: self.store.notes(&run.run_id)?,
+        };
+        let task = match self.engine_for_task(&past.task) {
+            Ok(engine) => plan(&engine, &past),
+            Err(problem) => Task { name: run.name.clone(), verdict: problem.into(), ..Task::new(&run.fqn) },
+        };
+        Ok(Task { site: past.task.site, ..task })
+    }
+
+    /// A workspace's tables hold no record of a run, so only history knows of one that is unfinished.
+    fn unfinished_problem(&self, task: &Task) -> Result<Option<Problem>, Problem> {
+        let Some(workspace) = task.site.as_ref().map(Site::workspace) else { return Ok(None) };
+        let filter = HistoryFilter {
+            name: Some(task.fqn.clone()),
+            outcome: Some(Outcome::Interrupted),
+            dry_run: Some(false),
+            ..HistoryFilter::default()
+        };
+        let run = self
+            .history(&filter)?
+            .rows
+            .into_iter()
+            .find(|run| run.fqn == task.fqn && run.workspace.as_ref() == Some(&workspace));
+        Ok(run.map(|Run { operation_id: id, .. }| {
+            let next_step = format!("Resume or undo it first, in History or with `lakeshift resume {id}` or `lakeshift undo {id}`.");
+            Problem::new(ErrorCode::Unfinished, format!("{} has an unfinished operation", task.fqn), next_step)
+        }))
     }
 }
 

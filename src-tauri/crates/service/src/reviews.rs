@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use lakeshift_core::plan_file::{FORMAT, MAX_BYTES, PlanFile};
-use lakeshift_core::{Confirmation, ErrorCode, Problem, Review};
+use lakeshift_core::{Confirmation, ErrorCode, Problem, Review, sql_script};
 
 use crate::output_file::OutputFile;
 use crate::{Service, file_problem, locked};
@@ -26,6 +26,17 @@ impl Service {
         let tables = plan_file.plan().tasks.iter().map(|task| task.fqn.as_str());
         OutputFile { path, kind: "a saved plan", marks: &[FORMAT] }
             .write(tables, |file| file.write_all(plan_file.to_text().as_bytes()))
+    }
+
+    pub fn plan_sql(&self, digest: &str) -> Result<String, Problem> {
+        Ok(sql_script::of(self.reviewed(digest)?.file.plan()))
+    }
+
+    pub fn save_sql(&self, digest: &str, path: &Path) -> Result<(), Problem> {
+        let plan_file = &self.reviewed(digest)?.file;
+        let tables = plan_file.plan().tasks.iter().map(|task| task.fqn.as_str());
+        let output = OutputFile { path, kind: "a script from Lakeshift", marks: &[sql_script::HEADING] };
+        output.write(tables, |file| file.write_all(sql_script::of(plan_file.plan()).as_bytes()))
     }
 
     pub fn load_plan(&self, path: &Path) -> Result<Review, Problem> {

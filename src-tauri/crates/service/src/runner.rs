@@ -1,20 +1,17 @@
 //! Runs the tasks of any plan, a few at a time. One task's failure never stops another.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use lakeshift_core::{Confirmation, Operation, Problem, RunDetail, RunEvent, RunMode, RunRequest};
 use uuid::Uuid;
 
+use crate::concurrency::for_each_table;
 use crate::liveness::Running;
 use crate::planning::invalid;
 use crate::store::NewOperation;
 use crate::task_run::{Attempt, TaskRun};
 use crate::{Service, current_user, locked};
-
-/// Each table's files are already spread over every core; this overlaps their waits for the disk.
-const TABLES_AT_ONCE: usize = 3;
 
 impl Service {
     /// Runs a reviewed plan, or records a dry run of it. Failures of single tables are in the result.
@@ -92,28 +89,13 @@ impl Service {
         locked(&self.cancel_flags).insert(operation_id.into(), cancelled.clone());
         events(RunEvent::Started { operation_id: operation_id.into() });
 
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut recorded = Ok(());
-            while let Some((position, detail)) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                recorded =
-                    recorded.and(TaskRun::new(self, *position, detail, &cancelled, events).run(attempt));
-            }
-            recorded
-        };
-        let recorded: Vec<Result<(), Problem>> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..TABLES_AT_ONCE.min(runs.len())).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .map(|worker| {
-                    worker.join().unwrap_or_else(|_| Err(Problem::internal("A run stopped unexpectedly")))
-                })
-                .collect()
+        let recorded = for_each_table(runs, |(position, detail)| {
+            TaskRun::new(self, *position, detail, &cancelled, events).run(attempt)
         });
 
         locked(&self.cancel_flags).remove(operation_id);
-        self.release_operation(operation_id, running);
-        recorded.into_iter().collect::<Result<(), _>>()?;
+        drop(running);
+        recorded?;
         self.operation(operation_id)
     }
 }

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use lakeshift_core::{ErrorCode, Problem, Task, Warehouse};
+use lakeshift_core::{ErrorCode, Problem, Task};
 
 use crate::Service;
 

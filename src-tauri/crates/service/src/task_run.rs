@@ -9,10 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use lakeshift_core::{
-    Claim, ErrorCode, Monitor, OperationKind, Outcome, Problem, Progress, Run, RunDetail, RunEvent,
-    RunIdentity, Step, StepState, Verdict, Warehouse,
+    Claim, ErrorCode, Journal, Monitor, Notes, OperationKind, Outcome, Problem, Progress, Receipt, Run,
+    RunDetail, RunEvent, RunIdentity, Step, StepState, Verdict,
 };
 
+use crate::audit::audit_catalog;
+use crate::engines::Engine;
 use crate::store::Ending;
 use crate::{Service, locked};
 
@@ -58,44 +60,77 @@ impl<'a> TaskRun<'a> {
     pub fn run(&self, attempt: Attempt) -> Result<(), Problem> {
         let RunDetail { run, task, .. } = self.detail;
         let start = Instant::now();
-        let ending = match (&task.verdict, attempt) {
+        let engine = self.service.engine_for_task(task);
+        let mut ending = match (&task.verdict, attempt) {
             (Verdict::Already { .. }, _) => Ending::of(Outcome::Already, None),
             (Verdict::Refused { problem }, _) => Ending::of(Outcome::Refused, Some(problem.clone())),
             (Verdict::Failed { problem }, _) => Ending::of(Outcome::Failed, Some(problem.clone())),
             (Verdict::Ready, Attempt::DryRun { recheck }) => {
-                let checked = if recheck { self.service.engine.recheck(task) } else { Ok(()) };
+                let engine = engine.as_ref().map_err(Problem::clone);
+                let checked =
+                    if recheck { engine.and_then(|engine| engine.warehouse().recheck(task)) } else { Ok(()) };
                 checked
                     .map_or_else(|problem| ending_of(problem, None), |()| Ending::of(Outcome::DryRun, None))
             }
-            (Verdict::Ready, Attempt::First | Attempt::Resumed) => self.run_steps(attempt),
+            (Verdict::Ready, Attempt::First | Attempt::Resumed) => self.run_steps(engine.as_ref(), attempt),
         };
+        let workspace = match &engine {
+            Ok(Engine::Workspace(workspace)) if !workspace.0.read_only => Some(workspace),
+            _ => None,
+        };
+        ending.audit_catalog = workspace.and_then(|workspace| audit_catalog(&workspace.0)).map(Into::into);
         self.service.store.finish_run(&run.run_id, task, &ending, start.elapsed())?;
+        // A row that does not arrive stays queued, which the run then shows.
+        drop(workspace.map(|workspace| self.service.send_queued(&workspace.0, &workspace.1)));
         let run = Box::new(self.service.run_detail(&run.run_id)?.run);
         (self.events)(RunEvent::TaskFinished { task: self.position, run });
         Ok(())
     }
 
-    fn run_steps(&self, attempt: Attempt) -> Ending {
+    fn run_steps(&self, engine: Result<&Engine, &Problem>, attempt: Attempt) -> Ending {
         let RunDetail { run, task, steps } = self.detail;
         let steps_started =
             steps.iter().rposition(|step| step.state != StepState::NotRun).map_or(0, |last| last + 1);
         let identity = identity_of(run);
-        let claimed =
-            self.may_begin().and_then(|()| self.service.engine.claim(&identity, task, steps_started, self));
-        let mut claim = match claimed {
-            Ok(claim) => claim,
+        let claimed = engine.map_err(Problem::clone).and_then(|engine| {
+            self.may_begin(engine)?;
+            let site = task.site.as_ref().filter(|_| run.kind != OperationKind::Cleanup);
+            let held = site.map(|site| self.service.hold_table(site, &task.fqn)).transpose()?;
+            Ok((held, engine.warehouse().claim(&identity, task, steps_started, self, self)?))
+        });
+        let (_held, mut claim) = match claimed {
+            Ok(claimed) => claimed,
             Err(problem) if steps_started > 0 => return Ending::of(Outcome::Interrupted, Some(problem)),
             Err(problem) => return ending_of(problem, task.steps.first()),
         };
+        let mut unapplied = Vec::new();
         for (index, step) in task.steps.iter().enumerate() {
-            if let Err(problem) = self.run_step(claim.as_mut(), index, step, attempt) {
-                return self.turn_back(claim.as_mut(), problem, step);
+            match self.run_step(claim.as_mut(), index, step, attempt) {
+                Ok(receipt) => unapplied.extend(receipt.unapplied),
+                // Turning back needs the workspace too, and would throw away a copy that may have taken hours.
+                Err(problem) if problem.is_disconnection() && index + steps_started > 0 => {
+                    return Ending {
+                        failed_step: Some(step.label.clone()),
+                        ..Ending::of(Outcome::Interrupted, Some(resumable(problem)))
+                    };
+                }
+                Err(problem) => return self.turn_back(claim.as_mut(), problem, step),
             }
+        }
+        if run.kind == OperationKind::Retry && !unapplied.is_empty() {
+            return Ending::of(
+                Outcome::Failed,
+                Some(Problem::new(
+                    ErrorCode::Rejected,
+                    unapplied.join(" "),
+                    "Remove the cause, and retry again.",
+                )),
+            );
         }
         Ending::of(run.kind.success(), None)
     }
 
-    fn may_begin(&self) -> Result<(), Problem> {
+    fn may_begin(&self, engine: &Engine) -> Result<(), Problem> {
         if self.is_cancelled() {
             return Err(Problem::new(
                 ErrorCode::Cancelled,
@@ -104,7 +139,11 @@ impl<'a> TaskRun<'a> {
             ));
         }
         // A saved plan was made without what this machine knows of other tables.
-        self.service.sharing_problem(&self.detail.task)?.map_or(Ok(()), Err)
+        let task = &self.detail.task;
+        self.service
+            .read_only_problem(engine, task)?
+            .or(self.service.sharing_problem(task)?)
+            .map_or(Ok(()), Err)
     }
 
     fn run_step(
@@ -113,18 +152,18 @@ impl<'a> TaskRun<'a> {
         index: usize,
         step: &Step,
         attempt: Attempt,
-    ) -> Result<(), Problem> {
+    ) -> Result<Receipt, Problem> {
         let (store, run_id) = (&self.service.store, &self.detail.run.run_id);
         if attempt == Attempt::Resumed
             && let Some(receipt) = claim.probe(step)?
         {
-            return store.finish_step(run_id, index, None, receipt.verification);
+            return store.finish_step(run_id, index, None, &receipt).map(|()| receipt);
         }
         store.start_step(run_id, index)?;
         (self.events)(RunEvent::StepStarted { task: self.position, step: index, label: step.label.clone() });
         let start = Instant::now();
         let receipt = claim.apply(step)?;
-        store.finish_step(run_id, index, Some(start.elapsed()), receipt.verification)
+        store.finish_step(run_id, index, Some(start.elapsed()), &receipt).map(|()| receipt)
     }
 
     fn turn_back(&self, claim: &mut dyn Claim, problem: Problem, step: &Step) -> Ending {
@@ -136,7 +175,7 @@ impl<'a> TaskRun<'a> {
             };
         };
         let (outcome, next_step) = match obstacle.code {
-            ErrorCode::LateWrite => (Outcome::Failed, obstacle.next_step),
+            ErrorCode::LateWrite | ErrorCode::CannotUndo => (Outcome::Failed, obstacle.next_step),
             _ if self.detail.run.kind == OperationKind::Convert => {
                 (Outcome::Interrupted, "Remove the cause, then resume or undo the operation.".into())
             }
@@ -160,6 +199,23 @@ fn ending_of(problem: Problem, step: Option<&Step>) -> Ending {
     };
     let failed_step = step.filter(|_| outcome == Outcome::Failed).map(|step| step.label.clone());
     Ending { failed_step, ..Ending::of(outcome, Some(problem)) }
+}
+
+fn resumable(problem: Problem) -> Problem {
+    match problem.code {
+        ErrorCode::OutcomeUnknown => problem,
+        _ => Problem { next_step: format!("{} Then resume the operation.", problem.next_step), ..problem },
+    }
+}
+
+impl Journal for TaskRun<'_> {
+    fn notes(&self) -> Result<Notes, Problem> {
+        self.service.store.notes(&self.detail.run.run_id)
+    }
+
+    fn note(&self, key: &str, value: &str) -> Result<(), Problem> {
+        self.service.store.note(&self.detail.run.run_id, key, value)
+    }
 }
 
 impl Monitor for TaskRun<'_> {

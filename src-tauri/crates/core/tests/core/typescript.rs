@@ -26,7 +26,12 @@ impl TypeVisitor for Declarations {
 fn the_ui_has_the_current_types() {
     // Only counts and sizes are 64-bit numbers; ids are strings.
     let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    all.visit::<Check>();
+    all.visit::<ConnectionDraft>();
     all.visit::<ConvertRequest>();
+    all.visit::<HistorySync>();
+    all.visit::<Profile>();
+    all.visit::<SqlWarehouse>();
     all.visit::<ExportFormat>();
     all.visit::<HistoryFilter>();
     all.visit::<HistoryPage>();

@@ -6,10 +6,10 @@ mod tables;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
+use std::sync::Mutex;
 
 use lakeshift_core::{
-    ConvertOptions, ConvertTarget, ErrorCode, Monitor, Problem, Progress, RunIdentity, TableFormat, Verdict,
-    Warehouse,
+    ConvertOptions, ConvertTarget, ErrorCode, Notes, Problem, RunIdentity, TableFormat, Verdict, Warehouse,
 };
 use lakeshift_formats::Error;
 use parquet::arrow::ArrowWriter;
@@ -73,24 +73,15 @@ fn write(folder: &Path, table: &SampleTable) -> Result<(), Problem> {
 }
 
 fn convert(folder: &Path, to: TableFormat) -> Result<(), Problem> {
-    struct Unwatched;
-    impl Monitor for Unwatched {
-        fn progress(&self, _: Progress) {}
-        fn is_cancelled(&self) -> bool {
-            false
-        }
-    }
-
     let engine = Embedded::default();
     let options = ConvertOptions { no_backup: true, ..ConvertOptions::default() };
     let task = engine.plan_conversion(&ConvertTarget { table: folder.to_string_lossy().into(), to, options });
     if let Verdict::Refused { problem } | Verdict::Failed { problem } = task.verdict {
         return Err(problem);
     }
-    let name = || "sample".to_owned();
-    let identity =
-        RunIdentity { run_id: name(), operation_id: name(), run_by: name(), plan_digest: String::new() };
-    let mut claim = engine.claim(&identity, &task, 0, &Unwatched)?;
+    let identity = RunIdentity { run_id: "sample".into(), ..RunIdentity::default() };
+    let journal = Mutex::new(Notes::new());
+    let mut claim = engine.claim(&identity, &task, 0, &(), &journal)?;
     task.steps.iter().try_for_each(|step| claim.apply(step).map(drop))
 }
 

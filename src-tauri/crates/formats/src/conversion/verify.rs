@@ -172,7 +172,7 @@ impl Snapshot {
         Verification {
             reader: reader.into(),
             columns: self.schema.len() as u64,
-            files: self.files.len() as u64,
+            files: Some(self.files.len() as u64),
             rows: self.rows(),
             rows_checksummed: 0,
             metadata_location: None,

@@ -22,7 +22,7 @@ impl<T: Serialize> ToSql for Stored<T> {
 impl<T: DeserializeOwned> FromSql for Stored<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         let parsed = match value.as_str_or_null()? {
-            Some(text) if text.starts_with('{') => serde_json::from_str(text),
+            Some(text) if text.starts_with(['{', '[']) => serde_json::from_str(text),
             name => serde_json::from_value(name.into()),
         };
         parsed.map(Self).map_err(|error| FromSqlError::Other(error.into()))

@@ -1,47 +1,60 @@
-//! The folders that the user has opened, and which tables read files in which others.
+//! The connections, and which tables read files in which others.
 
 use chrono::Utc;
 use lakeshift_core::{Connection, Problem};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{OptionalExtension, Row, params};
 
 use super::Store;
+use super::columns::{Stored, stored};
 
 impl Store {
     /// Most recently opened first.
     pub fn connections(&self) -> Result<Vec<Connection>, Problem> {
         self.read(|db| {
-            let mut query = db.prepare("SELECT name, location FROM connections ORDER BY opened_at DESC")?;
-            query.query_map([], |row| Ok(Connection { name: row.get(0)?, location: row.get(1)? }))?.collect()
+            db.prepare("SELECT * FROM connections ORDER BY opened_at DESC")?
+                .query_map([], connection_of)?
+                .collect()
         })
+    }
+
+    pub fn secret_id(&self, name: &str) -> Result<Option<String>, Problem> {
+        let find = "SELECT secret_id FROM connections WHERE name = ?1";
+        self.read(|db| db.query_row(find, [name], |row| row.get(0)).optional().map(Option::flatten))
     }
 
     /// A folder that is already known keeps its name. A new one gets `name`, numbered if that is taken.
     pub fn open_connection(&self, name: &str, location: &str) -> Result<Connection, Problem> {
         self.write(|db| {
-            let reopen = "UPDATE connections SET opened_at = ?2 WHERE location = ?1 RETURNING name";
-            let mut found: Option<String> =
-                db.query_row(reopen, params![location, Utc::now()], |row| row.get(0)).optional()?;
+            let reopen = "UPDATE connections SET opened_at = ?2 WHERE location = ?1 RETURNING *";
+            let add = "INSERT OR IGNORE INTO connections (name, location, opened_at) VALUES (?1, ?2, ?3)";
             let mut number = 1;
             loop {
-                if let Some(name) = found {
-                    return Ok(Connection { name, location: location.into() });
+                if let Some(connection) =
+                    db.query_row(reopen, params![location, Utc::now()], connection_of).optional()?
+                {
+                    return Ok(connection);
                 }
                 let name = if number == 1 { name.to_owned() } else { format!("{name}-{number}") };
-                let added = db.execute(
-                    "INSERT OR IGNORE INTO connections VALUES (?1, ?2, ?3)",
-                    params![name, location, Utc::now()],
-                )?;
-                found = (added > 0).then_some(name);
+                db.execute(add, params![name, location, Utc::now()])?;
                 number += 1;
             }
         })
     }
 
-    /// Takes the name, and the folder, from any other connection.
-    pub fn replace_connection(&self, connection: &Connection) -> Result<(), Problem> {
-        let values = params![connection.name, connection.location, Utc::now()];
+    /// Takes the place of `replaced`, and of any connection with the same name or folder.
+    pub fn put_connection(
+        &self,
+        connection: &Connection,
+        replaced: Option<&str>,
+        secret_id: Option<&str>,
+    ) -> Result<(), Problem> {
+        let Connection { name, location, colour, read_only, databricks } = connection;
         self.write(|db| {
-            db.execute("INSERT OR REPLACE INTO connections VALUES (?1, ?2, ?3)", values).map(drop)
+            db.execute("DELETE FROM connections WHERE name = ?1", [replaced])?;
+            let values =
+                params![name, location, Utc::now(), Stored(colour), read_only, Stored(databricks), secret_id];
+            db.execute("INSERT OR REPLACE INTO connections VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", values)
+                .map(drop)
         })
     }
 
@@ -66,4 +79,14 @@ impl Store {
                 .collect()
         })
     }
+}
+
+fn connection_of(row: &Row) -> rusqlite::Result<Connection> {
+    Ok(Connection {
+        name: row.get("name")?,
+        location: row.get("location")?,
+        colour: stored(row, "colour")?,
+        read_only: row.get("read_only")?,
+        databricks: stored(row, "databricks")?,
+    })
 }

@@ -9,16 +9,20 @@ use rusqlite::{OptionalExtension, Row, ToSql, Transaction, named_params};
 use super::Store;
 use super::columns::{Stored, stored};
 
-const RUNS: &str = "
-    SELECT runs.*, o.id AS operation_id, o.kind, o.dry_run, o.run_by, o.approved_by, o.note, o.plan_digest,
-           EXISTS (SELECT 1 FROM runs AS later WHERE later.fqn = runs.fqn AND later.operation > runs.operation
-                                                 AND later.backup = 'kept') AS is_superseded
+/// A colleague's conversion supersedes nothing here, since their undo of it would go unseen.
+pub(super) const RUNS: &str = "
+    SELECT runs.*, o.id AS operation_id, o.kind, o.dry_run, o.run_by, o.approved_by, o.note, o.plan_digest, o.is_pulled,
+           EXISTS (SELECT 1 FROM runs AS later JOIN operations AS later_o ON later_o.seq = later.operation
+                   WHERE later.fqn = runs.fqn AND later.operation > runs.operation AND later.workspace IS runs.workspace
+                     AND later.outcome = 'converted' AND later.backup IS NOT 'restored' AND NOT later_o.is_pulled) AS is_superseded
     FROM runs JOIN operations AS o ON o.seq = runs.operation";
 
 const FILTER: &str = "
     WHERE (:outcomes IS NULL OR outcome IN (SELECT value FROM json_each(:outcomes)))
       AND (:name IS NULL OR instr(search_text, :name) > 0)
       AND (:format IS NULL OR :format IN (source_format, destination_format))
+      AND (:fqn_like IS NULL OR fqn LIKE :fqn_like ESCAPE '\\')
+      AND (:destination IS NULL OR destination_format = :destination)
       AND (:dry_run IS NULL OR o.dry_run = :dry_run)
       AND (:operation IS NULL OR substr(o.id, 1, length(:operation)) = :operation)
       AND (:kind IS NULL OR o.kind = :kind)";
@@ -36,6 +40,8 @@ impl Store {
             ":outcomes": Stored(outcomes),
             ":name": folded(&filter.name),
             ":format": Stored(filter.format),
+            ":fqn_like": filter.fqn_like,
+            ":destination": Stored(filter.destination_format),
             ":dry_run": filter.dry_run,
             ":operation": folded(&filter.operation_id),
             ":kind": Stored(filter.kind),
@@ -45,7 +51,7 @@ impl Store {
             [conditions, named_params! { ":limit": limit, ":offset": offset }].concat();
         self.read(|db| {
             let mut page = db.prepare(&format!(
-                "{RUNS} {FILTER} ORDER BY runs.operation DESC, position LIMIT :limit OFFSET :offset"
+                "{RUNS} {FILTER} ORDER BY o.began_at DESC, runs.operation DESC, position LIMIT :limit OFFSET :offset"
             ))?;
             let rows: Vec<Run> = page.query_map(paged.as_slice(), run_of)?.collect::<Result<_, _>>()?;
             let total: i64 =
@@ -87,7 +93,7 @@ impl Store {
     }
 }
 
-fn run_of(row: &Row) -> rusqlite::Result<Run> {
+pub(super) fn run_of(row: &Row) -> rusqlite::Result<Run> {
     let (kind, outcome, backup): (OperationKind, Outcome, Option<Backup>) =
         (stored(row, "kind")?, stored(row, "outcome")?, stored(row, "backup")?);
     let (problem, failed_step): (Option<Problem>, Option<String>) =
@@ -100,6 +106,8 @@ fn run_of(row: &Row) -> rusqlite::Result<Run> {
         }
     };
     let (is_interrupted, has_backup) = (outcome == Outcome::Interrupted, backup == Some(Backup::Kept));
+    let (unapplied, is_newest): (Vec<String>, bool) =
+        (stored(row, "unapplied")?, !row.get::<_, bool>("is_superseded")?);
     let dry_run: bool = row.get("dry_run")?;
     Ok(Run {
         run_id: row.get("id")?,
@@ -107,6 +115,7 @@ fn run_of(row: &Row) -> rusqlite::Result<Run> {
         kind,
         fqn: row.get("fqn")?,
         name: row.get("name")?,
+        workspace: row.get("workspace")?,
         source_format: stored(row, "source_format")?,
         destination_format: stored(row, "destination_format")?,
         strategy_used: stored(row, "strategy")?,
@@ -121,9 +130,13 @@ fn run_of(row: &Row) -> rusqlite::Result<Run> {
         verification: stored(row, "verification")?,
         backup,
         can_undo: (is_interrupted && kind == OperationKind::Convert)
-            || (has_backup && !row.get::<_, bool>("is_superseded")?),
+            || (is_newest && (has_backup || backup == Some(Backup::Needless))),
         can_resume: is_interrupted,
         can_clean_up: has_backup,
+        can_retry: has_backup && is_newest && !unapplied.is_empty(),
+        unapplied,
+        is_audit_queued: row.get::<_, Option<String>>("queued_for")?.is_some(),
+        is_pulled: row.get("is_pulled")?,
         run_by: row.get("run_by")?,
         approved_by: row.get("approved_by")?,
         note: row.get("note")?,

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use chrono::Utc;
-use lakeshift_core::{Backup, OperationKind, Outcome, PastRun, Problem, StepState, Task, Verification};
-use rusqlite::{Transaction, params};
+use lakeshift_core::{
+    Backup, Notes, OperationKind, Outcome, PastRun, Problem, Receipt, Site, StepState, Task,
+};
+use rusqlite::{Transaction, named_params, params};
 
 use super::Store;
-use super::columns::Stored;
+use super::columns::{Stored, stored};
 
 pub struct NewOperation<'a> {
     pub id: &'a str,
@@ -24,11 +26,13 @@ pub struct Ending {
     pub problem: Option<Problem>,
     pub failed_step: Option<String>,
     pub is_rolled_back: bool,
+    /// The catalog whose audit table must get this result.
+    pub audit_catalog: Option<String>,
 }
 
 impl Ending {
     pub fn of(outcome: Outcome, problem: Option<Problem>) -> Self {
-        Self { outcome, problem, failed_step: None, is_rolled_back: false }
+        Self { outcome, problem, failed_step: None, is_rolled_back: false, audit_catalog: None }
     }
 }
 
@@ -42,7 +46,7 @@ impl Store {
     }
 
     /// Enters a run that a table's own record shows to be unfinished, whatever history said of it.
-    pub fn adopt(&self, PastRun { identity, task }: &PastRun) -> Result<(), Problem> {
+    pub fn adopt(&self, PastRun { identity, task, .. }: &PastRun) -> Result<(), Problem> {
         let operation = NewOperation {
             id: &identity.operation_id,
             kind: OperationKind::Convert,
@@ -91,7 +95,7 @@ impl Store {
         run_id: &str,
         position: usize,
         took: Option<Duration>,
-        verification: Option<Verification>,
+        receipt: &Receipt,
     ) -> Result<(), Problem> {
         self.write(|db| {
             db.execute(
@@ -99,15 +103,33 @@ impl Store {
                  ON CONFLICT DO UPDATE SET state = ?3, duration_ms = coalesce(?4, duration_ms)",
                 params![run_id, position as i64, Stored(StepState::Done), took.map(milliseconds)],
             )?;
+            let mut unapplied = unapplied_of(db, run_id)?;
+            let new: Vec<String> =
+                receipt.unapplied.iter().filter(|warning| !unapplied.contains(warning)).cloned().collect();
+            unapplied.extend(new);
             db.execute(
-                "UPDATE runs SET verification = coalesce(?2, verification) WHERE id = ?1",
-                params![run_id, Stored(verification)],
+                "UPDATE runs SET verification = coalesce(?2, verification), unapplied = ?3 WHERE id = ?1",
+                params![run_id, Stored(&receipt.verification), Stored(unapplied)],
             )
             .map(drop)
         })
     }
 
-    /// Also settles the backups of the runs that a successful undo or cleanup acted on.
+    pub fn notes(&self, run_id: &str) -> Result<Notes, Problem> {
+        self.read(|db| {
+            db.prepare("SELECT key, value FROM notes WHERE run_id = ?1")?
+                .query_map([run_id], |row| row.try_into())?
+                .collect()
+        })
+    }
+
+    pub fn note(&self, run_id: &str, key: &str, value: &str) -> Result<(), Problem> {
+        self.write(|db| {
+            db.execute("INSERT OR REPLACE INTO notes VALUES (?1, ?2, ?3)", [run_id, key, value]).map(drop)
+        })
+    }
+
+    /// Also settles the runs that an undo, a cleanup or a retry acted on.
     pub fn finish_run(
         &self,
         run_id: &str,
@@ -115,17 +137,26 @@ impl Store {
         ending: &Ending,
         took: Duration,
     ) -> Result<(), Problem> {
-        let own_backup = (ending.outcome == Outcome::Converted).then_some(if task.destructive {
-            Backup::Deleted
-        } else {
-            Backup::Kept
-        });
         self.write(|db| {
+            let unapplied = if ending.is_rolled_back { Vec::new() } else { unapplied_of(db, run_id)? };
+            // A copy that lacks something keeps its backup, whatever was asked.
+            let own_backup = if unapplied.is_empty() { task.backup } else { Some(Backup::Kept) };
             db.execute(
-                "UPDATE runs SET outcome = ?2, problem = ?3, failed_step = ?4, backup = ?5, duration_ms = duration_ms + ?6,
-                                 verification = CASE WHEN ?7 THEN NULL ELSE verification END
-                 WHERE id = ?1",
-                params![run_id, Stored(ending.outcome), Stored(&ending.problem), ending.failed_step, Stored(own_backup), milliseconds(took), ending.is_rolled_back],
+                "UPDATE runs SET outcome = :outcome, problem = :problem, failed_step = :failed_step, backup = :backup,
+                                 duration_ms = duration_ms + :took, unapplied = :unapplied, queued_for = :audit,
+                                 verification = CASE WHEN :is_rolled_back THEN NULL ELSE verification END
+                 WHERE id = :id",
+                named_params! {
+                    ":id": run_id,
+                    ":outcome": Stored(ending.outcome),
+                    ":problem": Stored(&ending.problem),
+                    ":failed_step": ending.failed_step,
+                    ":backup": Stored(own_backup.filter(|_| ending.outcome == Outcome::Converted)),
+                    ":took": milliseconds(took),
+                    ":unapplied": Stored(unapplied),
+                    ":audit": ending.audit_catalog,
+                    ":is_rolled_back": ending.is_rolled_back,
+                },
             )?;
             let restate = |from: StepState, to: StepState| {
                 db.execute("UPDATE steps SET state = ?3 WHERE run_id = ?1 AND state = ?2", params![run_id, Stored(from), Stored(to)])
@@ -134,14 +165,7 @@ impl Store {
             if ending.is_rolled_back {
                 restate(StepState::Done, StepState::RolledBack)?;
             }
-            let backup = match ending.outcome {
-                Outcome::Restored => Backup::Restored,
-                Outcome::Cleaned => Backup::Deleted,
-                _ => return Ok(()),
-            };
-            let settle = "UPDATE runs SET backup = ?2, outcome = CASE outcome WHEN ?3 THEN ?4 ELSE outcome END WHERE id = ?1";
-            let (interrupted, cancelled) = (Stored(Outcome::Interrupted), Stored(Outcome::Cancelled));
-            task.acts_on.iter().try_for_each(|id| db.execute(settle, params![id, Stored(backup), interrupted, cancelled]).map(drop))
+            task.acts_on.iter().try_for_each(|earlier| settle(db, earlier, ending.outcome))
         })
     }
 
@@ -153,10 +177,26 @@ impl Store {
     }
 }
 
-fn add_operation(db: &Transaction, new: &NewOperation) -> rusqlite::Result<()> {
+fn settle(db: &Transaction, run_id: &str, by: Outcome) -> rusqlite::Result<()> {
+    let change = match by {
+        Outcome::Restored => {
+            "backup = 'restored', unapplied = '[]', outcome = CASE outcome WHEN 'interrupted' THEN 'cancelled' ELSE outcome END"
+        }
+        Outcome::Cleaned => "backup = 'deleted'",
+        Outcome::Retried => "unapplied = '[]'",
+        _ => return Ok(()),
+    };
+    db.execute(&format!("UPDATE runs SET {change} WHERE id = ?1"), [run_id]).map(drop)
+}
+
+fn unapplied_of(db: &Transaction, run_id: &str) -> rusqlite::Result<Vec<String>> {
+    db.query_row("SELECT unapplied FROM runs WHERE id = ?1", [run_id], |row| stored(row, "unapplied"))
+}
+
+pub(super) fn add_operation(db: &Transaction, new: &NewOperation) -> rusqlite::Result<()> {
     db.execute(
-        "INSERT INTO operations (id, kind, dry_run, run_by, approved_by, note, plan_digest)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO NOTHING",
+        "INSERT INTO operations (id, kind, dry_run, run_by, approved_by, note, plan_digest, began_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING",
         params![
             new.id,
             Stored(new.kind),
@@ -164,16 +204,22 @@ fn add_operation(db: &Transaction, new: &NewOperation) -> rusqlite::Result<()> {
             new.run_by,
             new.approved_by,
             new.note,
-            new.plan_digest
+            new.plan_digest,
+            Utc::now()
         ],
     )
     .map(drop)
 }
 
-fn add_run(db: &Transaction, operation_id: &str, run_id: &str, task: &Task) -> rusqlite::Result<()> {
+pub(super) fn add_run(
+    db: &Transaction,
+    operation_id: &str,
+    run_id: &str,
+    task: &Task,
+) -> rusqlite::Result<()> {
     db.execute(
-        "INSERT INTO runs (id, operation, position, fqn, name, search_text, source_format, destination_format, strategy, outcome, started_at)
-         SELECT ?1, seq, (SELECT coalesce(max(position) + 1, 0) FROM runs WHERE operation = seq), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10
+        "INSERT INTO runs (id, operation, position, fqn, name, search_text, source_format, destination_format, strategy, outcome, started_at, workspace)
+         SELECT ?1, seq, (SELECT coalesce(max(position) + 1, 0) FROM runs WHERE operation = seq), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11
          FROM operations WHERE id = ?2
          ON CONFLICT DO UPDATE SET fqn = excluded.fqn, search_text = excluded.search_text",
         params![
@@ -187,6 +233,7 @@ fn add_run(db: &Transaction, operation_id: &str, run_id: &str, task: &Task) -> r
             Stored(task.strategy),
             Stored(Outcome::Waiting),
             Utc::now(),
+            task.site.as_ref().map(Site::workspace),
         ],
     )?;
     db.execute("INSERT OR REPLACE INTO tasks VALUES (?1, ?2)", params![run_id, Stored(task)]).map(drop)

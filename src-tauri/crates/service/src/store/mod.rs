@@ -1,5 +1,6 @@
 //! The SQLite store. Several processes may use it at once.
 
+mod audit;
 mod columns;
 mod connections;
 mod history;
@@ -15,7 +16,8 @@ use lakeshift_core::{Diagnose, ErrorCode, Problem};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 /// Applied in order, each once. A released migration is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/0001_history.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("migrations/0001_history.sql"), include_str!("migrations/0002_workspaces.sql")];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Store {

@@ -130,7 +130,7 @@ fn a_panic_on_one_table_stops_no_other_and_the_batch_is_no_success() {
         to: TableFormat::Delta,
         options: Default::default(),
     };
-    let request = ConvertRequest { connection: None, targets: tables.iter().map(target).collect() };
+    let request = ConvertRequest { targets: tables.iter().map(target).collect(), ..Default::default() };
 
     let operation = apply(&service, &service.plan_convert(&request).unwrap());
 

@@ -67,7 +67,7 @@ impl Lake {
 
     pub fn plan(&self, service: &Service, to: TableFormat, options: ConvertOptions) -> Review {
         let target = ConvertTarget { table: self.table.to_string_lossy().into(), to, options };
-        service.plan_convert(&ConvertRequest { connection: None, targets: vec![target] }).unwrap()
+        service.plan_convert(&ConvertRequest { targets: vec![target], ..Default::default() }).unwrap()
     }
 
     pub fn convert(&self, service: &Service, to: TableFormat) -> Run {

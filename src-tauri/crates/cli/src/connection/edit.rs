@@ -1,0 +1,169 @@
+//! The commands that add a connection, change it, or sign it in.
+
+use std::io::{self, BufRead, Read};
+
+use lakeshift_core::{
+    Connection, ConnectionDraft, DatabricksSettings, ErrorCode, Problem, Secret, SecretPlace, SignIn,
+};
+use lakeshift_service::Service;
+
+use super::args::{Method, Settings};
+use crate::output::{Output, can_ask};
+
+const MAX_SECRET_BYTES: u64 = 100_000;
+
+pub fn add(
+    service: &Service,
+    output: Output,
+    name: String,
+    profile: Option<String>,
+    settings: Settings,
+) -> Result<Connection, Problem> {
+    let blank = || {
+        let databricks = DatabricksSettings {
+            sign_in: SignIn::Browser { client_id: None },
+            ..DatabricksSettings::default()
+        };
+        Ok(Connection { databricks: Some(databricks), ..Connection::default() })
+    };
+    let connection =
+        Connection { name, ..profile.as_deref().map_or_else(blank, |profile| service.profile(profile))? };
+    let connection = save(
+        service,
+        ConnectionDraft { connection: changed(connection, settings)?, profile, ..ConnectionDraft::default() },
+    )?;
+    if is_browser(&connection) {
+        // A second try would otherwise find the name taken.
+        open_browser(service, output, &connection)
+            .inspect_err(|_| drop(service.forget_connection(&connection.name)))?;
+    }
+    Ok(connection)
+}
+
+pub fn set(
+    service: &Service,
+    name: String,
+    rename: Option<String>,
+    settings: Settings,
+) -> Result<Connection, Problem> {
+    let connection = Connection {
+        name: rename.unwrap_or(name.clone()),
+        ..changed(service.connection(Some(&name))?, settings)?
+    };
+    save(service, ConnectionDraft { connection, replaces: Some(name), ..ConnectionDraft::default() })
+}
+
+pub fn sign_in(service: &Service, output: Output, connection: Connection) -> Result<Connection, Problem> {
+    if is_browser(&connection) {
+        return open_browser(service, output, &connection).map(|()| connection);
+    }
+    let stored = connection.databricks.as_ref().filter(|settings| settings.secrets == SecretPlace::Keyring);
+    let Some((what, _)) = stored.and_then(|settings| settings.sign_in.typed_secret()) else {
+        let message = format!("`{}` keeps no secret in the keyring", connection.name);
+        return Err(Problem::new(
+            ErrorCode::InvalidInput,
+            message,
+            "Sign in with its own command line, or set its variable.",
+        ));
+    };
+    let secret = Some(read_secret(what)?);
+    service.save_connection(ConnectionDraft {
+        replaces: Some(connection.name.clone()),
+        connection,
+        secret,
+        profile: None,
+    })
+}
+
+/// Asks for the secret only once the service has said that it needs one.
+fn save(service: &Service, draft: ConnectionDraft) -> Result<Connection, Problem> {
+    let wanted = draft.connection.databricks.as_ref().and_then(|settings| settings.sign_in.typed_secret());
+    match (service.save_connection(draft.clone()), wanted) {
+        (Err(problem), Some((what, _))) if problem.code == ErrorCode::NeedsSecret => {
+            service.save_connection(ConnectionDraft { secret: Some(read_secret(what)?), ..draft })
+        }
+        (saved, _) => saved,
+    }
+}
+
+fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Problem> {
+    connection.read_only = given.read_only.unwrap_or(connection.read_only);
+    connection.colour = given.colour.map_or(connection.colour, Into::into);
+    let Some(settings) = &mut connection.databricks else {
+        let texts = [
+            &given.host,
+            &given.client_id,
+            &given.tenant_id,
+            &given.warehouse,
+            &given.audit_catalog,
+            &given.parquet_root,
+        ];
+        if texts.iter().any(|text| text.is_some()) || given.auth.is_some() || given.secrets.is_some() {
+            return Err(Problem::new(
+                ErrorCode::InvalidInput,
+                format!("`{}` is a folder", connection.name),
+                "Set only its name, colour or --read-only.",
+            ));
+        }
+        return Ok(connection);
+    };
+    if let Some(host) = given.host {
+        (connection.location, settings.workspace_id) = (host, None);
+    }
+    let (method, client_id, tenant_id, profile) = match settings.sign_in.clone() {
+        SignIn::Browser { client_id } => (Method::Browser, client_id, None, None),
+        SignIn::Token => (Method::Token, None, None, None),
+        SignIn::ServicePrincipal { client_id } => (Method::ServicePrincipal, Some(client_id), None, None),
+        SignIn::Entra { tenant_id, client_id } => (Method::Entra, Some(client_id), Some(tenant_id), None),
+        SignIn::AzureCli { tenant_id } => (Method::AzureCli, None, tenant_id, None),
+        SignIn::DatabricksCli { profile } => (Method::DatabricksCli, None, None, profile),
+    };
+    let (client_id, tenant_id) =
+        (given.client_id.or(client_id.filter(|_| given.auth.is_none())), given.tenant_id.or(tenant_id));
+    settings.sign_in = match given.auth.unwrap_or(method) {
+        Method::Browser => SignIn::Browser { client_id },
+        Method::Token => SignIn::Token,
+        Method::ServicePrincipal => SignIn::ServicePrincipal { client_id: client_id.unwrap_or_default() },
+        Method::Entra => SignIn::Entra {
+            tenant_id: tenant_id.unwrap_or_default(),
+            client_id: client_id.unwrap_or_default(),
+        },
+        Method::AzureCli => SignIn::AzureCli { tenant_id },
+        Method::DatabricksCli => SignIn::DatabricksCli { profile },
+    };
+    settings.secrets = given.secrets.map_or(settings.secrets, Into::into);
+    settings.warehouse_id = given.warehouse.or(settings.warehouse_id.take());
+    settings.audit_catalog = given.audit_catalog.or(settings.audit_catalog.take());
+    settings.parquet_root = given.parquet_root.or(settings.parquet_root.take());
+    Ok(connection)
+}
+
+fn is_browser(connection: &Connection) -> bool {
+    connection.databricks.as_ref().is_some_and(|settings| matches!(settings.sign_in, SignIn::Browser { .. }))
+}
+
+fn open_browser(service: &Service, output: Output, connection: &Connection) -> Result<(), Problem> {
+    service.sign_in(&connection.name, &|url| {
+        output.remark(&format!("Sign in in your browser. If none opens, go to {url}"))
+    })
+}
+
+fn read_secret(what: &str) -> Result<Secret, Problem> {
+    let piped = || {
+        let mut line = String::new();
+        io::stdin()
+            .lock()
+            .take(MAX_SECRET_BYTES)
+            .read_line(&mut line)
+            .map(|_| line.trim_start_matches('\u{feff}').to_owned())
+    };
+    let text = if can_ask() { rpassword::prompt_password(format!("Paste the {what}: ")) } else { piped() };
+    let secret = text.ok().map(Secret::new).filter(|secret| !secret.expose().is_empty());
+    secret.ok_or_else(|| {
+        Problem::new(
+            ErrorCode::InvalidInput,
+            format!("No {what} was given"),
+            "Paste it when asked, or pass it on standard input.",
+        )
+    })
+}

@@ -1,0 +1,210 @@
+//! Statements that change something. The API has no idempotency, so none is ever sent twice blindly.
+//!
+//! - A write's tag is journalled before it is sent, and its statement id as soon as that is known.
+//! - With an id, a later attempt reattaches. With only a tag, it searches the query history.
+//! - If neither tells, the table itself is inspected, once the statement can no longer be on its way.
+
+use std::thread;
+use std::time::Duration;
+
+use chrono::Utc;
+use lakeshift_core::{ErrorCode, Journal, Monitor, Notes, Problem, Progress};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use uuid::Uuid;
+
+use super::statements::{cancelled, sql_failure};
+use super::{Client, Failure, Repeat};
+
+const KEY_PREFIX: &str = "write/";
+const TAG_KEY: &str = "lakeshift_write";
+const SENDS: usize = 3;
+const HISTORY_POLL: Duration = Duration::from_secs(1);
+/// Covers the difference between this machine's clock and the workspace's.
+const HISTORY_WINDOW_MS: i64 = 30 * 60 * 1000;
+/// Databricks cancels a statement that nobody has polled for 15 minutes.
+const UNPOLLED_LIFE_MS: i64 = 20 * 60 * 1000;
+
+/// The journal's record of one write, so its fields are a file format.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Sent {
+    tag: String,
+    warehouse_id: String,
+    at_ms: i64,
+    statement_id: Option<String>,
+    succeeded: Option<bool>,
+}
+
+enum Fate {
+    Ended(Result<(), Problem>),
+    /// The workspace knows nothing of it, and it is not running.
+    NoTrace,
+}
+
+pub struct Writer<'a> {
+    pub client: &'a Client,
+    pub journal: &'a dyn Journal,
+}
+
+impl Writer<'_> {
+    /// Runs `sql` once under `key`, however often this is called.
+    ///
+    /// `happened` inspects the table. `monitor` may cancel the statement.
+    pub fn write(
+        &self,
+        key: &str,
+        sql: &str,
+        happened: &dyn Fn() -> Result<bool, Problem>,
+        monitor: &dyn Monitor,
+    ) -> Result<(), Problem> {
+        let mut sent = self.recall(key)?.filter(|sent| sent.succeeded != Some(false));
+        for _ in 0..SENDS {
+            let is_inherited = sent.is_some();
+            let mut attempt = sent.take().map_or_else(|| self.send(key, sql), Ok)?;
+            let ending = match self.follow(key, &mut attempt, monitor)? {
+                Fate::Ended(ending) => Some(ending),
+                Fate::NoTrace => happened()?.then_some(Ok(())),
+            };
+            attempt.succeeded = Some(matches!(ending, Some(Ok(()))));
+            self.record(key, &attempt)?;
+            match ending {
+                // It may have been cancelled only because nobody polled it.
+                Some(Err(_)) if is_inherited && !monitor.is_cancelled() => {}
+                Some(ending) => return ending,
+                None => {}
+            }
+        }
+        let message = format!("{} did not take the statement in {SENDS} attempts", self.client.host.name());
+        Err(Problem::new(ErrorCode::Unreachable, message, "Try again later."))
+    }
+
+    /// Whether a write was sent, and is not known to have failed.
+    pub fn may_have_run(notes: &Notes, key: &str) -> bool {
+        sent_in(notes, key).is_some_and(|sent| sent.succeeded != Some(false))
+    }
+
+    /// Cancels and awaits every write in `notes` that may still be running.
+    pub fn settle(&self, notes: &Notes) -> Result<(), Problem> {
+        struct Cancelling;
+        impl Monitor for Cancelling {
+            fn progress(&self, _: Progress) {}
+            fn is_cancelled(&self) -> bool {
+                true
+            }
+        }
+
+        // They may be another run's, so nothing is recorded under their keys.
+        let unrecorded = Writer { client: self.client, journal: &std::sync::Mutex::new(Notes::new()) };
+        for key in notes.keys().filter_map(|key| key.strip_prefix(KEY_PREFIX)) {
+            if let Some(mut sent) = sent_in(notes, key) {
+                unrecorded.follow(key, &mut sent, &Cancelling)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn send(&self, key: &str, sql: &str) -> Result<Sent, Problem> {
+        let mut sent = Sent {
+            tag: Uuid::new_v4().to_string(),
+            warehouse_id: self.client.warehouse_id()?.into(),
+            at_ms: Utc::now().timestamp_millis(),
+            statement_id: None,
+            succeeded: None,
+        };
+        self.record(key, &sent)?;
+        // The comment is for a history that leaves tags out.
+        let marked = format!("/* {TAG_KEY} {} */ {sql}", sent.tag);
+        let fields = json!({ "wait_timeout": "0s", "query_tags": [{ "key": TAG_KEY, "value": sent.tag }] });
+        match self.client.submit(&marked, fields, Repeat::IfUnheard) {
+            Ok(statement) => sent.statement_id = Some(statement.statement_id),
+            // The wait for history counts from here: throttling may have delayed the request.
+            Err(Failure::Unanswered(_)) => sent.at_ms = Utc::now().timestamp_millis(),
+            Err(failure) => {
+                self.record(key, &Sent { succeeded: Some(false), ..sent })?;
+                return Err(failure.into());
+            }
+        }
+        self.record(key, &sent).map(|()| sent)
+    }
+
+    /// Waits for the write to end.
+    fn follow(&self, key: &str, sent: &mut Sent, monitor: &dyn Monitor) -> Result<Fate, Problem> {
+        match sent.succeeded {
+            Some(true) => return Ok(Fate::Ended(Ok(()))),
+            Some(false) => return Ok(Fate::NoTrace),
+            None => {}
+        }
+        let unknown = |cause: Problem| {
+            let message = format!("It is not known whether the statement ran: {}", cause.message);
+            let next_step = "It was not sent again. Resume the operation once the workspace can be reached, or after 20 minutes.";
+            Problem::new(ErrorCode::OutcomeUnknown, message, next_step)
+        };
+        let mut is_expired = false;
+        loop {
+            if let Some(id) = sent.statement_id.as_deref().filter(|_| !is_expired) {
+                match self.client.statement(id).and_then(|statement| self.client.wait(statement, monitor)) {
+                    Ok(statement) => return Ok(Fate::Ended(statement.ending().unwrap_or(Ok(())))),
+                    Err(failure) if failure.is_not_found() => is_expired = true,
+                    Err(failure) => return Err(unknown(failure.into())),
+                }
+            }
+            let age_ms = Utc::now().timestamp_millis().saturating_sub(sent.at_ms);
+            match self.search_history(sent) {
+                Ok(Some(query)) => match query["status"].as_str().unwrap_or_default() {
+                    "FINISHED" => return Ok(Fate::Ended(Ok(()))),
+                    "CANCELED" => return Ok(Fate::Ended(Err(cancelled()))),
+                    "FAILED" => {
+                        return Ok(Fate::Ended(Err(sql_failure(
+                            query["error_message"].as_str().unwrap_or("The statement failed"),
+                        ))));
+                    }
+                    _ => {
+                        sent.statement_id = query["query_id"].as_str().map(str::to_owned);
+                        self.record(key, sent)?;
+                    }
+                },
+                Ok(None)
+                    if u128::from(age_ms.unsigned_abs()) >= self.client.transport.patience.as_millis() =>
+                {
+                    return Ok(Fate::NoTrace);
+                }
+                Ok(None) => {}
+                Err(Failure::Rejected { .. }) if age_ms > UNPOLLED_LIFE_MS => return Ok(Fate::NoTrace),
+                Err(failure) => return Err(unknown(failure.into())),
+            }
+            thread::sleep(HISTORY_POLL);
+        }
+    }
+
+    fn search_history(&self, sent: &Sent) -> Result<Option<Json>, Failure> {
+        let [start, end] = [-HISTORY_WINDOW_MS, HISTORY_WINDOW_MS]
+            .map(|offset| sent.at_ms.saturating_add(offset).to_string());
+        let query = [
+            ("filter_by.warehouse_ids", sent.warehouse_id.as_str()),
+            ("filter_by.query_start_time_range.start_time_ms", &start),
+            ("filter_by.query_start_time_range.end_time_ms", &end),
+            ("max_results", "1000"),
+        ];
+        let queries: Vec<Json> =
+            self.client.list(self.client.host.url("/api/2.0/sql/history/queries", &[]), &query, "res")?;
+        let marker = format!("/* {TAG_KEY} {} */", sent.tag);
+        Ok(queries.into_iter().find(|query| {
+            query["query_text"].as_str().is_some_and(|text| text.starts_with(&marker))
+                || query["query_tags"]
+                    .as_array()
+                    .is_some_and(|tags| tags.iter().any(|tag| tag["value"] == sent.tag.as_str()))
+        }))
+    }
+
+    fn recall(&self, key: &str) -> Result<Option<Sent>, Problem> {
+        Ok(sent_in(&self.journal.notes()?, key))
+    }
+
+    fn record(&self, key: &str, sent: &Sent) -> Result<(), Problem> {
+        self.journal.note(&format!("{KEY_PREFIX}{key}"), &json!(sent).to_string())
+    }
+}
+
+fn sent_in(notes: &Notes, key: &str) -> Option<Sent> {
+    serde_json::from_str(notes.get(&format!("{KEY_PREFIX}{key}"))?).ok()
+}

@@ -1,0 +1,65 @@
+//! Databricks SQL as text. Every name and value that enters a statement passes through here.
+
+pub mod ddl;
+mod name;
+pub mod types;
+
+use std::fmt::Write;
+
+pub use name::{Name, split_name};
+
+pub fn identifier(name: &str) -> String {
+    format!("`{}`", name.replace('`', "``"))
+}
+
+pub fn identifiers<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    names.into_iter().map(|name| identifier(name.as_ref())).collect::<Vec<_>>().join(", ")
+}
+
+/// Databricks reads `''` as two literals, so a quote takes a backslash.
+pub fn literal(text: &str) -> String {
+    let mut quoted = String::from("'");
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        // `${name}` would be replaced by a variable, even here.
+        let starts_variable = character == '$' && characters.peek() == Some(&'{');
+        match character {
+            '\\' | '\'' => quoted.extend(['\\', character]),
+            _ if character.is_control() || starts_variable => {
+                drop(write!(quoted, "\\u{:04X}", u32::from(character)))
+            }
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "'"
+}
+
+/// `'key' = 'value', …`, as properties and tags take them.
+pub fn pairs<K: AsRef<str>, V: AsRef<str>>(pairs: impl IntoIterator<Item = (K, V)>) -> String {
+    let pair = |(key, value): (K, V)| format!("{} = {}", literal(key.as_ref()), literal(value.as_ref()));
+    pairs.into_iter().map(pair).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::ddl::{Token, tokens};
+    use super::*;
+
+    #[test]
+    fn text_is_escaped_as_databricks_documents() {
+        assert_eq!(literal("it's C:\\ø\n${x} $5"), r"'it\'s C:\\ø\u000A\u0024{x} $5'");
+        assert_eq!(identifier("a`b\\'"), "`a``b\\'`");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_text_stays_one_token(text in "[`'\"\\\\;a ø\n(-]{0,12}") {
+            let sql = format!("{} {} x", identifier(&text), literal(&text));
+            prop_assert_eq!(tokens(&sql), [Token::Quoted(text), Token::Literal, Token::Word("x".into())]);
+        }
+    }
+}
