@@ -35,6 +35,22 @@ pub async fn save_plan(
 }
 
 #[tauri::command]
+pub async fn save_sql(
+    window: Window,
+    backend: State<'_, Backend>,
+    digest: String,
+) -> Result<Option<PathBuf>, Problem> {
+    let dialog = dialog(&window, "Export the statements")
+        .add_filter("SQL", &["sql"])
+        .set_file_name("lakeshift-plan.sql");
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_save_file(), |path| service.save_sql(&digest, &path).map(|()| path))
+        })
+        .await
+}
+
+#[tauri::command]
 pub async fn load_plan(window: Window, backend: State<'_, Backend>) -> Result<Option<Review>, Problem> {
     let dialog = plan_dialog(&window, "Open a saved plan");
     backend.call(move |service| with_path(dialog.blocking_pick_file(), |path| service.load_plan(&path))).await

@@ -3,31 +3,45 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod backend;
-mod commands;
+mod connections;
 mod dialogs;
+mod operations;
 
 fn main() -> tauri::Result<()> {
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(backend::Backend::default())
         .invoke_handler(tauri::generate_handler![
-            commands::connections,
-            commands::open_folder,
-            commands::forget_connection,
-            commands::default_sample_folder,
-            commands::create_sample,
-            commands::list_tables,
-            commands::plan_convert,
-            commands::plan_undo,
-            commands::plan_cleanup,
-            commands::run,
-            commands::resume,
-            commands::cancel,
-            commands::history,
-            commands::run_detail,
-            commands::operation,
+            connections::connections,
+            connections::open_folder,
+            connections::save_connection,
+            connections::forget_connection,
+            connections::default_sample_folder,
+            connections::create_sample,
+            connections::profiles,
+            connections::check_keyring,
+            connections::sign_in,
+            connections::cancel_sign_in,
+            connections::warehouses,
+            connections::start_warehouse,
+            connections::test_connection,
+            connections::deep_test_connection,
+            connections::list_tables,
+            operations::plan_convert,
+            operations::plan_undo,
+            operations::plan_cleanup,
+            operations::plan_retry,
+            operations::plan_sql,
+            operations::run,
+            operations::resume,
+            operations::cancel,
+            operations::history,
+            operations::sync_history,
+            operations::run_detail,
+            operations::operation,
             dialogs::choose_folder,
             dialogs::save_plan,
+            dialogs::save_sql,
             dialogs::load_plan,
             dialogs::export_history,
         ])

@@ -105,7 +105,7 @@ journey("a cutover without a backup needs the table's name typed", async ({ app,
   await app.click("Keep no backup");
   await app.click("Continue");
 
-  await app.type("This deletes files for good", "sales.return");
+  await app.type("This deletes data for good", "sales.return");
   expect(await app.isEnabled("Convert 1 table")).toBe(false);
   await app.press("s");
   await app.click("Convert 1 table");

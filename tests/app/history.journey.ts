@@ -55,7 +55,7 @@ journey("cleanup needs a typed name and a press, and then rules out undo", async
   await app.click("Clean up backup…");
   expect(await app.isEnabled("Clean up 1 table")).toBe(false);
 
-  await app.type("This deletes files for good", "returns");
+  await app.type("This deletes data for good", "returns");
   await app.press("Enter");
   expect(await app.isEnabled("Clean up 1 table")).toBe(true);
   expect(fingerprint(table)).toEqual(converted);

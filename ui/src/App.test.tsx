@@ -3,19 +3,18 @@
 import { act, render, screen, within } from "@testing-library/react";
 import user from "@testing-library/user-event";
 import { beforeEach, expect, test, vi } from "vitest";
-import { deferred, operation, review, table, task } from "../test/builders";
+import { deferred, FOLDER, operation, review, table, task } from "../test/builders";
 import { api } from "./api/commands";
 import type { Operation, Review, TableSummary } from "./api/types";
 import { App } from "./App";
 
 vi.mock("./api/commands");
 const service = vi.mocked(api);
-const connection = { name: "lake", location: "/lake" };
 
 beforeEach(() => {
   vi.resetAllMocks();
   vi.stubGlobal("matchMedia", () => new EventTarget());
-  service.connections.mockResolvedValue([connection]);
+  service.connections.mockResolvedValue([FOLDER]);
   service.history.mockResolvedValue({ rows: [], count: 0, total: 0 });
   service.planConvert.mockResolvedValue(review([task("orders")]));
   service.cancel.mockResolvedValue(null);
@@ -25,7 +24,7 @@ const button = (name: string | RegExp) => screen.findByRole<HTMLButtonElement>("
 const click = async (name: string | RegExp) => user.click(await button(name));
 
 function open(tables: TableSummary[]): void {
-  service.listTables.mockResolvedValue({ connection, tables });
+  service.listTables.mockResolvedValue({ connection: FOLDER, namespaces: [], tables });
   render(<App />);
 }
 

@@ -1,6 +1,14 @@
 /** Service answers with only the fields that the interface reads. */
 
-import type { Operation, Review, Run, TableSummary, Task } from "../src/api/types";
+import type { Connection, Operation, Review, Run, TableSummary, Task } from "../src/api/types";
+
+export const FOLDER: Connection = {
+  name: "lake",
+  location: "/lake",
+  colour: null,
+  read_only: false,
+  databricks: null,
+};
 
 export function table(name: string, parts: Partial<TableSummary> = {}): TableSummary {
   const summary = {
@@ -15,7 +23,15 @@ export function table(name: string, parts: Partial<TableSummary> = {}): TableSum
 
 export function task(name: string, parts: Partial<Task> = {}): Task {
   const steps = ["Write", "Verify"].map((label) => ({ label, sql: null }));
-  return { name, fqn: `/lake/${name}`, verdict: { state: "ready" }, findings: [], steps, ...parts } as Task;
+  return {
+    name,
+    fqn: `/lake/${name}`,
+    site: null,
+    verdict: { state: "ready" },
+    findings: [],
+    steps,
+    ...parts,
+  } as Task;
 }
 
 export function review(tasks: Task[], phrase: string | null = null): Review {
@@ -32,6 +48,7 @@ export function operation(runs: Partial<Run>[]): Operation {
     duration_ms: 1,
     operation_id: "op",
     plan_digest: "digest",
+    unapplied: [],
   };
   return {
     operation_id: "op",

@@ -52,9 +52,11 @@ export function ProblemNotice({ problem, title, tone, onRetry, children }: Probl
   return (
     <Notice tone={tone ?? "failed"} title={title ?? message} actions={actions}>
       {title && <p>{message}</p>}
-      <p className="muted">
-        <Message text={problem.next_step} />
-      </p>
+      {problem.next_step && (
+        <p className="muted">
+          <Message text={problem.next_step} />
+        </p>
+      )}
       {children}
     </Notice>
   );

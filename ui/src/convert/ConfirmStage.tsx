@@ -1,6 +1,6 @@
 import { ArrowLeft } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Confirmation, Review } from "../api/types";
+import type { Confirmation, Review, Task } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Field, TextInput } from "../components/Fields";
@@ -8,11 +8,15 @@ import { Figures, Stage } from "../components/Layout";
 import { ApprovalFields, ApproveButton, useApproval } from "../operations/Approval";
 import { leftOut, planFigures, readyTasks } from "../operations/summaries";
 import { findingsOf } from "../operations/TaskFacts";
-import { STRATEGIES } from "../text/labels";
+import { strategyOf } from "../text/labels";
 import { count } from "../text/quantities";
 import { useWizard } from "./WizardProvider";
 
 const TABLES_LISTED = 6;
+
+function lacksUndo(task: Task): boolean {
+  return task.destructive || (task.site !== null && task.backup === null);
+}
 
 export function ConfirmStage({
   review,
@@ -24,7 +28,7 @@ export function ConfirmStage({
   const { savedPlan, note, approvedBy, change, run } = useWizard();
   const draft = useApproval(confirmation);
   // What cannot be taken back must not be among the tables left unlisted.
-  const ready = readyTasks(review.plan).sort((a, b) => Number(b.destructive) - Number(a.destructive));
+  const ready = readyTasks(review.plan).sort((a, b) => Number(lacksUndo(b)) - Number(lacksUndo(a)));
   const skipped = leftOut(review.plan);
 
   return (
@@ -37,11 +41,11 @@ export function ConfirmStage({
             {ready.slice(0, TABLES_LISTED).map((task) => (
               <li key={task.fqn} className="row">
                 <code className="clip grow">{task.name}</code>
-                {task.destructive && <StatusMark mark={{ tone: "failed", label: "No undo" }} />}
+                {lacksUndo(task) && <StatusMark mark={{ tone: "failed", label: "No undo" }} />}
                 {findingsOf(task, "loss").length > 0 && (
                   <StatusMark mark={{ tone: "warning", label: "Loss accepted" }} />
                 )}
-                <small>{task.strategy && STRATEGIES[task.strategy].label}</small>
+                <small>{strategyOf(task)?.label}</small>
                 <Route of={task} />
               </li>
             ))}

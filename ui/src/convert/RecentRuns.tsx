@@ -6,7 +6,7 @@ import { Route, StatusMark } from "../components/Badges";
 import { ProblemNotice } from "../components/Notices";
 import { useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
-import { runMark } from "../text/labels";
+import { attentionMark } from "../text/labels";
 import { shortDateTime } from "../text/quantities";
 
 /** `except` is an operation that is already in view. */
@@ -30,7 +30,7 @@ export function RecentRuns({ limit, except }: { limit: number; except?: Operatio
         <button key={run.run_id} onClick={() => showHistory({ openRunId: run.run_id })}>
           <code className="clip grow">{run.name}</code>
           <Route of={run} />
-          <StatusMark mark={runMark(run)} />
+          <StatusMark mark={attentionMark(run)} />
           <time dateTime={run.started_at}>{shortDateTime(run.started_at)}</time>
         </button>
       ))}

@@ -31,7 +31,10 @@ const SELECTS: { label: string; options: Options }[] = [
     label: "Action",
     options: [
       [{ kind: null }, "Any action"],
-      ...(["convert", "undo", "cleanup"] as const).map((kind): Options[0] => [{ kind }, KINDS[kind].verb]),
+      ...(["convert", "undo", "cleanup", "retry"] as const).map((kind): Options[0] => [
+        { kind },
+        KINDS[kind].verb,
+      ]),
     ],
   },
   {

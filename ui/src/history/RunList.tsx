@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { Run } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
 import { type Column, Grid } from "../components/Grid";
-import { KINDS, runMark } from "../text/labels";
+import { KINDS, attentionMark } from "../text/labels";
 import { duration, shortDateTime } from "../text/quantities";
 
 /** These stay when a run is open beside the list. */
@@ -21,7 +21,7 @@ const MAIN_COLUMNS: Column<Run>[] = [
       </code>
     ),
   },
-  { header: "Outcome", width: "120px", cell: (run) => <StatusMark mark={runMark(run)} /> },
+  { header: "Outcome", width: "120px", cell: (run) => <StatusMark mark={attentionMark(run)} /> },
 ];
 
 const ALL_COLUMNS: Column<Run>[] = [

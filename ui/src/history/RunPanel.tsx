@@ -9,7 +9,7 @@ import { RunActions, UndoBatchButton } from "../operations/RunActions";
 import { RunView } from "../operations/RunView";
 import { TaskHeader } from "../operations/TaskBrowser";
 import { useNavigation } from "../shell/NavigationProvider";
-import { KINDS, runMark } from "../text/labels";
+import { KINDS, attentionMark } from "../text/labels";
 
 interface RunPanelProps {
   runId: string;
@@ -46,7 +46,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
       {!detail && !problem && <Loading>Reading the run…</Loading>}
       {detail && (
         <article className="detail" tabIndex={0} aria-label={detail.run.name}>
-          <TaskHeader task={detail.task} mark={runMark(detail.run)} />
+          <TaskHeader task={detail.task} mark={attentionMark(detail.run)} />
           <RunActions run={detail.run}>
             {undoable.length > 1 && <UndoBatchButton operationId={detail.run.operation_id} />}
           </RunActions>

@@ -27,7 +27,7 @@ export function ApprovalFields({ draft }: { draft: ApprovalDraft }): ReactNode {
   const { reminder, phrase } = draft.confirmation;
   const prompt = (
     <>
-      This deletes files for good. Type <code className="phrase">{phrase}</code> to confirm.
+      This deletes data for good. Type <code className="phrase">{phrase}</code> to confirm.
     </>
   );
   return (

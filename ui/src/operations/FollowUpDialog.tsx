@@ -11,15 +11,17 @@ import { runMark } from "../text/labels";
 import { count } from "../text/quantities";
 import { ApprovalFields, ApproveButton, NoteInput, useApproval } from "./Approval";
 import { OperationResult } from "./OperationResult";
-import { useOperations } from "./OperationsProvider";
+import { type PlannedFollowUp, useOperations } from "./OperationsProvider";
 import { PlanView } from "./PlanView";
 import { RunProgress } from "./RunProgress";
 import { RunView } from "./RunView";
 import { TaskBrowser } from "./TaskBrowser";
 
-const TITLES = { undo: "Undo", cleanup: "Clean up backups", resume: "Resume" };
+const TITLES = { undo: "Undo", cleanup: "Clean up backups", retry: "Retry", resume: "Resume" };
 
-/** Previews an undo, a cleanup or a resumption, then follows it to its result. */
+const PLANNERS = { undo: api.planUndo, cleanup: api.planCleanup, retry: api.planRetry };
+
+/** Previews an undo, a cleanup, a retry or a resumption, then follows it to its result. */
 export function FollowUpDialog(): ReactNode {
   const { followUp, followUpRunner, closeFollowUp } = useOperations();
   if (!followUp) return null;
@@ -65,16 +67,8 @@ function Unanswered({ query: { problem, reload } }: { query: Query<unknown> }): 
   );
 }
 
-function PlanPreview({
-  action,
-  selection,
-}: {
-  action: "undo" | "cleanup";
-  selection: RunSelection;
-}): ReactNode {
-  const query = useQuery(
-    useCallback(() => (action === "undo" ? api.planUndo : api.planCleanup)(selection), [action, selection]),
-  );
+function PlanPreview({ action, selection }: { action: PlannedFollowUp; selection: RunSelection }): ReactNode {
+  const query = useQuery(useCallback(() => PLANNERS[action](selection), [action, selection]));
   const review = query.data;
   if (!review) return <Unanswered query={query} />;
   return (
@@ -83,7 +77,9 @@ function PlanPreview({
         <PlanView plan={review.plan} />
       ) : (
         <Empty icon={CircleCheck} title="Nothing to do">
-          No conversion here still has a backup.
+          {action === "retry"
+            ? "No table here still lacks anything."
+            : "No conversion here still has a backup."}
         </Empty>
       )}
       {review.confirmation ? <Approve review={review} confirmation={review.confirmation} /> : <CloseFooter />}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Operation, Run } from "../api/types";
 import { Notice } from "../components/Notices";
-import { runMark } from "../text/labels";
+import { attentionMark } from "../text/labels";
 import { RunView } from "./RunView";
 import { headline } from "./summaries";
 import { TaskBrowser } from "./TaskBrowser";
@@ -23,7 +23,7 @@ export function OperationResult({ operation, actions, aside }: OperationResultPr
       </div>
       <TaskBrowser
         items={operation.runs}
-        describe={({ run, task }) => ({ task, mark: runMark(run) })}
+        describe={({ run, task }) => ({ task, mark: attentionMark(run) })}
         aside={aside}
       >
         {(detail) => (

@@ -3,9 +3,11 @@ import type { RunSelection } from "../api/types";
 import { requiredContext } from "../components/context";
 import { type Runner, useRunner } from "./useRunner";
 
+export type PlannedFollowUp = "undo" | "cleanup" | "retry";
+
 /** Something done to runs that have already happened. */
 export type FollowUp =
-  { action: "undo" | "cleanup"; selection: RunSelection } | { action: "resume"; operationId: string };
+  { action: PlannedFollowUp; selection: RunSelection } | { action: "resume"; operationId: string };
 
 export const CLEAN_UP_ALL: FollowUp = { action: "cleanup", selection: { operation_id: null, tables: [] } };
 

@@ -1,4 +1,4 @@
-import { Play, Trash2, Undo2 } from "lucide-react";
+import { Play, RotateCw, Trash2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../api/types";
 import { Button } from "../components/Button";
@@ -10,14 +10,21 @@ export function RunActions({ run, children }: { run: Run; children?: ReactNode }
   const selection = { operation_id: run.operation_id, tables: [run.fqn] };
   const undo = (): void => openFollowUp({ action: "undo", selection });
   // The undo's preview gives the service's own reason.
-  const unexplained = run.outcome === "converted" && !run.can_undo && run.backup === "kept";
-  if (!run.can_resume && !run.can_undo && !run.can_clean_up && !unexplained && !children) return null;
+  const unexplained =
+    run.outcome === "converted" && !run.can_undo && (run.backup === "kept" || run.backup === "needless");
+  const hasActions = run.can_resume || run.can_retry || run.can_undo || run.can_clean_up || unexplained;
+  if (!hasActions && !children) return null;
 
   return (
     <div className="row wrap">
       {run.can_resume && (
         <Button icon={Play} onPress={() => openFollowUp({ action: "resume", operationId: run.operation_id })}>
           Resume…
+        </Button>
+      )}
+      {run.can_retry && (
+        <Button icon={RotateCw} onPress={() => openFollowUp({ action: "retry", selection })}>
+          Retry…
         </Button>
       )}
       {(run.can_undo || unexplained) && (

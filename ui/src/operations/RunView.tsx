@@ -3,8 +3,9 @@ import type { ReactNode } from "react";
 import type { Run, RunDetail, Verification } from "../api/types";
 import { Copyable } from "../components/Copy";
 import { Fact, Facts, type Figure, Figures } from "../components/Layout";
+import { Message } from "../components/Message";
 import { Notice, ProblemNotice } from "../components/Notices";
-import { BACKUPS, OUTCOMES } from "../text/labels";
+import { describeBackup, OUTCOMES } from "../text/labels";
 import { dateTime, duration, number } from "../text/quantities";
 import { FindingFacts, ImpactFacts, PlannedSteps, RecordedSteps } from "./TaskFacts";
 
@@ -13,6 +14,12 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
   return (
     <>
       <RunProblem run={run} />
+      <Unapplied run={run} />
+      {run.is_pulled && (
+        <Notice tone="neutral" title="Run on another machine">
+          <p>This row came from the audit table. Its steps and its undo are on that machine.</p>
+        </Notice>
+      )}
       {task.verdict.state === "already" && <Notice tone="neutral" title={task.verdict.reason} />}
       {run.verification && <Verified verification={run.verification} />}
       <Facts>
@@ -21,9 +28,19 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
         ) : (
           <RecordedSteps steps={steps} ended={run.status !== "running"} />
         )}
-        {run.backup && <Fact label="Backup">{BACKUPS[run.backup]}</Fact>}
+        {run.backup && <Fact label="Backup">{describeBackup(run.backup, run)}</Fact>}
         <ImpactFacts task={task} />
         <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
+        {run.workspace && (
+          <Fact label="Workspace">
+            <Copyable text={run.workspace} what="the workspace's URL" />
+          </Fact>
+        )}
+        {run.is_audit_queued && (
+          <Fact label="Audit table">
+            Not written yet. The row is queued, and is sent when History is refreshed.
+          </Fact>
+        )}
         <Fact label="Run">
           By {run.run_by} on {dateTime(run.started_at)}, in {duration(run.duration_ms)}.
         </Fact>
@@ -32,9 +49,11 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
         <Fact label="Operation">
           <Copyable text={run.operation_id} what="the operation id" />
         </Fact>
-        <Fact label="Plan digest">
-          <Copyable text={run.plan_digest} what="the plan digest" limit={24} />
-        </Fact>
+        {run.plan_digest && (
+          <Fact label="Plan digest">
+            <Copyable text={run.plan_digest} what="the plan digest" limit={24} />
+          </Fact>
+        )}
       </Facts>
     </>
   );
@@ -52,12 +71,23 @@ export function RunProblem({ run: { problem, failed_step, outcome } }: { run: Ru
   );
 }
 
+function Unapplied({ run: { unapplied } }: { run: Run }): ReactNode {
+  if (unapplied.length === 0) return null;
+  return (
+    <Notice tone="warning" title="Not carried over to the new table">
+      {unapplied.map((warning) => (
+        <p key={warning}>
+          <Message text={warning} />
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
 function Verified({ verification }: { verification: Verification }): ReactNode {
-  const figures: Figure[] = [
-    ["Rows", number(verification.rows)],
-    ["Files", number(verification.files)],
-    ["Columns", number(verification.columns)],
-  ];
+  const figures: Figure[] = [["Rows", number(verification.rows)]];
+  if (verification.files !== null) figures.push(["Files", number(verification.files)]);
+  figures.push(["Columns", number(verification.columns)]);
   if (verification.rows_checksummed > 0)
     figures.push(["Rows checksummed", number(verification.rows_checksummed)]);
   return (

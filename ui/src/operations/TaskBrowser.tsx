@@ -104,7 +104,13 @@ export function TaskHeader({ task, mark }: { task: Task; mark: Mark }): ReactNod
         <span className="grow" />
         <StatusMark mark={mark} />
       </div>
-      <Copyable text={task.fqn} what="the table's path" />
+      {task.site ? (
+        <small>
+          In {task.site.connection}, at {task.site.host}
+        </small>
+      ) : (
+        <Copyable text={task.fqn} what="the table's path" />
+      )}
     </header>
   );
 }

@@ -3,18 +3,21 @@
 import type { ReactNode } from "react";
 import type { FindingKind, Impact, Progress, StepRecord, Task } from "../api/types";
 import { ToneIcon } from "../components/Badges";
+import { CopyButton } from "../components/Copy";
 import { Fact } from "../components/Layout";
 import { Message } from "../components/Message";
-import { OUTCOMES, STEP_STATES, STRATEGIES } from "../text/labels";
+import { OUTCOMES, STEP_STATES, strategyOf } from "../text/labels";
 import { bytes, count, duration, number } from "../text/quantities";
 
-export function ImpactFacts({ task: { strategy, impact } }: { task: Task }): ReactNode {
+export function ImpactFacts({ task }: { task: Task }): ReactNode {
+  const { impact } = task;
+  const strategy = strategyOf(task);
   return (
     <>
       {strategy && (
         <Fact label="Strategy">
           <p>
-            <strong>{STRATEGIES[strategy].label}.</strong> {STRATEGIES[strategy].meaning}
+            <strong>{strategy.label}.</strong> {strategy.meaning}
           </p>
         </Fact>
       )}
@@ -88,13 +91,27 @@ export function FindingFacts({ task, except }: { task: Task; except?: FindingKin
   });
 }
 
+function Statement({ label, sql }: { label: string; sql: string }): ReactNode {
+  return (
+    <div className="statement">
+      <pre tabIndex={0}>{sql}</pre>
+      <CopyButton text={sql} label={`Copy the statement: ${label}`} />
+    </div>
+  );
+}
+
 export function PlannedSteps({ task }: { task: Task }): ReactNode {
   if (task.steps.length === 0) return null;
   return (
     <Fact label="Steps">
       <ol className="steps planned">
         {task.steps.map((step, index) => (
-          <li key={index}>{step.label}</li>
+          <li key={index}>
+            <div className="grow">
+              {step.label}
+              {step.sql && <Statement label={step.label} sql={step.sql} />}
+            </div>
+          </li>
         ))}
       </ol>
     </Fact>
@@ -114,10 +131,17 @@ export function RecordedSteps({ steps, within, ended }: RecordedStepsProps): Rea
   return (
     <Fact label="Steps">
       <ol className="steps">
-        {steps.map(({ label, state, duration_ms }, index) => (
+        {steps.map(({ label, sql, state, duration_ms }, index) => (
           <li key={index}>
             <ToneIcon tone={marks[state].tone} />
-            <span className="grow">{label}</span>
+            {sql ? (
+              <details className="grow">
+                <summary>{label}</summary>
+                <Statement label={label} sql={sql} />
+              </details>
+            ) : (
+              <span className="grow">{label}</span>
+            )}
             <small>
               {state === "started" && within
                 ? `${number(within.done)} of ${number(within.total)}`

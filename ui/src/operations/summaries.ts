@@ -29,6 +29,12 @@ export function planFigures(plan: Plan): Figure[] {
   const ready = readyTasks(plan);
   const tables: Figure = ["Tables ready", `${number(ready.length)} of ${number(plan.tasks.length)}`];
   if (plan.kind !== "convert") return [tables];
+  // A warehouse's tables are not read for a plan, so their rows and bytes are unknown.
+  if (plan.tasks.some((task) => task.site)) {
+    const copies = ready.filter((task) => task.strategy?.startsWith("ctas_")).length;
+    const statements = sum(ready, (task) => task.steps.filter((step) => step.sql).length);
+    return [tables, ["Tables to copy", number(copies)], ["Statements", number(statements)]];
+  }
   const impacts = ready.flatMap((task) => task.impact ?? []);
   return [
     tables,
@@ -51,7 +57,7 @@ function tally(marks: readonly Mark[]): string {
     .join(", ");
 }
 
-const ACHIEVEMENTS = { convert: "converted", undo: "restored", cleanup: "cleaned up" };
+const ACHIEVEMENTS = { convert: "converted", undo: "restored", cleanup: "cleaned up", retry: "completed" };
 
 export interface Headline {
   tone: Tone;
@@ -84,6 +90,14 @@ export function headline(operation: Operation): Headline {
     };
   }
   const title = `${count(done, "table")} ${ACHIEVEMENTS[kind]}${kind === "convert" ? " and verified" : ""}`;
+  const lacking = runs.filter((run) => run.unapplied.length > 0).length;
+  if (lacking > 0) {
+    return {
+      tone: "warning",
+      title,
+      detail: `Something was not carried over to ${count(lacking, "table")}.`,
+    };
+  }
   return { tone: "done", title, detail: done === runs.length ? "" : detail };
 }
 

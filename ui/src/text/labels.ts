@@ -9,6 +9,7 @@ import type {
   StepState,
   Strategy,
   TableFormat,
+  Task,
 } from "../api/types";
 
 export type Tone = "done" | "warning" | "failed" | "running" | "waiting" | "neutral";
@@ -28,16 +29,45 @@ export const FORMATS: Record<TableFormat, string> = {
 /** The formats that filters offer. */
 export const CONVERTIBLE_FORMATS: TableFormat[] = ["DELTA", "ICEBERG", "PARQUET"];
 
-export const STRATEGIES: Record<Strategy, { label: string; meaning: string }> = {
+interface StrategyText {
+  label: string;
+  meaning: string;
+}
+
+function copyAs(format: TableFormat): StrategyText {
+  return {
+    label: "Copy",
+    meaning: `The warehouse copies every row into a new ${FORMATS[format]} table, which is verified and takes over the name.`,
+  };
+}
+
+const STRATEGIES: Record<Strategy, StrategyText> = {
   metadata: { label: "Metadata only", meaning: "New metadata over the same data files." },
   rewrite: { label: "Rewrite", meaning: "New metadata, and the files below are written again." },
   uniform: { label: "Uniform", meaning: "The table stays Delta, and Iceberg readers can read it too." },
+  convert_to_delta: {
+    label: "In place",
+    meaning: "CONVERT TO DELTA writes a Delta log over the same data files.",
+  },
+  ctas_delta: copyAs("DELTA"),
+  ctas_iceberg: copyAs("ICEBERG"),
+  ctas_parquet: copyAs("PARQUET"),
 };
+
+const WORKSPACE_UNIFORM: StrategyText = {
+  label: "UniForm",
+  meaning: "The table stays Delta, and Databricks keeps Iceberg metadata beside it for other readers.",
+};
+
+export function strategyOf({ strategy, site }: Task): StrategyText | null {
+  return site && strategy === "uniform" ? WORKSPACE_UNIFORM : strategy && STRATEGIES[strategy];
+}
 
 export const KINDS: Record<OperationKind, { verb: string; ongoing: string }> = {
   convert: { verb: "Convert", ongoing: "Converting" },
   undo: { verb: "Undo", ongoing: "Restoring" },
   cleanup: { verb: "Clean up", ongoing: "Cleaning up" },
+  retry: { verb: "Retry", ongoing: "Retrying" },
 };
 
 export const OUTCOMES: Record<Outcome, Mark> = {
@@ -46,6 +76,7 @@ export const OUTCOMES: Record<Outcome, Mark> = {
   converted: { label: "Converted", tone: "done" },
   restored: { label: "Restored", tone: "done" },
   cleaned: { label: "Cleaned up", tone: "done" },
+  retried: { label: "Retried", tone: "done" },
   dry_run: { label: "Dry run", tone: "neutral" },
   already: { label: "Nothing to do", tone: "neutral" },
   refused: { label: "Refused", tone: "warning" },
@@ -60,6 +91,7 @@ export const STATUSES: Record<Status, string> = {
   converted: "Converted",
   restored: "Restored",
   cleaned: "Cleaned up",
+  retried: "Retried",
   skipped: "Skipped",
   failed: "Failed",
 };
@@ -72,11 +104,22 @@ export const STEP_STATES: Record<StepState, Mark> = {
   rolled_back: { label: "Rolled back", tone: "warning" },
 };
 
-export const BACKUPS: Record<Backup, string> = {
+const BACKUPS: Record<Backup, string> = {
   kept: "Kept in the table's folder.",
+  needless: "None is needed to undo this conversion.",
   restored: "Put back: this conversion was undone.",
   deleted: "Deleted: this conversion can no longer be undone.",
 };
+
+export function describeBackup(backup: Backup, { workspace }: Run): string {
+  return backup === "kept" && workspace ? "Kept in the same schema, under another name." : BACKUPS[backup];
+}
+
+/** Also warns of a conversion that left something behind, which still counts as converted. */
+export function attentionMark(run: Run): Mark {
+  const mark = runMark(run);
+  return mark.tone === "done" && run.unapplied.length > 0 ? { ...mark, tone: "warning" } : mark;
+}
 
 /** A conversion that was later undone must not read as if the table were still converted. */
 export function runMark(run: Run): Mark {

@@ -1,45 +1,13 @@
-//! Commands that forward to the service method of the same name.
-
-use std::path::PathBuf;
+//! Commands that plan, run and recall operations. Each forwards to the service method of the same name.
 
 use lakeshift_core::{
-    Connection, ConvertRequest, HistoryFilter, HistoryPage, Operation, Problem, Review, RunDetail, RunEvent,
-    RunRequest, RunSelection, TableListing,
+    ConvertRequest, HistoryFilter, HistoryPage, HistorySync, Operation, Problem, Review, RunDetail, RunEvent,
+    RunRequest, RunSelection,
 };
 use tauri::State;
 use tauri::ipc::Channel;
 
 use crate::backend::Backend;
-
-#[tauri::command]
-pub async fn connections(backend: State<'_, Backend>) -> Result<Vec<Connection>, Problem> {
-    backend.call(|service| service.connections()).await
-}
-
-#[tauri::command]
-pub async fn open_folder(backend: State<'_, Backend>, path: PathBuf) -> Result<Connection, Problem> {
-    backend.call(move |service| service.open_folder(&path)).await
-}
-
-#[tauri::command]
-pub async fn forget_connection(backend: State<'_, Backend>, name: String) -> Result<(), Problem> {
-    backend.call(move |service| service.forget_connection(&name)).await
-}
-
-#[tauri::command]
-pub async fn default_sample_folder(backend: State<'_, Backend>) -> Result<PathBuf, Problem> {
-    backend.call(|service| Ok(service.default_sample_folder())).await
-}
-
-#[tauri::command]
-pub async fn create_sample(backend: State<'_, Backend>, path: PathBuf) -> Result<Connection, Problem> {
-    backend.call(move |service| service.create_sample(&path)).await
-}
-
-#[tauri::command]
-pub async fn list_tables(backend: State<'_, Backend>, connection: String) -> Result<TableListing, Problem> {
-    backend.call(move |service| service.list_tables(Some(&connection), None)).await
-}
 
 #[tauri::command]
 pub async fn plan_convert(backend: State<'_, Backend>, request: ConvertRequest) -> Result<Review, Problem> {
@@ -54,6 +22,16 @@ pub async fn plan_undo(backend: State<'_, Backend>, selection: RunSelection) -> 
 #[tauri::command]
 pub async fn plan_cleanup(backend: State<'_, Backend>, selection: RunSelection) -> Result<Review, Problem> {
     backend.call(move |service| service.plan_cleanup(&selection)).await
+}
+
+#[tauri::command]
+pub async fn plan_retry(backend: State<'_, Backend>, selection: RunSelection) -> Result<Review, Problem> {
+    backend.call(move |service| service.plan_retry(&selection)).await
+}
+
+#[tauri::command]
+pub async fn plan_sql(backend: State<'_, Backend>, digest: String) -> Result<String, Problem> {
+    backend.call(move |service| service.plan_sql(&digest)).await
 }
 
 #[tauri::command]
@@ -87,6 +65,11 @@ pub async fn cancel(backend: State<'_, Backend>, operation_id: String) -> Result
 #[tauri::command]
 pub async fn history(backend: State<'_, Backend>, filter: HistoryFilter) -> Result<HistoryPage, Problem> {
     backend.call(move |service| service.history(&filter)).await
+}
+
+#[tauri::command]
+pub async fn sync_history(backend: State<'_, Backend>, may_start: bool) -> Result<HistorySync, Problem> {
+    backend.call(move |service| service.sync_history(may_start)).await
 }
 
 #[tauri::command]
