@@ -17,8 +17,12 @@ journey("a saved plan is opened and run, with its approver", async ({ app, deskt
   await app.sees("Saved the plan");
 
   await app.click("Back");
-  await app.click("Folder: lake");
-  await app.click("Forget lake");
+  await app.click("Connection: lake");
+  await app.click("Manage connections");
+  await app.click("Remove…");
+  await app.click("Remove");
+  await app.sees("No connections yet");
+  await app.click("Convert");
   await app.click("Open a saved plan…");
   await answerFileDialog(desktop, "Open a saved plan", file);
   await app.sees("Saved plan, made by");

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ToastProvider } from "./components/Toasts";
 import { WizardProvider } from "./convert/WizardProvider";
-import { FoldersProvider } from "./folders/FoldersProvider";
+import { ConnectionsProvider } from "./connections/ConnectionsProvider";
 import { OperationsProvider } from "./operations/OperationsProvider";
 import { CrashBoundary } from "./shell/CrashBoundary";
 import { NavigationProvider } from "./shell/NavigationProvider";
@@ -15,11 +15,11 @@ export function App(): ReactNode {
         <ToastProvider>
           <NavigationProvider>
             <OperationsProvider>
-              <FoldersProvider>
+              <ConnectionsProvider>
                 <WizardProvider>
                   <Shell />
                 </WizardProvider>
-              </FoldersProvider>
+              </ConnectionsProvider>
             </OperationsProvider>
           </NavigationProvider>
         </ToastProvider>

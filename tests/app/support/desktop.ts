@@ -1,11 +1,11 @@
 /** A private desktop for one journey: a display, a session bus and a WebDriver server. */
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { vi } from "vitest";
+import { expect, vi } from "vitest";
 
 /** It lists no service folders, so it starts no portal or keyring. */
 function busConfig(folder: string): string {
@@ -20,8 +20,9 @@ export class Desktop {
   /** Nothing but PATH is inherited, so that no journey can reach a real account. */
   readonly env: NodeJS.ProcessEnv;
   driverPort = 0;
+  /** Everything that its programs, the app among them, have printed. */
+  log = "";
   private readonly started: ChildProcess[] = [];
-  private log = "";
 
   constructor(private readonly root: string) {
     this.env = {
@@ -31,6 +32,9 @@ export class Desktop {
       HOME: join(root, "home"),
       LAKESHIFT_HOME: join(root, "state"),
       XDG_RUNTIME_DIR: join(root, "run"),
+      TMPDIR: join(root, "tmp"),
+      // A program that opens nothing: a journey follows a sign-in link itself.
+      BROWSER: "true",
       NO_AT_BRIDGE: "1",
       TAURI_WEBVIEW_AUTOMATION: "true",
       AWS_EC2_METADATA_DISABLED: "true",
@@ -38,7 +42,7 @@ export class Desktop {
       AWS_ACCESS_KEY_ID: "dummy",
       AWS_SECRET_ACCESS_KEY: "dummy",
     };
-    for (const folder of ["home", "run"]) mkdirSync(join(root, folder), { mode: 0o700 });
+    for (const folder of ["home", "run", "tmp"]) mkdirSync(join(root, folder), { mode: 0o700 });
   }
 
   async start(): Promise<void> {
@@ -63,6 +67,28 @@ export class Desktop {
     await vi.waitFor(() => fetch(`http://127.0.0.1:${this.driverPort}/status`), { timeout: 30_000 });
   }
 
+  /** A real, unlocked keyring on this desktop's bus, with its store in this desktop's home. */
+  async startKeyring(): Promise<void> {
+    const keyring = await this.launch("gnome-keyring-daemon", [
+      "--foreground",
+      "--unlock",
+      "--components=secrets",
+    ]);
+    keyring.stdin?.end("password");
+    const ask = [
+      "--session",
+      "--print-reply",
+      "--dest=org.freedesktop.secrets",
+      "/org/freedesktop/secrets/collection/login",
+      "org.freedesktop.DBus.Properties.Get",
+      "string:org.freedesktop.Secret.Collection",
+      "string:Locked",
+    ];
+    const askIfLocked = () =>
+      execFileSync("dbus-send", ask, { env: this.env, encoding: "utf8", stdio: "pipe" });
+    await vi.waitFor(() => expect(askIfLocked()).toContain("boolean false"), { timeout: 30_000 });
+  }
+
   /** Ends each program with whatever it started, newest first. */
   async stop(): Promise<void> {
     for (const child of this.started.splice(0).reverse()) {
@@ -77,9 +103,9 @@ export class Desktop {
       cwd: this.root,
       env: this.env,
       detached: true,
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: "pipe",
     });
-    child.stderr.on("data", (text) => (this.log += text));
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (this.log += text));
     await once(child, "spawn").catch((cause) => {
       throw new Error(`The journeys need ${program}, which scripts/test installs`, { cause });
     });

@@ -16,3 +16,14 @@ export function fingerprint(folder: string): Record<string, string> {
   });
   return Object.fromEntries(entries);
 }
+
+/** The files under a folder that hold the text, in UTF-8 or, as a web view stores it, in UTF-16. */
+export function filesHolding(folder: string, text: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
+    .filter((path) => {
+      const bytes = readFileSync(path);
+      return bytes.includes(text) || bytes.includes(text, 0, "utf16le");
+    });
+}

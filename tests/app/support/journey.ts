@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { App } from "./app";
 import { Desktop } from "./desktop";
+import { Warehouse } from "./warehouse";
 
 export function builtBinary(variable: string): string {
   const path = process.env[variable];
@@ -22,9 +23,10 @@ interface Fixtures {
   cli: <T>(...args: string[]) => T;
   /** A folder holding the sample's tables, which the app has not opened. */
   lake: string;
-  /** For a journey that has something to arrange before the app starts. */
+  /** For a journey that has something to arrange before the app starts. A second call restarts the app. */
   launch: () => Promise<App>;
   app: App;
+  warehouse: Warehouse;
 }
 
 function runCli(env: NodeJS.ProcessEnv, args: string[]) {
@@ -60,10 +62,19 @@ export const journey = test.extend<Fixtures>({
   },
   launch: async ({ desktop }, use) => {
     let app: App | undefined;
-    await use(async () => (app = await App.launch(desktop, builtBinary("LAKESHIFT_APP"))));
-    const violation = await app?.policyViolation();
-    await app?.browser.deleteSession();
-    expect(violation ?? null).toBeNull();
+    async function close(): Promise<void> {
+      const violation = await app?.policyViolation();
+      await app?.browser.deleteSession();
+      app = undefined;
+      expect(violation ?? null).toBeNull();
+    }
+    await use(async () => {
+      await close();
+      return (app = await App.launch(desktop, builtBinary("LAKESHIFT_APP")));
+    });
+    await close();
   },
   app: async ({ launch }, use) => use(await launch()),
+  // eslint-disable-next-line no-empty-pattern -- As above.
+  warehouse: async ({}, use) => use(await Warehouse.join()),
 });

@@ -5,7 +5,14 @@ import { Button } from "./Button";
 
 const ICONS = { idle: Copy, copied: Check, failed: X };
 
-export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
+interface CopyButtonProps {
+  text: string;
+  label: string;
+  /** Whether the label is shown beside the icon. */
+  labelled?: boolean;
+}
+
+export function CopyButton({ text, label, labelled }: CopyButtonProps): ReactNode {
   const [state, setState] = useState<keyof typeof ICONS>("idle");
   useEffect(() => {
     const timer = setTimeout(() => setState("idle"), 1500);
@@ -19,7 +26,11 @@ export function CopyButton({ text, label }: { text: string; label: string }): Re
     );
   }
   const name = { idle: label, copied: "Copied", failed: "Could not copy" }[state];
-  return <Button variant="quiet" icon={ICONS[state]} aria-label={name} onPress={copy} />;
+  return (
+    <Button variant={labelled ? "plain" : "quiet"} icon={ICONS[state]} aria-label={name} onPress={copy}>
+      {labelled && label}
+    </Button>
+  );
 }
 
 /** A path or id, shortened in the middle and copied whole. */

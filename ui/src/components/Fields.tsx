@@ -68,11 +68,20 @@ export function focusSearch(): void {
   search?.select();
 }
 
-export function Field({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+interface FieldProps {
+  label: ReactNode;
+  hint?: string;
+  /** Takes a whole row of a grid of fields. */
+  wide?: boolean;
+  children: ReactNode;
+}
+
+export function Field({ label, hint, wide, children }: FieldProps): ReactNode {
   return (
-    <label className="field">
+    <label className={wide ? "field wide" : "field"}>
       <span>{label}</span>
       {children}
+      {hint && <small>{hint}</small>}
     </label>
   );
 }
@@ -105,6 +114,10 @@ interface CheckboxProps extends Omit<InputProps, "checked"> {
   checked: boolean | "mixed";
   onChange: (checked: boolean) => void;
   hint?: string;
+}
+
+export function Switch(props: CheckboxProps): ReactNode {
+  return <Checkbox {...props} role="switch" />;
 }
 
 export function Checkbox({ checked, onChange, hint, children, ...props }: CheckboxProps): ReactNode {

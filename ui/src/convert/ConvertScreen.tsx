@@ -1,7 +1,7 @@
 import { Check, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Screen } from "../components/Layout";
-import { useFolders } from "../folders/FoldersProvider";
+import { useConnections } from "../connections/ConnectionsProvider";
 import { useOperations } from "../operations/OperationsProvider";
 import { RunProgress } from "../operations/RunProgress";
 import { isDryRun } from "../operations/summaries";
@@ -22,7 +22,7 @@ const STAGES: Record<WizardStage, string> = {
 
 export function ConvertScreen(): ReactNode {
   const { stage, confirming, openSavedPlan } = useWizard();
-  const { current } = useFolders();
+  const { current } = useConnections();
   const { state, cancel } = useOperations().wizardRunner;
   if (stage === "pick" && !current) return <WelcomeScreen onOpenPlan={openSavedPlan} />;
   const dryRun =
@@ -32,7 +32,7 @@ export function ConvertScreen(): ReactNode {
 
   return (
     <Screen title="Convert" tools={<Stepper current={stage} dryRun={dryRun} />}>
-      {stage === "pick" && <PickStage key={current?.location} />}
+      {stage === "pick" && <PickStage key={current?.name} />}
       {stage === "review" && <ReviewStage />}
       {stage === "confirm" && confirming?.confirmation && (
         <ConfirmStage review={confirming} confirmation={confirming.confirmation} />

@@ -1,17 +1,21 @@
-import { ArrowRight, FileInput, FolderSearch, RefreshCw, SearchX } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
-import type { TableSummary } from "../api/types";
+import { FileInput, RefreshCw } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { api } from "../api/commands";
+import type { Problem } from "../api/types";
+import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
-import { SearchInput, Select } from "../components/Fields";
-import { Footer, Stage } from "../components/Layout";
-import { Empty, Loading, ProblemNotice } from "../components/Notices";
-import { useFolders } from "../folders/FoldersProvider";
-import { useShortcut } from "../shell/shortcuts";
+import { SearchInput } from "../components/Fields";
+import { Stage } from "../components/Layout";
+import { Loading, ProblemNotice } from "../components/Notices";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { useNavigation } from "../shell/NavigationProvider";
 import { CONVERTIBLE_FORMATS, FORMATS } from "../text/labels";
-import { bytes, count, number, sum } from "../text/quantities";
-import { pick } from "./picks";
+import { number } from "../text/quantities";
+import { CatalogTree } from "./CatalogTree";
+import { NoTables } from "./NoTables";
 import { RecentRuns } from "./RecentRuns";
-import { inGroup, isEligible, searchTables, type TableGroup } from "./tableFilter";
+import { SelectionBar } from "./SelectionBar";
+import { inGroup, searchTables, type TableGroup } from "./tableFilter";
 import { TableList } from "./TableList";
 import { useWizard } from "./WizardProvider";
 
@@ -23,10 +27,32 @@ const GROUPS: [TableGroup, string][] = [
 ];
 
 export function PickStage(): ReactNode {
-  const { listing, search, group, picks, change, openSavedPlan } = useWizard();
-  const tables = listing.data?.tables;
-  const found = useMemo(() => searchTables(tables ?? [], search), [tables, search]);
-  const shown = useMemo(() => inGroup(found, group, picks), [found, group, picks]);
+  const { listing, seenTables, schema, search, group, picks, change, openSavedPlan } = useWizard();
+  const { current } = useConnections();
+  const workspace = current?.databricks ? current : null;
+  const [rereads, setRereads] = useState(0);
+  const catalogs = useQuery(
+    useMemo(() => workspace && (() => api.listTables(workspace.name)), [workspace]),
+    rereads,
+  );
+  const tables = listing.data;
+  // The selection spans schemas; every other group is of the open one.
+  const groups = useMemo(
+    () =>
+      new Map(
+        GROUPS.map(([name]) => [
+          name,
+          inGroup(searchTables(name === "picked" ? seenTables : (tables ?? []), search), name, picks),
+        ]),
+      ),
+    [tables, seenTables, search, picks],
+  );
+  const shown = groups.get(group) ?? [];
+
+  function reread(): void {
+    setRereads(rereads + 1);
+    listing.reload();
+  }
 
   return (
     <Stage label="Pick">
@@ -35,114 +61,67 @@ export function PickStage(): ReactNode {
         <div className="segments" role="group" aria-label="Show">
           {GROUPS.map(([name, label]) => (
             <button key={name} aria-pressed={name === group} onClick={() => change({ group: name })}>
-              {label} {tables && <small>{number(inGroup(found, name, picks).length)}</small>}
+              {label} {tables && <small>{number(groups.get(name)?.length ?? 0)}</small>}
             </button>
           ))}
         </div>
         <span className="grow" />
         <Button
           icon={RefreshCw}
-          aria-label="Read the folder again"
-          isPending={listing.loading}
-          onPress={listing.reload}
+          aria-label={workspace ? "Read the catalog again" : "Read the folder again"}
+          isPending={listing.loading || catalogs.loading}
+          onPress={reread}
         />
         <Button icon={FileInput} onPress={openSavedPlan}>
           Open plan…
         </Button>
       </div>
-      {listing.problem && (
+      {catalogs.problem && <CatalogProblem problem={catalogs.problem} onRetry={reread} />}
+      {listing.problem && !catalogs.problem && (
         <ProblemNotice
-          title="The folder could not be read"
+          title={`The ${workspace ? "schema" : "folder"} could not be read`}
           problem={listing.problem}
           onRetry={listing.reload}
         />
       )}
-      {shown.length > 0 ? <TableList tables={shown} /> : <NoTables />}
+      <div className="browser">
+        {workspace && catalogs.data && (
+          <CatalogTree connection={workspace} catalogs={catalogs.data.namespaces} revision={rereads} />
+        )}
+        {workspace && !catalogs.data ? (
+          catalogs.loading && <Loading>Listing the catalogs of {workspace.name}…</Loading>
+        ) : (
+          <div className="stage grow">
+            {shown.length > 0 ? (
+              <TableList
+                tables={shown}
+                inWorkspace={workspace !== null}
+                parent={group === "picked" ? null : schema}
+              />
+            ) : (
+              <NoTables />
+            )}
+          </div>
+        )}
+      </div>
       <RecentRuns limit={3} />
-      <SelectionBar tables={tables ?? []} shown={shown} />
+      <SelectionBar tables={seenTables} shown={shown} />
     </Stage>
   );
 }
 
-function NoTables(): ReactNode {
-  const { listing, change } = useWizard();
-  const { current, showDialog } = useFolders();
-  if (!listing.data) {
-    return listing.problem ? (
-      <span className="grow" />
-    ) : (
-      <Loading>Looking for tables in {current?.name}…</Loading>
-    );
+function CatalogProblem({ problem, onRetry }: { problem: Problem; onRetry: () => void }): ReactNode {
+  const { current, show } = useConnections();
+  const { goTo } = useNavigation();
+  function showConnection(): void {
+    if (current) show(current);
+    goTo("connections");
   }
-  const total = listing.data.tables.length;
-  return total === 0 ? (
-    <Empty
-      icon={FolderSearch}
-      title="No tables in this folder"
-      action={<Button onPress={() => showDialog("open")}>Open another folder…</Button>}
-    >
-      Lakeshift found no Delta log, Iceberg metadata or Parquet files here.
-    </Empty>
-  ) : (
-    <Empty
-      icon={SearchX}
-      title="No tables match"
-      action={<Button onPress={() => change({ search: "", group: "all" })}>Show all tables</Button>}
-    >
-      The search or the filter hides the {count(total, "table")} in this folder.
-    </Empty>
-  );
-}
-
-function SelectionBar({ tables, shown }: { tables: TableSummary[]; shown: TableSummary[] }): ReactNode {
-  const { picks, change } = useWizard();
-  const picked = inGroup(tables, "picked", picks);
-  const eligible = shown.filter(isEligible);
-  const hidden = picks.size - inGroup(shown, "picked", picks).length;
-  const review = (): void => change({ reviewing: picks.size > 0, picks });
-  useShortcut({ key: "Enter", command: true }, review);
-
-  const targets = CONVERTIBLE_FORMATS.flatMap((format) => {
-    const able = picked.filter((table) => table.targets.includes(format)).length;
-    const share = able < picked.length ? ` (${number(able)} of ${number(picked.length)} can)` : "";
-    return able > 0 ? [[format, FORMATS[format] + share] as const] : [];
-  });
-  const sizeKnown = picked.every((table) => table.bytes !== null);
-  const summary = (
-    <>
-      <strong role="status">
-        {picks.size > 0 ? `${count(picks.size, "table")} selected` : "No tables selected"}
-      </strong>
-      {picks.size > 0 && (
-        <span className="muted clip">
-          {sizeKnown && bytes(sum(picked, (table) => table.bytes))}
-          {hidden > 0 && ` (${number(hidden)} hidden by the filter)`}
-        </span>
-      )}
-      {eligible.some((table) => !picks.has(table.fqn)) && (
-        <Button variant="quiet" onPress={() => change({ picks: pick(picks, eligible), reviewing: false })}>
-          {`Select all ${number(eligible.length)}`}
-        </Button>
-      )}
-      {picks.size > 0 && (
-        <Button variant="quiet" onPress={() => change({ picks: new Map() })}>
-          Clear
-        </Button>
-      )}
-    </>
-  );
   return (
-    <Footer start={summary}>
-      <Select
-        label="Target for the whole selection"
-        value=""
-        disabled={picks.size === 0}
-        choices={[["", "Convert all to…"], ...targets]}
-        onChange={(to) => to && change({ picks: pick(picks, picked, to) })}
-      />
-      <Button variant="primary" isDisabled={picks.size === 0} onPress={review}>
-        Review plan <ArrowRight />
-      </Button>
-    </Footer>
+    <ProblemNotice title="The catalogs could not be listed" problem={problem} onRetry={onRetry}>
+      <div className="row">
+        <Button onPress={showConnection}>Show the connection</Button>
+      </div>
+    </ProblemNotice>
   );
 }

@@ -29,7 +29,11 @@ export function Remedies({ task }: { task: Task }): ReactNode {
           checked={options.iceberg_physical}
           // A cutover loses other things than were accepted.
           onChange={(iceberg_physical) => set({ iceberg_physical, accept_loss: false })}
-          hint="Iceberg takes the table over, instead of reading it alongside Delta."
+          hint={
+            task.site
+              ? "Copies the table into an Iceberg one, instead of turning on UniForm."
+              : "Iceberg takes the table over, instead of reading it alongside Delta."
+          }
         >
           Cut over to Iceberg
         </Checkbox>
@@ -50,6 +54,16 @@ export function Remedies({ task }: { task: Task }): ReactNode {
               (zone) => [zone, zone] as const,
             )}
             onChange={(time_zone) => set({ time_zone })}
+          />
+        </Field>
+      )}
+      {(code === "needs_location" || options.location !== null) && (
+        <Field label="Location of the new table" hint="An empty folder within an external location.">
+          <CommitInput
+            className="mono"
+            placeholder="Type a storage URL, then press Enter"
+            value={options.location ?? ""}
+            onChange={(url) => set({ location: url || null })}
           />
         </Field>
       )}

@@ -15,6 +15,7 @@ import { runMark } from "../text/labels";
 import { count } from "../text/quantities";
 import { unpick } from "./picks";
 import { RecentRuns } from "./RecentRuns";
+import { SqlActions } from "./SqlActions";
 import { useWizard } from "./WizardProvider";
 
 export function ResultStage({ finished }: { finished: Operation }): ReactNode {
@@ -51,6 +52,9 @@ export function ResultStage({ finished }: { finished: Operation }): ReactNode {
         aside={<RecentRuns limit={5} except={operation} />}
       />
       <Footer start={start}>
+        {isDryRun(operation) && runs[0] && (
+          <SqlActions digest={runs[0].plan_digest} tasks={operation.runs.map(({ task }) => task)} />
+        )}
         {isDryRun(operation) ? (
           <Button variant="primary" icon={ArrowLeft} onPress={() => leaveRun()}>
             Back to the plan

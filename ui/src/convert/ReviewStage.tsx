@@ -15,6 +15,7 @@ import { leftOut, planFigures } from "../operations/summaries";
 import { useShortcut } from "../shell/shortcuts";
 import { count, dateTime } from "../text/quantities";
 import { Remedies } from "./Remedies";
+import { SqlActions } from "./SqlActions";
 import { TableOptions } from "./TableOptions";
 import { useWizard } from "./WizardProvider";
 
@@ -45,7 +46,7 @@ export function ReviewStage(): ReactNode {
   );
   return (
     <Stage label="Review">
-      {shown && <Totals review={shown} replanning={plan.loading} />}
+      {shown && <Totals review={shown} usable={usable} replanning={plan.loading} />}
       {savedPlan && <Provenance review={savedPlan} />}
       {state.phase === "idle" && state.problem && (
         <ProblemNotice title="The run could not go on" problem={state.problem} />
@@ -83,12 +84,21 @@ export function ReviewStage(): ReactNode {
   );
 }
 
-function Totals({ review: { plan }, replanning }: { review: Review; replanning: boolean }): ReactNode {
+interface TotalsProps {
+  review: Review;
+  usable: Review | undefined;
+  replanning: boolean;
+}
+
+function Totals({ review: { plan }, usable, replanning }: TotalsProps): ReactNode {
   const mark = replanning ? ({ tone: "running", label: "Planning again" } as const) : leftOut(plan);
   return (
     <div className="band totals row spread" aria-busy={replanning}>
       <Figures figures={planFigures(plan)} />
-      <span role="status">{mark && <StatusMark mark={mark} />}</span>
+      <div className="row">
+        <span role="status">{mark && <StatusMark mark={mark} />}</span>
+        {usable && <SqlActions digest={usable.digest} tasks={plan.tasks} />}
+      </div>
     </div>
   );
 }

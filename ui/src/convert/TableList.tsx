@@ -8,17 +8,32 @@ import { ProblemNotice } from "../components/Notices";
 import { FORMATS } from "../text/labels";
 import { bytes, count, number } from "../text/quantities";
 import { pick, type Picks, unpick } from "./picks";
-import { isEligible } from "./tableFilter";
+import { isEligible, nameWithin } from "./tableFilter";
 import { useWizard } from "./WizardProvider";
 
 const UNKNOWN = <span title="Unknown">–</span>;
 
+/** Left out beside a catalog, which seldom knows the number and needs the room. */
+const FILES: Column<TableSummary> = {
+  header: "Files",
+  width: "68px",
+  numeric: true,
+  cell: ({ files }) => (files === null ? UNKNOWN : number(files)),
+};
+
 /** A row has no room for the table's path, with which many messages begin. */
-function shortReason({ problem, fqn, name }: TableSummary): string {
-  return problem?.message.replace(`${fqn}/`, "").replace(fqn, () => name) ?? "Ineligible";
+function shortReason({ problem, fqn, name }: TableSummary, parent: string | null): string {
+  return problem?.message.replace(`${fqn}/`, "").replace(fqn, () => nameWithin(name, parent)) ?? "Ineligible";
 }
 
-export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
+interface TableListProps {
+  tables: TableSummary[];
+  inWorkspace: boolean;
+  /** The schema that all of them are in, which the rows then leave out. */
+  parent: string | null;
+}
+
+export function TableList({ tables, inWorkspace, parent }: TableListProps): ReactNode {
   const { picks, change } = useWizard();
   const [activeFqn, setActiveFqn] = useState<string | null>(null);
   const active = Math.max(
@@ -60,7 +75,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
       width: "minmax(0, 2fr)",
       cell: (table) => (
         <code className={isEligible(table) ? "clip" : "clip muted"} title={table.fqn}>
-          {table.name}
+          {nameWithin(table.name, parent)}
         </code>
       ),
     },
@@ -74,12 +89,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
         </>
       ),
     },
-    {
-      header: "Files",
-      width: "68px",
-      numeric: true,
-      cell: ({ files }) => (files === null ? UNKNOWN : number(files)),
-    },
+    ...(inWorkspace ? [] : [FILES]),
     {
       header: "Size",
       width: "88px",
@@ -98,7 +108,7 @@ export function TableList({ tables }: { tables: TableSummary[] }): ReactNode {
           <>
             <Ban className="tone-warning" />
             <span className="reason clip muted" title={table.problem?.message}>
-              {shortReason(table)}
+              {shortReason(table, parent)}
             </span>
           </>
         ),

@@ -1,19 +1,27 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { api } from "../api/commands";
-import type { Approval, Review, RunMode, TableListing } from "../api/types";
+import type { Approval, Review, RunMode, TableSummary } from "../api/types";
 import { type Query, useQuery } from "../api/useQuery";
 import { requiredContext } from "../components/context";
 import { useAnnounce } from "../components/Toasts";
-import { useFolders } from "../folders/FoldersProvider";
+import { useConnections } from "../connections/ConnectionsProvider";
 import { useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { type Picks, stillOffered } from "./picks";
 import type { TableGroup } from "./tableFilter";
+import { useListing } from "./useListing";
 
 export type WizardStage = "pick" | "review" | "confirm" | "run" | "result";
 
+/** A folder's tables are under null. */
+type TablesBySchema = ReadonlyMap<string | null, TableSummary[]>;
+
 interface Draft {
   picks: Picks;
+  /** The schema that is open, in a workspace. */
+  schema: string | null;
+  /** The tables of the schemas that were left, so that picks among them last. */
+  visited: TablesBySchema;
   search: string;
   group: TableGroup;
   reviewing: boolean;
@@ -27,6 +35,8 @@ interface Draft {
 
 const BLANK: Draft = {
   picks: new Map(),
+  schema: null,
+  visited: new Map(),
   search: "",
   group: "all",
   reviewing: false,
@@ -38,7 +48,11 @@ const BLANK: Draft = {
 
 interface Wizard extends Draft {
   stage: WizardStage;
-  listing: Query<TableListing>;
+  listing: Query<TableSummary[]>;
+  tablesBySchema: TablesBySchema;
+  /** Every table listed so far, whichever schema it is in. */
+  seenTables: TableSummary[];
+  openSchema: (schema: string) => void;
   plan: Query<Review>;
   change: (change: Partial<Draft>) => void;
   /** Leaves a result or a failed start behind. */
@@ -53,30 +67,31 @@ export { useWizard };
 
 /** Lives above the screens, so that neither Back nor a look at History loses anything. */
 export function WizardProvider({ children }: { children: ReactNode }): ReactNode {
-  const folder = useFolders().current;
-  const connection = folder?.name ?? null;
+  const { current } = useConnections();
+  const connection = current?.name ?? null;
+  const place = JSON.stringify([connection, current?.location]);
   const { revision, wizardRunner: runner } = useOperations();
   const { goTo } = useNavigation();
   const announce = useAnnounce();
   const [draft, setDraft] = useState(BLANK);
-  const [draftLocation, setDraftLocation] = useState(folder?.location);
+  const [draftPlace, setDraftPlace] = useState(place);
   const [leftResult, setLeftResult] = useState<object | null>(null);
-  // Another folder starts afresh, but a run under way stays in view.
-  if (folder?.location !== draftLocation) {
-    setDraftLocation(folder?.location);
+  // Another connection starts afresh, but a run under way stays in view.
+  if (place !== draftPlace) {
+    setDraftPlace(place);
     setDraft(BLANK);
     setLeftResult(runner.state.phase === "finished" ? runner.state : null);
   }
   const phase = leftResult === runner.state ? "idle" : runner.state.phase;
 
-  const listed = useQuery(
-    useMemo(() => folder && (() => api.listTables(folder.name)), [folder]),
-    revision,
+  const { schema, visited } = draft;
+  const listing = useListing(current, schema, revision);
+  const tablesBySchema = useMemo(
+    () => (listing.data ? new Map(visited).set(schema, listing.data) : visited),
+    [visited, schema, listing.data],
   );
-  const listing =
-    listed.data?.connection.location === folder?.location ? listed : { ...listed, data: undefined };
-  const tables = listing.data?.tables;
-  const picks = useMemo(() => stillOffered(draft.picks, tables ?? []), [draft.picks, tables]);
+  const seenTables = useMemo(() => [...tablesBySchema.values()].flat(), [tablesBySchema]);
+  const picks = useMemo(() => stillOffered(draft.picks, seenTables), [draft.picks, seenTables]);
 
   const planning = phase === "idle" && draft.reviewing && picks.size > 0;
   const plan = useQuery(
@@ -112,10 +127,18 @@ export function WizardProvider({ children }: { children: ReactNode }): ReactNode
     picks,
     stage: currentStage(),
     listing,
+    tablesBySchema,
+    seenTables,
+    openSchema: (next) =>
+      change({
+        schema: next,
+        visited: tablesBySchema,
+        group: draft.group === "picked" ? "all" : draft.group,
+      }),
     plan,
     change,
     leaveRun,
-    startOver: () => leaveRun(BLANK),
+    startOver: () => leaveRun({ ...BLANK, schema }),
     run: (review, mode, approval) => {
       change({ confirming: null });
       const approvedBy = draft.savedPlan && draft.approvedBy.trim();

@@ -23,3 +23,8 @@ export function inGroup(tables: readonly TableSummary[], group: TableGroup, pick
     return group === "all" || table.format === group;
   });
 }
+
+/** A full name without that of the catalog or schema which is already in view. */
+export function nameWithin(name: string, parent: string | null): string {
+  return parent !== null && name.startsWith(`${parent}.`) ? name.slice(parent.length + 1) : name;
+}

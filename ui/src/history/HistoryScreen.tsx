@@ -8,10 +8,12 @@ import { Empty, Loading, ProblemNotice } from "../components/Notices";
 import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { count, number } from "../text/quantities";
+import { AuditStatus } from "./AuditStatus";
 import { ExportMenu } from "./ExportMenu";
 import { FilterBar, isFiltered } from "./FilterBar";
 import { RunList } from "./RunList";
 import { RunPanel } from "./RunPanel";
+import { useAuditSync } from "./useAuditSync";
 
 const PAGE_SIZE = 100;
 
@@ -24,6 +26,7 @@ export function HistoryScreen(): ReactNode {
     useCallback(() => api.history({ ...filter, limit: PAGE_SIZE, offset }), [filter, offset]),
     revision,
   );
+  const sync = useAuditSync(reload);
   // The command line writes to the same history.
   useEffect(() => {
     addEventListener("focus", reload);
@@ -35,7 +38,13 @@ export function HistoryScreen(): ReactNode {
   const range = paged ? `${number(offset + 1)}–${number(Math.min(offset + PAGE_SIZE, total))} of ` : "";
   const tools = (
     <div className="row">
-      <Button icon={RefreshCw} aria-label="Read history again" isPending={loading} onPress={reload} />
+      {sync ? (
+        <Button icon={RefreshCw} isPending={sync.loading} onPress={sync.reload}>
+          Refresh
+        </Button>
+      ) : (
+        <Button icon={RefreshCw} aria-label="Read history again" isPending={loading} onPress={reload} />
+      )}
       <Button icon={Trash2} onPress={() => openFollowUp(CLEAN_UP_ALL)}>
         Clean up backups…
       </Button>
@@ -56,6 +65,7 @@ export function HistoryScreen(): ReactNode {
           {data && total > 0 && <RunList key={page} runs={data.rows} openRunId={openRunId} onOpen={open} />}
           {openRunId && <RunPanel runId={openRunId} listed={data} onClose={() => open(null)} />}
         </div>
+        {sync && <AuditStatus sync={sync} />}
         <Footer
           start={
             <span role="status" className="muted">

@@ -1,9 +1,18 @@
+import { CloudDownload, CloudUpload, type LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Run } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
 import { type Column, Grid } from "../components/Grid";
 import { KINDS, attentionMark } from "../text/labels";
 import { duration, shortDateTime } from "../text/quantities";
+
+function Note({ icon: Icon, text }: { icon: LucideIcon; text: string }): ReactNode {
+  return (
+    <span className="status muted" role="img" aria-label={text} title={text}>
+      <Icon />
+    </span>
+  );
+}
 
 /** These stay when a run is open beside the list. */
 const MAIN_COLUMNS: Column<Run>[] = [
@@ -16,9 +25,13 @@ const MAIN_COLUMNS: Column<Run>[] = [
     header: "Table",
     width: "minmax(0, 2fr)",
     cell: (run) => (
-      <code className="clip" title={run.fqn}>
-        {run.name}
-      </code>
+      <>
+        <code className="clip" title={run.workspace ? `${run.fqn} at ${run.workspace}` : run.fqn}>
+          {run.name}
+        </code>
+        {run.is_pulled && <Note icon={CloudDownload} text="Run on another machine" />}
+        {run.is_audit_queued && <Note icon={CloudUpload} text="Queued for the audit table" />}
+      </>
     ),
   },
   { header: "Outcome", width: "120px", cell: (run) => <StatusMark mark={attentionMark(run)} /> },

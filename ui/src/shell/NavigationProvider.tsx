@@ -1,14 +1,15 @@
-import { ArrowRightLeft, History, type LucideIcon } from "lucide-react";
+import { ArrowRightLeft, History, type LucideIcon, Plug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { HistoryFilter } from "../api/types";
 import { requiredContext } from "../components/context";
 import type { Shortcut } from "./shortcuts";
 
-export type ScreenName = "convert" | "history";
+export type ScreenName = "convert" | "history" | "connections";
 
 export const SCREENS: { name: ScreenName; label: string; icon: LucideIcon; shortcut: Shortcut }[] = [
   { name: "convert", label: "Convert", icon: ArrowRightLeft, shortcut: { key: "1", command: true } },
   { name: "history", label: "History", icon: History, shortcut: { key: "2", command: true } },
+  { name: "connections", label: "Connections", icon: Plug, shortcut: { key: "3", command: true } },
 ];
 
 /** What History shows. It is kept here so that other screens can link to it, and leaving loses nothing. */

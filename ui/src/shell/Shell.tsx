@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { ConvertScreen } from "../convert/ConvertScreen";
-import { FolderDialog } from "../folders/FolderDialog";
+import { ConnectionDialogs } from "../connections/ConnectionDialogs";
+import { ConnectionsScreen } from "../connections/ConnectionsScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { FollowUpDialog } from "../operations/FollowUpDialog";
 import { CommandPalette } from "./CommandPalette";
@@ -28,9 +29,13 @@ export function Shell(): ReactNode {
   return (
     <div className="shell" onContextMenu={(event) => isText(event.target) || event.preventDefault()}>
       <Sidebar onOpenPalette={() => setPaletteOpen(true)} />
-      <main>{screen === "convert" ? <ConvertScreen /> : <HistoryScreen />}</main>
+      <main>
+        {screen === "convert" && <ConvertScreen />}
+        {screen === "history" && <HistoryScreen />}
+        {screen === "connections" && <ConnectionsScreen />}
+      </main>
       <StatusBar />
-      <FolderDialog />
+      <ConnectionDialogs />
       <FollowUpDialog />
       {paletteOpen && <CommandPalette commands={commands} onClose={() => setPaletteOpen(false)} />}
     </div>

@@ -2,7 +2,7 @@ import { Command } from "lucide-react";
 import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
-import { FolderMenu } from "../folders/FolderMenu";
+import { ConnectionMenu } from "../connections/ConnectionMenu";
 import { SCREENS, useNavigation } from "./NavigationProvider";
 import { type Shortcut, shortcutLabel } from "./shortcuts";
 import { THEMES, useTheme } from "./ThemeProvider";
@@ -18,7 +18,7 @@ export function Sidebar({ onOpenPalette }: { onOpenPalette: () => void }): React
         <img src={logo} alt="" />
         Lakeshift
       </div>
-      <FolderMenu />
+      <ConnectionMenu />
       <nav aria-label="Screens">
         {SCREENS.map(({ name, label, icon }) => (
           <Button

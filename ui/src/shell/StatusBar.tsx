@@ -1,9 +1,9 @@
-import { Folder } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/commands";
 import { useQuery } from "../api/useQuery";
 import { StatusMark } from "../components/Badges";
-import { useFolders } from "../folders/FoldersProvider";
+import { ConnectionIcon, ReadOnlyMark } from "../connections/ConnectionMarks";
+import { useConnections } from "../connections/ConnectionsProvider";
 import { useOperations } from "../operations/OperationsProvider";
 import { describeProgress } from "../operations/RunProgress";
 import { headline } from "../operations/summaries";
@@ -27,24 +27,25 @@ function runStateMark(state: RunState): Mark | null {
 }
 
 export function StatusBar(): ReactNode {
-  const { current } = useFolders();
+  const { current } = useConnections();
   const { revision, wizardRunner, followUpRunner, reopenFollowUp } = useOperations();
   const { screen, goTo, showHistory } = useNavigation();
   const resumable = useQuery(countResumable, revision).data;
   const wizardInView = screen === "convert" && wizardRunner.state.phase !== "running";
 
   return (
-    <footer className="status-bar">
-      <Folder />
+    <footer className="status-bar" data-colour={current?.colour}>
+      <ConnectionIcon connection={current} />
       {current ? (
         <>
           <strong className="clip">{current.name}</strong>
+          <ReadOnlyMark connection={current} />
           <code className="clip" title={current.location}>
             {shortenMiddle(current.location, 70)}
           </code>
         </>
       ) : (
-        "No folder is open"
+        "No connection"
       )}
       <span className="grow" />
       <StatusLink

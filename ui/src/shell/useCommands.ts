@@ -1,7 +1,18 @@
-import { FileInput, FlaskConical, Folder, FolderOpen, type LucideIcon, Search, Trash2 } from "lucide-react";
+import {
+  Cloud,
+  FileInput,
+  FlaskConical,
+  FolderOpen,
+  Import,
+  type LucideIcon,
+  Search,
+  Trash2,
+} from "lucide-react";
 import { focusSearch } from "../components/Fields";
 import { useWizard } from "../convert/WizardProvider";
-import { useFolders } from "../folders/FoldersProvider";
+import { iconOf } from "../connections/ConnectionMarks";
+import { ADD_WORKSPACE } from "../connections/formStarts";
+import { useConnections } from "../connections/ConnectionsProvider";
 import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
 import { SCREENS, useNavigation } from "./NavigationProvider";
 import type { Shortcut } from "./shortcuts";
@@ -17,11 +28,12 @@ export interface Command {
 /** What the palette lists and the shortcuts reach: only commands that would do something now. */
 export function useCommands(): Command[] {
   const { screen, goTo } = useNavigation();
-  const folders = useFolders();
+  const { all, current, switchTo, showDialog } = useConnections();
   const wizard = useWizard();
   const { openFollowUp } = useOperations();
   const [, setTheme] = useTheme();
-  const searchable = screen === "history" || (wizard.stage === "pick" && folders.current !== null);
+  const searchable =
+    screen === "history" || (screen === "convert" && wizard.stage === "pick" && current !== null);
 
   const commands: (Command | false)[] = [
     ...SCREENS.map(({ name, label, ...rest }) => ({
@@ -34,16 +46,18 @@ export function useCommands(): Command[] {
       label: "Open a folder…",
       icon: FolderOpen,
       shortcut: { key: "o", command: true },
-      run: () => folders.showDialog("open"),
+      run: () => showDialog({ kind: "folder" }),
     },
-    ...folders.all
-      .filter((folder) => folder !== folders.current)
-      .map((folder) => ({
-        label: `Switch to ${folder.name}`,
-        icon: Folder,
-        run: () => folders.switchTo(folder),
+    { label: "Add a workspace…", icon: Cloud, run: () => showDialog(ADD_WORKSPACE) },
+    { label: "Import a profile…", icon: Import, run: () => showDialog({ kind: "import" }) },
+    ...all
+      .filter((connection) => connection !== current)
+      .map((connection) => ({
+        label: `Switch to ${connection.name}`,
+        icon: iconOf(connection),
+        run: () => switchTo(connection),
       })),
-    { label: "Create the sample…", icon: FlaskConical, run: () => folders.showDialog("sample") },
+    { label: "Create the sample…", icon: FlaskConical, run: () => showDialog({ kind: "sample" }) },
     wizard.stage !== "run" && { label: "Open a saved plan…", icon: FileInput, run: wizard.openSavedPlan },
     { label: "Clean up all backups…", icon: Trash2, run: () => openFollowUp(CLEAN_UP_ALL) },
     ...THEMES.map(({ theme, label, icon }) => ({ label, icon, run: () => setTheme(theme) })),

@@ -1,8 +1,19 @@
-import { Eye, FileInput, FlaskConical, FolderOpen, type LucideIcon, ShieldCheck, Undo2 } from "lucide-react";
+import {
+  Cloud,
+  Eye,
+  FileInput,
+  FlaskConical,
+  FolderOpen,
+  type LucideIcon,
+  ShieldCheck,
+  Undo2,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
-import { OpenFolderForm, SampleForm } from "../folders/FolderForms";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { ADD_WORKSPACE } from "../connections/formStarts";
+import { OpenFolderForm, SampleForm } from "../connections/FolderForms";
 
 const PROMISES: [LucideIcon, string, string][] = [
   [Eye, "Previewed", "See each step and its cost before anything is written."],
@@ -11,6 +22,7 @@ const PROMISES: [LucideIcon, string, string][] = [
 ];
 
 export function WelcomeScreen({ onOpenPlan }: { onOpenPlan: () => void }): ReactNode {
+  const { showDialog } = useConnections();
   return (
     <div className="centered welcome">
       <header>
@@ -20,6 +32,16 @@ export function WelcomeScreen({ onOpenPlan }: { onOpenPlan: () => void }): React
           <p className="muted">Convert tables in place between Delta, Iceberg and Parquet.</p>
         </div>
       </header>
+      <section className="card">
+        <h2>
+          <Cloud /> Connect to Databricks
+        </h2>
+        <div className="row">
+          <p className="muted grow">Your SQL warehouse does the work.</p>
+          <Button onPress={() => showDialog({ kind: "import" })}>Import a profile…</Button>
+          <Button onPress={() => showDialog(ADD_WORKSPACE)}>Add a workspace…</Button>
+        </div>
+      </section>
       <section className="card">
         <h2>
           <FolderOpen /> Open a folder of tables

@@ -5,19 +5,19 @@ import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { TextInput } from "../components/Fields";
 import { ProblemNotice } from "../components/Notices";
-import { useFolders } from "./FoldersProvider";
+import { useConnections } from "./ConnectionsProvider";
 
 export function OpenFolderForm(): ReactNode {
-  const { open } = useFolders();
+  const { openFolder } = useConnections();
   return (
-    <PathForm label="Folder path" verb="Open" primary submitOnChoice onSubmit={open}>
+    <PathForm label="Folder path" verb="Open" primary submitOnChoice onSubmit={openFolder}>
       A folder of Delta, Iceberg or Parquet tables, or a single table. Opening it only reads.
     </PathForm>
   );
 }
 
 export function SampleForm({ primary }: { primary?: boolean }): ReactNode {
-  const { createSample } = useFolders();
+  const { createSample } = useConnections();
   const suggested = useQuery(api.defaultSampleFolder).data;
   return (
     <PathForm

@@ -1,0 +1,75 @@
+/** The test warehouse, as one user of its own sees it, so that journeys share the server without meeting. */
+
+import { randomUUID } from "node:crypto";
+
+export class Warehouse {
+  readonly token = `dapi${unique(32)}`;
+  readonly user = `tester-${unique(10)}@example.com`;
+
+  private constructor(readonly address: string) {}
+
+  static async join(): Promise<Warehouse> {
+    const address = process.env.LAKESHIFT_TEST_WAREHOUSE;
+    if (!address) {
+      throw new Error(
+        "LAKESHIFT_TEST_WAREHOUSE must hold the address that scripts/warehouse prints; scripts/test sets it",
+      );
+    }
+    const warehouse = new Warehouse(address.replace(/\/$/, ""));
+    await warehouse.control("POST", "principals", { name: warehouse.user, token: warehouse.token });
+    return warehouse;
+  }
+
+  /** Calls an endpoint under `/_test/`. */
+  async control<T>(method: string, endpoint: string, fields?: object): Promise<T> {
+    const response = await fetch(`${this.address}/_test/${endpoint}`, {
+      method,
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(fields),
+    });
+    if (!response.ok) throw new Error(`${method} ${endpoint}: ${await response.text()}`);
+    return (await response.json()) as T;
+  }
+
+  /** Gives the last statement's rows, as text. */
+  async sql(...statements: string[]): Promise<string[][]> {
+    let rows: string[][] = [];
+    for (const statement of statements) {
+      ({ rows } = await this.control<{ rows: string[][] }>("POST", "sql", { statement, user: this.user }));
+    }
+    return rows;
+  }
+
+  async newCatalog(...schemas: string[]): Promise<string> {
+    const catalog = `c${unique(8)}`;
+    await this.sql(
+      `CREATE CATALOG ${catalog}`,
+      ...schemas.map((schema) => `CREATE SCHEMA ${catalog}.${schema}`),
+    );
+    return catalog;
+  }
+
+  /** The URL of a folder that does not exist yet, within an external location. */
+  async newLocation(): Promise<string> {
+    const { external_root } = await this.control<{ external_root: string }>("GET", "status");
+    return `file:${external_root}/${unique(10)}`;
+  }
+
+  /** The name of a stopped SQL warehouse that no other test will start. */
+  async newSqlWarehouse(): Promise<string> {
+    const name = `Spare ${unique(6)}`;
+    await this.control("POST", "warehouses", { name });
+    return name;
+  }
+
+  async formatOf(table: string): Promise<string> {
+    const response = await fetch(`${this.address}/api/2.1/unity-catalog/tables/${table}`, {
+      headers: { authorization: `Bearer ${this.token}` },
+    });
+    return ((await response.json()) as { data_source_format: string }).data_source_format;
+  }
+}
+
+function unique(length: number): string {
+  return randomUUID().replaceAll("-", "").slice(0, length);
+}

@@ -1,0 +1,117 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { answerFileDialog } from "./support/fileDialog";
+import { filesHolding } from "./support/files";
+import { journey } from "./support/journey";
+import { confirm, review } from "./support/steps";
+
+journey(
+  "a token saved in the keyring outlasts a restart, converts and undoes, and is written nowhere else",
+  { timeout: 400_000 },
+  async ({ warehouse, desktop, launch, root }) => {
+    const catalog = await warehouse.newCatalog("sales", "web");
+    const [orders, clicks] = [`${catalog}.sales.orders`, `${catalog}.web.clicks`];
+    await warehouse.sql(
+      `CREATE TABLE ${orders} AS SELECT * FROM VALUES (1, 'a'), (2, NULL) AS given(id, note)`,
+      `CREATE VIEW ${catalog}.sales.recent AS SELECT * FROM ${orders}`,
+      `CREATE TABLE ${clicks} AS SELECT 1 AS id`,
+    );
+    const sqlWarehouse = await warehouse.newSqlWarehouse();
+    await desktop.startKeyring();
+
+    let app = await launch();
+    await app.click("Add a workspace…");
+    await app.type("Name", "production");
+    await app.click("Red");
+    await app.type("Workspace URL", `${warehouse.address}/explore/data`);
+    await app.choose("Sign in with", "Personal access token");
+    await app.click("Save");
+    await app.sees("The access token is missing", "[role=alert]");
+    await app.type("Access token", warehouse.token);
+    await app.click("Save");
+    await app.choose("Default warehouse", sqlWarehouse);
+    await app.click("Start");
+    await app.sees("Running", "[aria-label='Warehouse state']");
+    await app.click("Test connection");
+    await app.sees(/Passed Reachability.*Passed Sign-in.*Passed Warehouse.*Passed Privileges/);
+    await app.click("Edit…");
+    expect(await app.browser.$("[type=password]").getValue()).toBe("");
+    const held = await app.browser.execute(() =>
+      JSON.stringify([document.body.outerHTML, localStorage, sessionStorage]),
+    );
+    expect(held).not.toContain(warehouse.token);
+
+    app = await launch();
+    await app.sees("production", ".status-bar[data-colour=red]");
+    await app.click(`Catalog ${catalog}`);
+    await app.click(`Schema ${catalog}.web`);
+    await app.click(`Select ${clicks}`);
+    await app.click(`Schema ${catalog}.sales`);
+    await app.clickRow("recent");
+    await app.sees(/recent cannot be converted.*view/i);
+    await app.choose(`Convert ${orders} to`, "Parquet");
+    await review(app);
+    await app.sees("Tables ready 1 of 2");
+    await app.type("Location of the new table", await warehouse.newLocation());
+    await app.press("Enter");
+    await app.sees("Tables ready 2 of 2 Tables to copy 1");
+    await app.click("Export .sql…");
+    await answerFileDialog(desktop, "Export the statements", join(root, "plan.sql"));
+    await app.sees("Exported the statements");
+    expect(readFileSync(join(root, "plan.sql"), "utf8")).toMatch(/REORG TABLE.*USING PARQUET/s);
+
+    await confirm(app, "2 tables");
+    await app.sees("2 tables converted and verified");
+    expect(await warehouse.formatOf(orders)).toBe("PARQUET");
+    await app.click("Undo whole operation…");
+    await app.click("Undo 2 tables");
+    await app.sees("2 tables restored");
+    expect(await warehouse.formatOf(orders)).toBe("DELTA");
+    expect(await warehouse.sql(`SELECT * FROM ${orders} ORDER BY id`)).toEqual([
+      ["1", "a"],
+      ["2", null],
+    ]);
+
+    expect(existsSync(join(root, "home/.local/share/keyrings/login.keyring"))).toBe(true);
+    // The search can see into the store, where the connection's name is.
+    expect(filesHolding(join(root, "state"), "production")).not.toEqual([]);
+    expect(filesHolding(root, warehouse.token)).toEqual([]);
+    expect(desktop.log).not.toContain(warehouse.token);
+  },
+);
+
+journey(
+  "with no keyring, an imported token is kept in memory until the app closes",
+  async ({ warehouse, launch, root }) => {
+    const profiles = join(root, "home/.databrickscfg");
+    writeFileSync(profiles, `[staging]\nhost = ${warehouse.address}\ntoken = ${warehouse.token}\n`);
+    let app = await launch();
+    await app.click("Import a profile…");
+    await app.click("Import staging");
+    await app.sees("No keyring is available");
+    await app.click("Keep it in memory");
+    await app.click("Read-only");
+    await app.click("Save");
+    await app.sees("staging Read-only", ".status-bar");
+    await app.click("Test connection");
+    await app.sees(`Signed in as ${warehouse.user}`);
+    await app.sees("Failed Warehouse");
+    expect(filesHolding(root, warehouse.token)).toEqual([profiles]);
+
+    app = await launch();
+    await app.sees("The catalogs could not be listed", "[role=alert]");
+    await app.click("Show the connection");
+    await app.click("Edit…");
+    await app.type("Name", "renamed");
+    await app.type("Access token", warehouse.token);
+    await app.click("Save");
+    await app.click("Test connection");
+  await app.sees(`Signed in as ${warehouse.user}`);
+    await app.sees("renamed Read-only", ".status-bar");
+
+    await app.click("Remove…");
+    await app.click("Remove");
+    await app.sees("No connections yet");
+  },
+);

@@ -1,0 +1,139 @@
+import { type ReactNode, useRef, useState } from "react";
+import type { Colour, Connection, DatabricksSettings } from "../api/types";
+import { useAction } from "../api/useAction";
+import { Button } from "../components/Button";
+import { Field, Switch, TextInput } from "../components/Fields";
+import { Footer } from "../components/Layout";
+import { ProblemNotice } from "../components/Notices";
+import { useNavigation } from "../shell/NavigationProvider";
+import { type FormStart, useConnections } from "./ConnectionsProvider";
+import { SignInFields } from "./SignInFields";
+
+const COLOURS: Record<Colour, string> = {
+  red: "Red",
+  orange: "Orange",
+  yellow: "Yellow",
+  green: "Green",
+  blue: "Blue",
+  purple: "Purple",
+};
+
+export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: () => void }): ReactNode {
+  const { save } = useConnections();
+  const { goTo } = useNavigation();
+  const { busy, problem, perform } = useAction();
+  const [connection, setConnection] = useState(start.connection);
+  const secretInput = useRef<HTMLInputElement>(null);
+  const settings = connection.databricks;
+  const change = (parts: Partial<Connection>): void => setConnection({ ...connection, ...parts });
+  const changeSettings = (parts: Partial<DatabricksSettings>): void =>
+    change({ databricks: settings && { ...settings, ...parts } });
+
+  async function submit(): Promise<void> {
+    await save({ ...start, connection, secret: secretInput.current?.value || null });
+    onClose();
+    goTo("connections");
+  }
+  const secretSource = start.profile
+    ? `Leave empty to take it from the profile ${start.profile}`
+    : start.replaces && "Leave empty to keep the stored one";
+
+  return (
+    <form
+      className="connection-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        perform(submit);
+      }}
+    >
+      <div className="dialog-body field-grid">
+        <Field label="Name">
+          <TextInput autoFocus value={connection.name} onChange={(name) => change({ name })} />
+        </Field>
+        <ColourPicker colour={connection.colour} onChange={(colour) => change({ colour })} />
+        <Field wide label={settings ? "Workspace URL" : "Folder path"}>
+          <TextInput
+            className="mono"
+            placeholder={settings ? "Paste any address from the workspace" : undefined}
+            value={connection.location}
+            // The id came from the old address.
+            onChange={(location) =>
+              change({ location, databricks: settings && { ...settings, workspace_id: null } })
+            }
+          />
+        </Field>
+        {settings && (
+          <>
+            <SignInFields
+              settings={settings}
+              onChange={changeSettings}
+              secretInput={secretInput}
+              secretPlaceholder={secretSource || undefined}
+            />
+            <Field label="Audit catalog (optional)" hint="Results also go to its logs schema, for the team.">
+              <TextInput
+                className="mono"
+                value={settings.audit_catalog ?? ""}
+                onChange={(audit_catalog) => changeSettings({ audit_catalog })}
+              />
+            </Field>
+            <Field label="Parquet root (optional)" hint="The storage URL under which Parquet copies go.">
+              <TextInput
+                className="mono"
+                value={settings.parquet_root ?? ""}
+                onChange={(parquet_root) => changeSettings({ parquet_root })}
+              />
+            </Field>
+          </>
+        )}
+        <ReadOnlySwitch checked={connection.read_only} onChange={(read_only) => change({ read_only })} />
+      </div>
+      {problem && <ProblemNotice problem={problem} />}
+      <Footer>
+        <Button onPress={onClose}>Cancel</Button>
+        <Button type="submit" variant="primary" isPending={busy}>
+          Save
+        </Button>
+      </Footer>
+    </form>
+  );
+}
+
+export function ReadOnlySwitch(props: { checked: boolean; onChange: (checked: boolean) => void }): ReactNode {
+  return (
+    <Switch {...props} hint="Allows plans and dry runs, and nothing else.">
+      Read-only
+    </Switch>
+  );
+}
+
+interface ColourPickerProps {
+  colour: Colour | null;
+  onChange: (colour: Colour | null) => void;
+}
+
+function ColourPicker({ colour, onChange }: ColourPickerProps): ReactNode {
+  return (
+    <div className="field" role="radiogroup" aria-label="Colour">
+      <span>Colour</span>
+      <div className="row swatches">
+        {[null, ...(Object.keys(COLOURS) as Colour[])].map((choice) => {
+          const label = choice ? COLOURS[choice] : "No colour";
+          return (
+            <input
+              key={label}
+              type="radio"
+              name="colour"
+              className="swatch"
+              data-colour={choice}
+              aria-label={label}
+              title={label}
+              checked={choice === colour}
+              onChange={() => onChange(choice)}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+}

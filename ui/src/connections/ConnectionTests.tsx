@@ -1,0 +1,99 @@
+import { type ReactNode, useState } from "react";
+import { api } from "../api/commands";
+import type { Check, CheckState, Connection } from "../api/types";
+import { useAction } from "../api/useAction";
+import { StatusMark } from "../components/Badges";
+import { Button } from "../components/Button";
+import { TextInput } from "../components/Fields";
+import { Message } from "../components/Message";
+import { ProblemNotice } from "../components/Notices";
+import type { Mark } from "../text/labels";
+import { useConnections } from "./ConnectionsProvider";
+
+const CHECK_STATES: Record<CheckState, Mark> = {
+  passed: { tone: "done", label: "Passed" },
+  failed: { tone: "failed", label: "Failed" },
+  not_run: { tone: "waiting", label: "Not run" },
+};
+
+export function ConnectionTest({ connection }: { connection: Connection }): ReactNode {
+  const { busy, problem, perform } = useAction();
+  const [result, setResult] = useState<{ tested: Connection; checks: Check[] } | null>(null);
+
+  async function test(): Promise<void> {
+    setResult(null);
+    setResult({ tested: connection, checks: await api.testConnection(connection.name, null) });
+  }
+  return (
+    <>
+      <div className="row">
+        <Button isPending={busy} onPress={() => perform(test)}>
+          Test connection
+        </Button>
+        <small>{connection.databricks ? "Writes nothing, and starts no warehouse." : "Only reads."}</small>
+      </div>
+      {problem && <ProblemNotice problem={problem} />}
+      {/* A result says nothing about settings that were saved since. */}
+      {result?.tested === connection && <Checks label="Checks" checks={result.checks} />}
+    </>
+  );
+}
+
+export function DeepTest({ connection }: { connection: Connection }): ReactNode {
+  const { deepTests } = useConnections();
+  const test = deepTests.of(connection);
+  const [schema, setSchema] = useState(test?.schema ?? "");
+  return (
+    <>
+      <p className="muted">
+        Tries each conversion route on your warehouse, which it starts. It creates tiny tables named{" "}
+        <code>lakeshift_test_…</code> in a scratch schema, and drops them again. Parquet routes leave a few
+        files under the Parquet root.
+      </p>
+      <div className="row">
+        <TextInput
+          className="mono grow"
+          aria-label="Scratch schema"
+          placeholder="Scratch schema, as catalog.schema"
+          value={schema}
+          onChange={setSchema}
+        />
+        <Button
+          isDisabled={!schema.trim()}
+          isPending={test?.running}
+          onPress={() => deepTests.start(connection, schema.trim())}
+        >
+          Run deep test
+        </Button>
+      </div>
+      {test && test.checks.length > 0 && <Checks label="Deep checks" checks={test.checks} />}
+      {test?.running && (
+        <StatusMark mark={{ tone: "running", label: "Testing. You can leave this screen." }} />
+      )}
+      {test?.problem && <ProblemNotice problem={test.problem} />}
+    </>
+  );
+}
+
+function Checks({ label, checks }: { label: string; checks: Check[] }): ReactNode {
+  return (
+    <ul className="checks" aria-label={label} aria-live="polite">
+      {checks.map(({ name, state, detail, remedy }) => (
+        <li key={name}>
+          <StatusMark mark={CHECK_STATES[state]} />
+          <div>
+            <strong>{name}</strong>{" "}
+            <span className="muted">
+              <Message text={detail} />
+            </span>
+            {remedy && (
+              <p>
+                <Message text={remedy} />
+              </p>
+            )}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,111 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { api } from "../api/commands";
+import type { Connection, ConnectionDraft } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { requiredContext } from "../components/context";
+import { ProblemNotice } from "../components/Notices";
+import { useAnnounce } from "../components/Toasts";
+import { useNavigation } from "../shell/NavigationProvider";
+import { type DeepTests, useDeepTests } from "./useDeepTests";
+
+/** A draft as a form begins it. The secret is never part of any state. */
+export type FormStart = Omit<ConnectionDraft, "secret">;
+
+export type ConnectionDialog =
+  | { kind: "folder" | "sample" | "import" }
+  | { kind: "form"; start: FormStart }
+  | { kind: "remove"; connection: Connection };
+
+interface Connections {
+  /** By name. */
+  all: Connection[];
+  /** The one that Convert works on. */
+  current: Connection | null;
+  /** The one that the Connections screen shows. */
+  shown: Connection | null;
+  show: (connection: Connection) => void;
+  switchTo: (connection: Connection) => void;
+  openFolder: (path: string) => Promise<void>;
+  createSample: (path: string) => Promise<void>;
+  save: (draft: ConnectionDraft) => Promise<void>;
+  /** Saves a change that needs no secret. */
+  amend: (connection: Connection) => Promise<void>;
+  remove: (connection: Connection) => Promise<void>;
+  deepTests: DeepTests;
+  dialog: ConnectionDialog | null;
+  showDialog: (dialog: ConnectionDialog | null) => void;
+}
+
+const STORAGE_KEY = "connection";
+
+const [ConnectionsContext, useConnections] = requiredContext<Connections>("useConnections");
+export { useConnections };
+
+/** Makes the app's first call, and so also shows why the service could not start. */
+export function ConnectionsProvider({ children }: { children: ReactNode }): ReactNode {
+  const { data: first, problem, reload } = useQuery(api.connections);
+  if (problem) {
+    return (
+      <div className="centered">
+        <ProblemNotice title="Lakeshift cannot open its history" problem={problem} onRetry={reload} />
+      </div>
+    );
+  }
+  return first && <Loaded first={first}>{children}</Loaded>;
+}
+
+function Loaded({ first, children }: { first: Connection[]; children: ReactNode }): ReactNode {
+  const [byRecency, setByRecency] = useState(first);
+  const [currentName, setCurrentName] = useState(() => localStorage.getItem(STORAGE_KEY));
+  const [shownName, setShownName] = useState<string | null>(null);
+  const [dialog, showDialog] = useState<ConnectionDialog | null>(null);
+  const { goTo } = useNavigation();
+  const announce = useAnnounce();
+  const refresh = (): Promise<void> => api.connections().then(setByRecency);
+  // A deep test may change the connection's settings.
+  const deepTests = useDeepTests(refresh);
+
+  const named = (name: string | null): Connection | undefined => byRecency.find((one) => one.name === name);
+  const current = named(currentName) ?? byRecency[0] ?? null;
+  // Held by name, because saving another connection makes that one the most recent.
+  if (current && current.name !== currentName) setCurrentName(current.name);
+  useEffect(() => localStorage.setItem(STORAGE_KEY, currentName ?? ""), [currentName]);
+
+  function convertIn({ name }: Connection): void {
+    setCurrentName(name);
+    showDialog(null);
+    goTo("convert");
+  }
+  async function enter(folder: Connection): Promise<void> {
+    setByRecency(await api.connections());
+    convertIn(folder);
+  }
+  const openFolder = (path: string): Promise<void> => api.openFolder(path).then(enter);
+  async function save(draft: ConnectionDraft): Promise<void> {
+    const { name } = await api.saveConnection(draft);
+    setByRecency(await api.connections());
+    setCurrentName((last) => (last === draft.replaces ? name : last));
+    setShownName(name);
+  }
+
+  const connections: Connections = {
+    all: [...byRecency].sort((a, b) => a.name.localeCompare(b.name)),
+    current,
+    shown: named(shownName) ?? current,
+    show: ({ name }) => setShownName(name),
+    // Tables are named after the folder that was opened last.
+    switchTo: (connection) =>
+      connection.databricks
+        ? convertIn(connection)
+        : announce(openFolder(connection.location).then(() => null)),
+    openFolder,
+    createSample: (path) => api.createSample(path).then(enter),
+    save,
+    amend: (connection) => save({ connection, replaces: connection.name, secret: null, profile: null }),
+    remove: ({ name }) => api.forgetConnection(name).then(refresh),
+    deepTests,
+    dialog,
+    showDialog,
+  };
+  return <ConnectionsContext value={connections}>{children}</ConnectionsContext>;
+}

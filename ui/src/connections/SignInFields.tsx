@@ -1,0 +1,87 @@
+import type { ReactNode, Ref } from "react";
+import { api } from "../api/commands";
+import type { DatabricksSettings, SecretPlace } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { Button } from "../components/Button";
+import { Field, Select, TextInput } from "../components/Fields";
+import { Message } from "../components/Message";
+import { Notice } from "../components/Notices";
+import { describePlace, type Method, METHODS, type SignInField } from "./signInMethods";
+
+interface SignInFieldsProps {
+  settings: DatabricksSettings;
+  onChange: (parts: Partial<DatabricksSettings>) => void;
+  /** The secret stays in this element alone, and goes with it. */
+  secretInput: Ref<HTMLInputElement>;
+  secretPlaceholder: string | undefined;
+}
+
+export function SignInFields({
+  settings,
+  onChange,
+  secretInput,
+  secretPlaceholder,
+}: SignInFieldsProps): ReactNode {
+  const { sign_in, secrets } = settings;
+  const { fields, places, typedSecret } = METHODS[sign_in.method];
+  const values: Partial<Record<SignInField | "method", string | null>> = sign_in;
+  const keyringProblem = useQuery(api.checkKeyring).problem;
+
+  function chooseMethod(method: Method): void {
+    const { blank, places } = METHODS[method];
+    onChange({ sign_in: blank, secrets: places.includes(secrets) ? secrets : "keyring" });
+  }
+  const keepIn = (place: SecretPlace): void => onChange({ secrets: place });
+
+  return (
+    <>
+      <Field label="Sign in with">
+        <Select
+          label="Sign in with"
+          value={sign_in.method}
+          choices={(Object.keys(METHODS) as Method[]).map(
+            (method) => [method, METHODS[method].label] as const,
+          )}
+          onChange={chooseMethod}
+        />
+      </Field>
+      {places.length > 0 && (
+        <Field label="Keep the secret in">
+          <Select
+            label="Keep the secret in"
+            value={secrets}
+            choices={places.map((place) => [place, describePlace(place, sign_in.method)] as const)}
+            onChange={keepIn}
+          />
+        </Field>
+      )}
+      {keyringProblem && secrets === "keyring" && places.length > 0 && (
+        <Notice tone="warning" title="No keyring is available">
+          <p>
+            <Message text={keyringProblem.message} />. Lakeshift never writes a secret to a file.
+          </p>
+          <div className="row">
+            <Button onPress={() => keepIn("memory")}>Keep it in memory</Button>
+            {typedSecret && (
+              <Button onPress={() => keepIn("environment")}>{`Read ${typedSecret.variable}`}</Button>
+            )}
+          </div>
+        </Notice>
+      )}
+      {fields.map(([field, label]) => (
+        <Field key={field} label={label} wide={places.length > 0 && fields.length === 1}>
+          <TextInput
+            className="mono"
+            value={values[field] ?? ""}
+            onChange={(text) => onChange({ sign_in: { ...sign_in, [field]: text } })}
+          />
+        </Field>
+      ))}
+      {typedSecret && secrets !== "environment" && (
+        <Field wide key={sign_in.method} label={typedSecret.label}>
+          <input ref={secretInput} type="password" autoComplete="off" placeholder={secretPlaceholder} />
+        </Field>
+      )}
+    </>
+  );
+}

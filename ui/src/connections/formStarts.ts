@@ -1,0 +1,32 @@
+import type { Connection } from "../api/types";
+import type { ConnectionDialog } from "./ConnectionsProvider";
+import { METHODS } from "./signInMethods";
+
+const BLANK_WORKSPACE: Connection = {
+  name: "",
+  location: "",
+  colour: null,
+  read_only: false,
+  databricks: {
+    sign_in: METHODS.browser.blank,
+    secrets: "keyring",
+    workspace_id: null,
+    warehouse_id: null,
+    audit_catalog: null,
+    parquet_root: null,
+    cannot_rename_iceberg: false,
+  },
+};
+
+export const ADD_WORKSPACE: ConnectionDialog = {
+  kind: "form",
+  start: { connection: BLANK_WORKSPACE, replaces: null, profile: null },
+};
+
+export function editing(connection: Connection): ConnectionDialog {
+  return { kind: "form", start: { connection, replaces: connection.name, profile: null } };
+}
+
+export function importing(profile: string, connection: Connection): ConnectionDialog {
+  return { kind: "form", start: { connection, replaces: null, profile } };
+}
