@@ -78,8 +78,9 @@ impl Service {
         let mut known = self.connections()?;
         let is_named =
             name == Some(Profile::ENVIRONMENT) && known.iter().all(|other| Some(other.name.as_str()) != name);
-        if known.is_empty() || is_named {
-            known.extend(self.environment_connection());
+        let has_variables = std::env::var("DATABRICKS_HOST").is_ok_and(|host| !host.trim().is_empty());
+        if has_variables && (known.is_empty() || is_named) {
+            known.push(self.environment_connection().map_or_else(|| self.profile(Profile::ENVIRONMENT), Ok)?);
         }
         Ok(known)
     }

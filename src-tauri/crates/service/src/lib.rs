@@ -9,6 +9,7 @@ mod connection_settings;
 mod connections;
 mod engines;
 mod export;
+mod follow_ups;
 mod history;
 mod liveness;
 mod output_file;

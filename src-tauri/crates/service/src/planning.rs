@@ -1,19 +1,18 @@
 //! Turns requests into plans. Nothing here writes to a table.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use chrono::Utc;
 use lakeshift_core::plan_file::PlanFile;
 use lakeshift_core::{
-    Backup, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Finding, HistoryFilter, OperationKind,
-    Outcome, PastRun, Plan, Problem, Review, Run, RunSelection, Site, Task, Verdict,
+    ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Finding, HistoryFilter, OperationKind, Outcome,
+    Plan, Problem, Review, Run, Site, Task, Verdict,
 };
 use lakeshift_databricks::canonical_name;
 
 use crate::concurrency::for_each_table;
 use crate::connections::name_in;
 use crate::engines::Engine;
-use crate::task_run::identity_of;
 use crate::{Service, current_user};
 
 impl Service {
@@ -64,85 +63,6 @@ impl Service {
         self.review_tasks(OperationKind::Convert, tasks)
     }
 
-    pub fn plan_undo(&self, selection: &RunSelection) -> Result<Review, Problem> {
-        let Some(operation_id) = &selection.operation_id else {
-            return Err(invalid("No operation was named", "Find its id in history."));
-        };
-        let runs = self.select(selection)?;
-        if runs.iter().any(|run| run.kind != OperationKind::Convert) {
-            return Err(invalid(
-                &format!("Operation {operation_id} is not a conversion"),
-                "Only a conversion can be undone.",
-            ));
-        }
-        if let Some(run) = runs.iter().find(|run| run.is_pulled) {
-            let message = format!("Operation {operation_id} was run on another machine, by {}", run.run_by);
-            return Err(invalid(&message, "Undo it there, or have its undo saved as a plan (--save-plan)."));
-        }
-        let changed_table = |run: &Run| {
-            matches!(
-                run.outcome,
-                Outcome::Converted | Outcome::Interrupted | Outcome::Waiting | Outcome::Running
-            )
-        };
-        let any_changed = runs.iter().any(changed_table);
-        let mut tasks = Vec::new();
-        for run in runs.iter().filter(|run| changed_table(run) || !any_changed) {
-            let without_steps = |verdict| Task { name: run.name.clone(), verdict, ..Task::new(&run.fqn) };
-            tasks.push(match run.outcome {
-                _ if run.backup == Some(Backup::Restored) => {
-                    without_steps(Verdict::Already { reason: "It has already been restored.".into() })
-                }
-                // A folder's own records tell this, and also name the later operation.
-                Outcome::Converted
-                    if run.workspace.is_some()
-                        && !run.can_undo
-                        && matches!(run.backup, Some(Backup::Kept | Backup::Needless)) =>
-                {
-                    let message = format!("{} cannot be restored: it was converted again", run.fqn);
-                    without_steps(
-                        Problem::new(ErrorCode::CannotUndo, message, "Undo the later operation first.")
-                            .into(),
-                    )
-                }
-                Outcome::Converted | Outcome::Interrupted => self.follow_up(run, |engine, past| {
-                    engine.warehouse().plan_undo(past, run.outcome == Outcome::Converted)
-                })?,
-                Outcome::Waiting | Outcome::Running => {
-                    without_steps(crate::liveness::still_running(&run.operation_id).into())
-                }
-                _ => without_steps(Verdict::Already { reason: "This operation did not convert it.".into() }),
-            });
-        }
-        self.review_tasks(OperationKind::Undo, tasks)
-    }
-
-    /// The plan is empty if no backup is left.
-    pub fn plan_cleanup(&self, selection: &RunSelection) -> Result<Review, Problem> {
-        let mut seen = HashSet::new();
-        let mut runs = self.select(selection)?;
-        // A folder's newest run comes first, and covers its earlier ones.
-        runs.retain(|run| run.can_clean_up && (run.workspace.is_some() || seen.insert(run.fqn.clone())));
-        let tasks = for_each_table(&runs, |run| {
-            self.follow_up(run, |engine, past| engine.warehouse().plan_cleanup(past))
-        })?;
-        self.review_tasks(OperationKind::Cleanup, tasks)
-    }
-
-    /// The plan is empty if no copy lacks anything.
-    pub fn plan_retry(&self, selection: &RunSelection) -> Result<Review, Problem> {
-        let mut runs = self.select(selection)?;
-        runs.retain(|run| run.can_retry);
-        let retry = |engine: &Engine, past: &PastRun| match engine {
-            Engine::Workspace(workspace) => workspace.1.plan_retry(past),
-            Engine::Folder(_) => Task {
-                verdict: Problem::internal("A folder has nothing to retry").into(),
-                ..Task::new(&past.task.fqn)
-            },
-        };
-        self.review_tasks(OperationKind::Retry, for_each_table(&runs, |run| self.follow_up(run, retry))?)
-    }
-
     /// If the problem is an unfinished run, makes sure that history has it, and names its operation.
     pub(crate) fn offer_recovery(&self, fqn: &str, problem: &mut Problem) -> Result<(), Problem> {
         let Some(abandoned) =
@@ -170,7 +90,7 @@ impl Service {
         Ok(())
     }
 
-    fn review_tasks(&self, kind: OperationKind, mut tasks: Vec<Task>) -> Result<Review, Problem> {
+    pub(crate) fn review_tasks(&self, kind: OperationKind, mut tasks: Vec<Task>) -> Result<Review, Problem> {
         tasks.iter().try_for_each(|task| self.remember_borrowing(&task.fqn, &task.borrows_from))?;
         for task in &mut tasks {
             if let Ok(engine) = self.engine_for_task(task)
@@ -193,49 +113,6 @@ impl Service {
             PlanFile::new(Plan { kind, created_at: Utc::now(), created_by: current_user(), tasks }),
             false,
         ))
-    }
-
-    fn select(&self, selection: &RunSelection) -> Result<Vec<Run>, Problem> {
-        let operation_id =
-            selection.operation_id.as_deref().map(|prefix| self.full_operation_id(prefix)).transpose()?;
-        let outcome = operation_id.is_none().then_some(Outcome::Converted);
-        let mut runs =
-            self.history(&HistoryFilter { operation_id, outcome, ..HistoryFilter::default() })?.rows;
-        let mut chosen = HashSet::new();
-        for table in &selection.tables {
-            let path = self.find_table(table, None).unwrap_or_else(|_| table.clone());
-            let matches = |by: &dyn Fn(&Run) -> bool| {
-                runs.iter().filter(|run| by(run)).map(|run| run.fqn.clone()).collect::<HashSet<_>>()
-            };
-            let by_path = matches(&|run| [&path, table, &canonical_name(table)].contains(&&run.fqn));
-            let found = if by_path.is_empty() { matches(&|run| run.name == *table) } else { by_path };
-            match found.len() {
-                0 => {
-                    return Err(invalid(
-                        &format!("No such run is recorded for `{table}`"),
-                        "Check the table's name in history.",
-                    ));
-                }
-                1 => chosen.extend(found),
-                _ => return Err(invalid(&format!("Several tables are named `{table}`"), "Give its path.")),
-            }
-        }
-        runs.retain(|run| selection.tables.is_empty() || chosen.contains(&run.fqn));
-        Ok(runs)
-    }
-
-    /// Plans what comes after a run, with the engine that ran it.
-    fn follow_up(&self, run: &Run, plan: impl FnOnce(&Engine, &PastRun) -> Task) -> Result<Task, Problem> {
-        let past = PastRun {
-            identity: identity_of(run),
-            task: self.run_detail(&run.run_id)?.task,
-            notes: self.store.notes(&run.run_id)?,
-        };
-        let task = match self.engine_for_task(&past.task) {
-            Ok(engine) => plan(&engine, &past),
-            Err(problem) => Task { name: run.name.clone(), verdict: problem.into(), ..Task::new(&run.fqn) },
-        };
-        Ok(Task { site: past.task.site, ..task })
     }
 
     /// A workspace's tables hold no record of a run, so only history knows of one that is unfinished.

@@ -67,6 +67,7 @@ pub struct Assignment {
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct User {
+    pub id: Option<String>,
     #[serde(rename = "userName")]
     pub name: String,
     #[serde(default, deserialize_with = "or_empty")]

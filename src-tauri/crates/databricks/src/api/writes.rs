@@ -179,12 +179,15 @@ impl Writer<'_> {
     fn search_history(&self, sent: &Sent) -> Result<Option<Json>, Failure> {
         let [start, end] = [-HISTORY_WINDOW_MS, HISTORY_WINDOW_MS]
             .map(|offset| sent.at_ms.saturating_add(offset).to_string());
-        let query = [
+        // On a shared warehouse, other people's statements would fill many pages.
+        let user_id = self.client.me().map_err(Failure::NotSent)?.id;
+        let mut query = vec![
             ("filter_by.warehouse_ids", sent.warehouse_id.as_str()),
             ("filter_by.query_start_time_range.start_time_ms", &start),
             ("filter_by.query_start_time_range.end_time_ms", &end),
             ("max_results", "1000"),
         ];
+        query.extend(user_id.as_deref().map(|id| ("filter_by.user_ids", id)));
         let queries: Vec<Json> =
             self.client.list(self.client.host.url("/api/2.0/sql/history/queries", &[]), &query, "res")?;
         let marker = format!("/* {TAG_KEY} {} */", sent.tag);

@@ -2,6 +2,7 @@
 
 use lakeshift_core::{ErrorCode, Problem, Receipt, TableFormat};
 
+use super::unapplied::or_warn;
 use super::{Move, Run};
 use crate::action::{Action, DELETION_VECTORS, ICEBERG_COMPAT_V2, InPlace, Purpose, UNIFORM_FORMATS};
 use crate::api::Writer;
@@ -36,7 +37,8 @@ pub(super) fn apply(run: &Run, subject: &InPlace, step: &Move) -> Result<Receipt
             let [sum] = rows::read(&run.client, step.sql()?, run.monitor)?;
             run.record_sum(&sum).map(|()| Receipt::default())
         }
-        (Action::Prepare | Action::Comment, _) => run.write(step, &|| Ok(false)),
+        (Action::Comment, _) => or_warn(run, "comment", step, run.write(step, &|| Ok(false))),
+        (Action::Prepare, _) => run.write(step, &|| Ok(false)),
         (Action::ConvertToDelta | Action::EnableUniform, _) => run.write(step, &is_converted),
         (Action::Verify, _) => verify(run, subject, step),
         (Action::DisableUniform, _) => {

@@ -3,21 +3,20 @@
 mod in_place;
 mod places;
 mod swap;
-
-use std::collections::BTreeMap;
+mod unapplied;
 
 use lakeshift_core::{Claim, ErrorCode, Journal, Monitor, Notes, Problem, Receipt, Step, Task};
 pub use places::Places;
 use serde_json::json;
+pub use unapplied::unapplied;
 
 use crate::action::{Action, Assumed, Purpose, Subject};
 use crate::api::{Client, Writer};
 use crate::observe::rows::Sum;
 use crate::plan::way_back_steps;
 
-/// The journal's keys, besides those of writes. They are a file format.
+/// The journal's keys, besides those of writes and of warnings. They are a file format.
 const DONE: &str = "done/";
-const UNAPPLIED: &str = "unapplied/";
 const SUM: &str = "sum";
 const TURNING_BACK: &str = "turning-back";
 
@@ -202,12 +201,4 @@ impl Claim for Run<'_> {
             _ => Ok(()),
         }
     }
-}
-
-/// Each item that a copy could not take over, with its warning.
-pub fn unapplied(notes: &Notes) -> BTreeMap<String, String> {
-    notes
-        .iter()
-        .filter_map(|(key, warning)| Some((key.strip_prefix(UNAPPLIED)?.to_owned(), warning.clone())))
-        .collect()
 }

@@ -5,7 +5,8 @@
 use lakeshift_core::{ErrorCode, Problem, Receipt};
 
 use super::places::COPY_ID;
-use super::{Move, Places, Run, TURNING_BACK, UNAPPLIED, unapplied};
+use super::unapplied::{or_warn, unapplied, warn};
+use super::{Move, Places, Run, TURNING_BACK};
 use crate::action::{Action, MARK_PROPERTY, Purpose, Swap};
 use crate::api::unity::TableInfo;
 use crate::observe::{Access, Definition, properties, provider, refuse_policies, rows, stale};
@@ -187,9 +188,7 @@ fn check_source(run: &Run, swap: &Swap) -> Result<(), Problem> {
     let (client, table) = (&run.client, &swap.table);
     let info = check_catalog(run, swap)?;
     let source = Definition::read(client, table, info)?;
-    let mut fingerprint = source.fingerprint();
-    Access::capture(client, table, &source.info)?.add_to(&mut fingerprint);
-    fingerprint.insist_on(&swap.fingerprint, table)?;
+    source.fingerprint().insist_on(&swap.fingerprint, table)?;
     for name in [&swap.staging, &swap.backup] {
         if client.table(name)?.is_some() {
             return Err(stale(table, &format!("{name} now exists")));
@@ -198,10 +197,12 @@ fn check_source(run: &Run, swap: &Swap) -> Result<(), Problem> {
     Ok(())
 }
 
-/// The checks that need no warehouse. They run again before the swap, since a copy can take hours.
+/// What governs the table. This is checked again before the swap, since a copy can take hours.
 fn check_catalog(run: &Run, swap: &Swap) -> Result<TableInfo, Problem> {
     let info = run.client.table(&swap.table)?.ok_or_else(|| stale(&swap.table, "it is gone"))?;
-    Definition::catalog_fingerprint(&info).insist_on(&swap.fingerprint, &swap.table)?;
+    let mut fingerprint = Definition::catalog_fingerprint(&info);
+    Access::capture(&run.client, &swap.table, &info)?.add_to(&mut fingerprint);
+    fingerprint.insist_on(&swap.fingerprint, &swap.table)?;
     refuse_policies(&run.client, &swap.table, &info, None)?;
     Ok(info)
 }
@@ -211,7 +212,8 @@ fn check_cleanup(run: &Run, swap: &Swap) -> Result<(), Problem> {
     insist(now.has_source_at(&swap.backup), swap)?;
     // A later conversion's copy descends from this one.
     let is_copy = |name: &Name| properties(client, name).map(|found| found.contains_key(MARK_PROPERTY));
-    if !now.has_copy_at(&swap.table) && !(now.is_name_taken && is_copy(&swap.table)?) {
+    let is_live = now.has_copy_at(&swap.table) || (now.is_name_taken && is_copy(&swap.table)?);
+    if !is_live {
         let message =
             format!("{} was dropped or replaced, so its backup may be all that is left of it", swap.table);
         return Err(Problem::new(
@@ -231,30 +233,6 @@ fn check_cleanup(run: &Run, swap: &Swap) -> Result<(), Problem> {
         ));
     }
     Ok(())
-}
-
-fn or_warn(
-    run: &Run,
-    item: &str,
-    step: &Move,
-    written: Result<Receipt, Problem>,
-) -> Result<Receipt, Problem> {
-    match written {
-        Err(problem) if !problem.is_disconnection() && problem.code != ErrorCode::Store => {
-            warn(run, [(item, format!("\"{}\" failed: {}", step.step.label, problem.message))])
-        }
-        written => written,
-    }
-}
-
-fn warn<'w>(run: &Run, warnings: impl IntoIterator<Item = (&'w str, String)>) -> Result<Receipt, Problem> {
-    let record = |(item, warning): (&str, String)| {
-        run.journal.note(&format!("{UNAPPLIED}{item}"), &warning).map(|()| warning)
-    };
-    Ok(Receipt {
-        unapplied: warnings.into_iter().map(record).collect::<Result<_, _>>()?,
-        ..Receipt::default()
-    })
 }
 
 fn places(run: &Run, swap: &Swap) -> Result<Places, Problem> {

@@ -4,8 +4,6 @@ pub mod ddl;
 mod name;
 pub mod types;
 
-use std::fmt::Write;
-
 pub use name::{Name, split_name};
 
 pub fn identifier(name: &str) -> String {
@@ -26,7 +24,7 @@ pub fn literal(text: &str) -> String {
         match character {
             '\\' | '\'' => quoted.extend(['\\', character]),
             _ if character.is_control() || starts_variable => {
-                drop(write!(quoted, "\\u{:04X}", u32::from(character)))
+                quoted += &format!("\\u{:04X}", u32::from(character));
             }
             _ => quoted.push(character),
         }

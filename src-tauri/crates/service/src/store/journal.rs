@@ -140,7 +140,7 @@ impl Store {
         self.write(|db| {
             let unapplied = if ending.is_rolled_back { Vec::new() } else { unapplied_of(db, run_id)? };
             // A copy that lacks something keeps its backup, whatever was asked.
-            let own_backup = if unapplied.is_empty() { task.backup } else { Some(Backup::Kept) };
+            let own_backup = match task.backup { Some(Backup::Deleted) if !unapplied.is_empty() => Some(Backup::Kept), planned => planned };
             db.execute(
                 "UPDATE runs SET outcome = :outcome, problem = :problem, failed_step = :failed_step, backup = :backup,
                                  duration_ms = duration_ms + :took, unapplied = :unapplied, queued_for = :audit,

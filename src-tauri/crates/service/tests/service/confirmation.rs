@@ -1,8 +1,8 @@
 //! No caller can run a plan that was not reviewed and confirmed.
 
 use lakeshift_core::{
-    Approval, ConvertOptions, ErrorCode, HistoryFilter, Outcome, RunMode, RunRequest, RunSelection,
-    TableFormat,
+    Approval, Connection, ConnectionDraft, ConvertOptions, ErrorCode, HistoryFilter, Outcome, RunMode,
+    RunRequest, RunSelection, TableFormat,
 };
 use lakeshift_service::Service;
 
@@ -69,6 +69,18 @@ fn a_dry_run_needs_no_approval_makes_no_change_and_is_recorded() {
 
     assert_eq!((run.outcome, run.dry_run), (Outcome::DryRun, true));
     assert_eq!(service.history(&HistoryFilter::default()).unwrap().rows, [run]);
+}
+
+#[test]
+fn a_folder_that_is_marked_read_only_is_not_changed() {
+    let lake = Lake::with(TableFormat::Parquet);
+    let service = lake.observed(|change| panic!("a read-only folder saw {change:?}"));
+    let review = lake.plan(&service, TableFormat::Delta, ConvertOptions::default());
+    let folder = service.open_folder(&lake.root).unwrap();
+    let (replaces, connection) = (Some(folder.name.clone()), Connection { read_only: true, ..folder });
+    service.save_connection(ConnectionDraft { connection, replaces, ..Default::default() }).unwrap();
+
+    assert_eq!(only(apply(&service, &review)).problem.unwrap().code, ErrorCode::ReadOnly);
 }
 
 #[test]

@@ -64,3 +64,30 @@ fn a_newer_or_damaged_store_is_refused_and_left_as_it_is() {
     .unwrap();
     assert_refused("not a database");
 }
+
+#[test]
+fn a_version_1_store_opens_with_its_history_and_folders() {
+    let lake = Lake::empty();
+    let rows = "
+        INSERT INTO operations VALUES (1, 'op-1', 'convert', 0, 'etl@laptop', NULL, 'CHG-1', 'digest');
+        INSERT INTO runs (id, operation, position, fqn, name, search_text, outcome, started_at, backup, verification)
+        VALUES ('run-1', 1, 0, '/data/orders', 'orders', '/data/orders', 'converted', '2026-01-31 09:30:00+00:00', 'kept',
+                json_object('reader', 'delta_kernel', 'columns', 2, 'files', 3, 'rows', 6, 'rows_checksummed', 0));
+        INSERT INTO connections VALUES ('data', '/data', '2026-01-31 09:00:00+00:00');
+        PRAGMA user_version = 1;";
+    let schema = include_str!("../../src/store/migrations/0001_history.sql");
+    rusqlite::Connection::open(lake.root.join("lakeshift.db"))
+        .unwrap()
+        .execute_batch(&format!("{schema}{rows}"))
+        .unwrap();
+
+    let service = Service::open(&lake.root, Embedded::default()).unwrap();
+
+    let run = service.history(&HistoryFilter::default()).unwrap().rows.remove(0);
+    assert_eq!(
+        (run.note.as_deref(), run.can_undo, run.verification.unwrap().files),
+        (Some("CHG-1"), true, Some(3))
+    );
+    let folder = service.connections().unwrap().remove(0);
+    assert_eq!((folder.location.as_str(), folder.read_only, folder.databricks), ("/data", false, None));
+}
