@@ -74,7 +74,8 @@ def quote_name(parts: Iterable[str], always: bool = True) -> str:
 
 
 def quote_text(value: str) -> str:
-    return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+    # Spark would replace ${name} by a variable.
+    return "'" + value.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\{") + "'"
 
 
 def syntax_error(near: str) -> SqlError:

@@ -1,0 +1,1 @@
+"""The built command against the test warehouse."""
