@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ini::{Ini, ParseOption};
 use lakeshift_core::{
     Connection, DatabricksSettings, ErrorCode, Problem, Profile, Secret, SecretPlace, SignIn,
 };
@@ -28,21 +27,55 @@ pub struct Importable {
     pub secret: Option<Secret>,
 }
 
+const OWN_SETTINGS: &str = "__settings__";
+
 type Settings = BTreeMap<String, String>;
 
 /// The profiles in a configuration file's text. The error names the line.
 pub fn from_file(text: &str, selected: Option<&str>) -> Result<Vec<Importable>, String> {
-    let verbatim = ParseOption { enabled_escape: false, ..ParseOption::default() };
-    let file =
-        Ini::load_from_str_opt(text, verbatim).map_err(|error| format!("line {} is not INI", error.line))?;
-    let default = selected.or(file.get_from(Some("__settings__"), "default_profile")).unwrap_or("DEFAULT");
-    let sections =
-        file.iter().filter_map(|(name, keys)| Some((name.filter(|name| *name != "__settings__")?, keys)));
-    let profiles = sections.filter(|(_, keys)| !keys.is_empty()).map(|(name, keys)| {
-        let settings = keys.iter().map(|(key, value)| (key.to_lowercase(), value.trim().to_owned()));
-        importable(name, name == default, &settings.collect(), SecretPlace::Keyring)
-    });
-    Ok(profiles.collect())
+    let sections = sections(text)?;
+    let stated = sections.iter().find(|(name, _)| *name == OWN_SETTINGS);
+    let stated = stated.and_then(|(_, settings)| settings.get("default_profile")).map(String::as_str);
+    let default = selected.into_iter().chain(stated).find(|name| !name.is_empty()).unwrap_or("DEFAULT");
+    let profiles = sections.iter().filter(|(name, settings)| *name != OWN_SETTINGS && !settings.is_empty());
+    Ok(profiles
+        .map(|(name, settings)| importable(name, *name == default, settings, SecretPlace::Keyring))
+        .collect())
+}
+
+/// Nothing spans lines, so that a stray `[` cannot make a token part of a name. A repeated section goes on.
+fn sections(text: &str) -> Result<Vec<(&str, Settings)>, String> {
+    let (mut sections, mut current) = (Vec::<(&str, Settings)>::new(), None);
+    for (line, number) in text.lines().flat_map(|line| line.split('\r')).map(uncommented).zip(1..) {
+        let heading = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim);
+        if let Some(name) = heading {
+            current = sections.iter().position(|(known, _)| *known == name).or_else(|| {
+                sections.push((name, Settings::new()));
+                Some(sections.len() - 1)
+            });
+        } else if !line.is_empty() {
+            let (key, value) = (line.split_once(['=', ':']).filter(|_| !line.starts_with('[')))
+                .ok_or_else(|| format!("line {number} is neither `[profile]` nor `key = value`"))?;
+            let (_, settings) = (current.and_then(|index| sections.get_mut(index)))
+                .ok_or_else(|| format!("line {number} comes before any `[profile]`"))?;
+            settings.insert(key.trim().to_lowercase(), unquoted(value).into());
+        }
+    }
+    Ok(sections)
+}
+
+/// A comment begins a line or follows white space; elsewhere `#` and `;` can be part of a secret.
+fn uncommented(line: &str) -> &str {
+    let mut before_marks = line.match_indices(['#', ';']).filter_map(|(at, _)| line.get(..at));
+    before_marks
+        .find(|before| before.is_empty() || before.ends_with(char::is_whitespace))
+        .unwrap_or(line)
+        .trim()
+}
+
+fn unquoted(value: &str) -> &str {
+    let value = value.trim();
+    ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(value)
 }
 
 pub fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Option<Importable> {
@@ -100,6 +133,8 @@ fn sign_in(
     let auth_type = match (get("auth_type"), present.as_slice()) {
         (Some(stated), _) => stated.to_lowercase(),
         (None, [(_, only)]) => only.to_string(),
+        // Falling back to a command line would sign in as someone other than the principal.
+        (None, []) if get("client_id").is_some() => "oauth-m2m".into(),
         (None, []) if get("password").is_some() => "basic".into(),
         (None, []) if host.name().ends_with(".azuredatabricks.net") => "azure-cli".into(),
         (None, []) => "databricks-cli".into(),
@@ -170,8 +205,8 @@ mod tests {
 
         #[test]
         fn no_text_panics_or_puts_a_token_in_a_message(before in "[ -~\n]{0,30}", after in "[ -~\n]{0,30}") {
-            let shown = match from_file(&format!("{before}\n[p]\ntoken = dapi-secret\n{after}"), None) {
-                Ok(found) => found.iter().map(|found| format!("{:?}", found.profile.problem)).collect(),
+            let shown = match from_file(&format!("[o]\n{before}\ntoken = dapi-secret\n{after}"), None) {
+                Ok(found) => found.iter().map(|found| format!("{:?}", found.profile)).collect(),
                 Err(cause) => cause,
             };
             prop_assert!(!shown.contains("dapi-secret"), "{shown}");

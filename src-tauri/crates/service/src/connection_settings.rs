@@ -36,9 +36,12 @@ impl Service {
 
     /// Sends nothing to the workspace. A stored secret is never carried over to another host or sign-in.
     pub fn save_connection(&self, draft: ConnectionDraft) -> Result<Connection, Problem> {
-        let connection = self.tidy(draft.connection)?;
+        let mut connection = self.tidy(draft.connection)?;
         let known = self.connections()?;
         let old = draft.replaces.as_deref().map(|name| self.stored_connection(name)).transpose()?;
+        let imported = draft.profile.as_deref().map(importable).transpose()?;
+        let source = imported.as_ref().map(|(source, _)| source).or(old.as_ref());
+        source.iter().for_each(|source| leave_profile_behind(&mut connection, source));
         let is_other = |other: &&Connection| old.as_ref() != Some(*other);
         let is_same_folder =
             |other: &Connection| other.databricks.is_none() && other.location == connection.location;
@@ -54,7 +57,7 @@ impl Service {
         let old_id = old.as_ref().map(|old| self.store.secret_id(&old.name)).transpose()?.flatten();
         let kept_id = old_id.clone().filter(|_| old.as_ref().map(identity) == Some(identity(&connection)));
         let id = kept_id.clone().unwrap_or_else(|| Uuid::new_v4().to_string());
-        let secret = secret_to_store(&connection, draft.secret, draft.profile.as_deref(), kept_id.is_some())?;
+        let secret = secret_to_store(&connection, draft.secret, imported, kept_id.is_some())?;
         secret.iter().try_for_each(|secret| self.secret_slot(&connection, &id).write(secret))?;
         self.store.put_connection(
             &connection,
@@ -144,9 +147,10 @@ fn tidy_settings(settings: DatabricksSettings, host: Host) -> Result<DatabricksS
             "Use a token or a service principal, or keep it in the app's memory.",
         ));
     }
-    // People paste the HTTP path, `/sql/1.0/warehouses/<id>`.
-    let warehouse_id = optional(settings.warehouse_id)
-        .and_then(|id| id.rsplit('/').find(|part| !part.is_empty()).map(str::to_owned));
+    // People paste the HTTP path, `/sql/1.0/warehouses/<id>`, or the address of its page.
+    let warehouse_id = optional(settings.warehouse_id).and_then(|id| {
+        id.split(['?', '#', ';']).next()?.rsplit('/').find(|part| !part.is_empty()).map(str::to_owned)
+    });
     Ok(DatabricksSettings {
         sign_in,
         workspace_id: host.workspace_id.or(optional(settings.workspace_id)),
@@ -157,6 +161,17 @@ fn tidy_settings(settings: DatabricksSettings, host: Host) -> Result<DatabricksS
         parquet_root: optional(settings.parquet_root).as_deref().map(check_storage_url).transpose()?,
         ..settings
     })
+}
+
+/// The Databricks command line would answer with the token of the profile's own host.
+fn leave_profile_behind(connection: &mut Connection, source: &Connection) {
+    if let (Some(ours), Some(theirs)) = (&mut connection.databricks, &source.databricks)
+        && connection.location != source.location
+        && ours.sign_in == theirs.sign_in
+        && let SignIn::DatabricksCli { profile } = &mut ours.sign_in
+    {
+        *profile = None;
+    }
 }
 
 /// What a secret was given for.
@@ -170,7 +185,7 @@ fn identity(connection: &Connection) -> (&str, Option<(&SignIn, SecretPlace)>) {
 fn secret_to_store(
     connection: &Connection,
     typed: Option<Secret>,
-    profile: Option<&str>,
+    imported: Option<(Connection, Option<Secret>)>,
     has_one: bool,
 ) -> Result<Option<Secret>, Problem> {
     let Some(settings) =
@@ -182,7 +197,7 @@ fn secret_to_store(
         check_keyring()?;
     }
     let Some((what, _)) = settings.sign_in.typed_secret() else { return Ok(None) };
-    let imported = profile.map(importable).transpose()?.filter(|(source, _)| {
+    let imported = imported.filter(|(source, _)| {
         source.location == connection.location
             && source.databricks.as_ref().is_some_and(|theirs| theirs.sign_in == settings.sign_in)
     });
@@ -206,7 +221,11 @@ fn secret_to_store(
 }
 
 fn importable(name: &str) -> Result<(Connection, Option<Secret>), Problem> {
-    let found = importables()?.into_iter().find(|found| found.profile.name == name);
+    // The variables do not depend on the file being sound.
+    let found = match from_variables().filter(|found| found.profile.name == name) {
+        None => importables()?.into_iter().find(|found| found.profile.name == name),
+        variables => variables,
+    };
     let Importable { profile, secret } = found.ok_or_else(|| {
         invalid(&format!("There is no profile named `{name}`"), "See `lakeshift connection profiles`.")
     })?;
@@ -217,9 +236,13 @@ fn importable(name: &str) -> Result<(Connection, Option<Secret>), Problem> {
 /// The variables come first, as they do for Databricks' tools.
 fn importables() -> Result<Vec<Importable>, Problem> {
     let stated = env::var_os("DATABRICKS_CONFIG_FILE").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let path = stated.or_else(|| Some(dirs::home_dir()?.join(".databrickscfg"))).unwrap_or_default();
+    let home = dirs::home_dir().unwrap_or_default();
+    let path = match &stated {
+        Some(path) => path.strip_prefix("~").map_or_else(|_| path.clone(), |rest| home.join(rest)),
+        None => home.join(".databrickscfg"),
+    };
     let bytes = match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        Err(error) if error.kind() == ErrorKind::NotFound && stated.is_none() => Vec::new(),
         read => read.map_err(|error| file_problem(ErrorCode::InvalidInput, "read", &path, &error))?,
     };
     let mut in_file =

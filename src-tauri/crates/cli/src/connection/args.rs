@@ -96,7 +96,7 @@ pub struct Settings {
     pub read_only: Option<bool>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Method {
     Browser,
     #[value(alias = "pat")]

@@ -118,8 +118,10 @@ fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Pr
         SignIn::AzureCli { tenant_id } => (Method::AzureCli, None, tenant_id, None),
         SignIn::DatabricksCli { profile } => (Method::DatabricksCli, None, None, profile),
     };
-    let (client_id, tenant_id) =
-        (given.client_id.or(client_id.filter(|_| given.auth.is_none())), given.tenant_id.or(tenant_id));
+    let (client_id, tenant_id) = (
+        given.client_id.or(client_id.filter(|_| given.auth.is_none_or(|auth| auth == method))),
+        given.tenant_id.or(tenant_id),
+    );
     settings.sign_in = match given.auth.unwrap_or(method) {
         Method::Browser => SignIn::Browser { client_id },
         Method::Token => SignIn::Token,

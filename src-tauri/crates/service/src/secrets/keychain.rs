@@ -31,10 +31,11 @@ pub fn read(id: &str) -> Result<Option<Secret>, Problem> {
 pub fn write(id: &str, secret: &Secret) -> Result<(), Problem> {
     let (replaced, characters) = (get(id)?, secret.expose().chars().collect::<Vec<_>>());
     let index = format!("{}:{}", Uuid::new_v4().simple(), characters.len().div_ceil(PART_CHARS));
-    for (name, part) in part_names(id, &index).zip(characters.chunks(PART_CHARS)) {
-        set(&name, &String::from_iter(part))?;
-    }
-    set(id, &index)?;
+    let stored = (part_names(id, &index).zip(characters.chunks(PART_CHARS)))
+        .try_for_each(|(name, part)| set(&name, &String::from_iter(part)))
+        .and_then(|()| set(id, &index));
+    // Nothing names the parts of a failed write, so they could never be deleted later.
+    stored.inspect_err(|_| part_names(id, &index).for_each(|name| drop(remove(&name))))?;
     replaced.iter().flat_map(|index| part_names(id, index)).try_for_each(|name| remove(&name))
 }
 
