@@ -35,9 +35,12 @@ impl Databricks {
     }
 
     fn check_warehouse(&self) -> Result<String, Problem> {
-        let remedy = |problem: Problem| Problem {
-            next_step: "Pick another warehouse, or ask an admin for CAN USE on this one.".into(),
-            ..problem
+        let remedy = |problem: Problem| match problem.code {
+            ErrorCode::Unreachable | ErrorCode::NotSignedIn => problem,
+            _ => Problem {
+                next_step: "Pick another warehouse, or ask an admin for CAN USE on this one.".into(),
+                ..problem
+            },
         };
         let warehouse = self.client.warehouse(self.warehouse_id()?).map_err(remedy)?;
         match warehouse.state.as_str() {
@@ -68,23 +71,27 @@ impl Databricks {
                 "USE CATALOG and CREATE SCHEMA on it",
             ));
         }
-        let mut usable = Vec::new();
+        let (mut usable, mut unanswered) = (Vec::new(), None);
         let own = catalogs.iter().filter(|catalog| {
             catalog.browse_only != Some(true) && !BUILT_IN_CATALOGS.contains(&catalog.name.as_str())
         });
         for catalog in own.take(CATALOGS_CHECKED) {
-            if self
-                .missing(user, "catalog", &catalog.name, catalog, &["USE_CATALOG"])
-                .is_ok_and(|missing| missing.is_empty())
-            {
-                usable.push(catalog.name.as_str());
+            match self.missing(user, "catalog", &catalog.name, catalog, &["USE_CATALOG"]) {
+                Ok(missing) if missing.is_empty() => usable.push(catalog.name.as_str()),
+                Err(problem) if problem.code == ErrorCode::Unreachable => {
+                    unanswered = Some(problem);
+                    break;
+                }
+                _ => {}
             }
         }
         if usable.is_empty() {
-            return Err(lacking(
-                format!("{} may use no catalog, directly or through a group", user.name),
-                "USE CATALOG",
-            ));
+            return Err(unanswered.unwrap_or_else(|| {
+                lacking(
+                    format!("{} may use no catalog, directly or through a group", user.name),
+                    "USE CATALOG",
+                )
+            }));
         }
         Ok(format!("May use {}: {}", count(usable.len() as u64, "catalog"), some_of(&usable)))
     }

@@ -92,9 +92,15 @@ impl Client {
     /// Only for statements that change nothing: a lost request is sent again.
     pub fn query_with(&self, sql: &str, mut fields: Json, monitor: &dyn Monitor) -> Result<Rows, Problem> {
         fields["wait_timeout"] = json!("5s");
-        let statement = self.wait(self.submit(sql, fields, Repeat::Freely)?, monitor)?;
-        statement.ending().unwrap_or(Ok(()))?;
-        self.rows(statement)
+        // A result lasts an hour, which a closed laptop can outsleep. It must not then pass for an empty one.
+        for _ in 0..2 {
+            let statement = self.wait(self.submit(sql, fields.clone(), Repeat::Freely)?, monitor)?;
+            statement.ending().unwrap_or(Ok(()))?;
+            if statement.status["state"] != "CLOSED" {
+                return self.rows(statement);
+            }
+        }
+        Err(unexpected("a result expired before it was read"))
     }
 
     pub(super) fn submit(&self, sql: &str, mut fields: Json, repeat: Repeat) -> Result<Statement, Failure> {
@@ -132,13 +138,14 @@ impl Client {
         let columns = manifest["schema"]["columns"].as_array().into_iter().flatten();
         let columns = columns.map(|column| column["name"].as_str().unwrap_or_default().to_owned()).collect();
         let (mut rows, mut index) = (Rows { columns, cells: Vec::new() }, 0);
-        while let Some(Chunk { data_array, external_links, mut next_chunk_index }) = chunk.take() {
+        while let Some(Chunk { data_array, external_links, next_chunk_index }) = chunk.take() {
             rows.cells.extend(data_array.unwrap_or_default());
-            for link in external_links.unwrap_or_default() {
-                rows.cells.extend(self.download(&link)?);
-                next_chunk_index = link.next_chunk_index;
+            let links = external_links.unwrap_or_default();
+            for link in &links {
+                rows.cells.extend(self.download(link)?);
             }
-            if let Some(next) = next_chunk_index.filter(|next| *next > index) {
+            let next = links.last().and_then(|link| link.next_chunk_index).or(next_chunk_index);
+            if let Some(next) = next.filter(|next| *next > index) {
                 index = next;
                 chunk = Some(self.get(
                     &self.host.url(STATEMENTS, &[&statement_id, "result", "chunks", &next.to_string()]),

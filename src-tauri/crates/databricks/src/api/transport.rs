@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use lakeshift_core::{ErrorCode, Problem};
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::{LOCATION, RETRY_AFTER};
-use reqwest::{StatusCode, redirect};
+use reqwest::{Certificate, StatusCode, redirect};
 use serde_json::Value as Json;
 
 use crate::Host;
@@ -18,6 +18,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// Someone is waiting for the answer, and would rather hear that the network is down.
 const ATTEMPTS_WHEN_WATCHED: u32 = 3;
+const TITLE_CHARS: usize = 200;
 
 #[derive(Clone)]
 pub struct Transport {
@@ -54,6 +55,7 @@ impl Transport {
             // A redirect could take a token elsewhere, or turn a POST into a GET.
             .redirect(redirect::Policy::none())
             .retry(reqwest::retry::never())
+            .tls_certs_merge(stated_authorities())
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(REQUEST_TIMEOUT);
         // Loopback may be plain HTTP, which a proxy could read.
@@ -117,8 +119,11 @@ impl Transport {
 
         let text =
             |keys: [&str; 3]| keys.iter().find_map(|key| json.as_ref()?[key].as_str()).map(str::to_owned);
-        let message = text(["message", "error_description", "detail"])
-            .unwrap_or_else(|| format!("{host} answered {status}"));
+        let message =
+            text(["message", "error_description", "detail"]).unwrap_or_else(|| match page_title(&body) {
+                Some(title) => format!("{host} answered {status} ({title})"),
+                None => format!("{host} answered {status}"),
+            });
         let code = text(["error_code", "error", "scimType"]).unwrap_or_default();
         let rejected = |message| Err((Failure::Rejected { status, code, message }, None));
         let busy = || {
@@ -189,6 +194,12 @@ impl From<Failure> for Problem {
     }
 }
 
+/// The trust stores of macOS and Windows ignore `SSL_CERT_FILE`. Linux's has already read it.
+fn stated_authorities() -> Vec<Certificate> {
+    let file = std::env::var_os("SSL_CERT_FILE").filter(|_| cfg!(any(target_os = "macos", windows)));
+    file.and_then(|file| Certificate::from_pem_bundle(&std::fs::read(file).ok()?).ok()).unwrap_or_default()
+}
+
 fn unreachable(host: &str, cause: &str) -> Problem {
     let next_step = if cause.contains("certificate") {
         "If a proxy inspects your traffic, add its certificate to the system's trust store."
@@ -196,6 +207,14 @@ fn unreachable(host: &str, cause: &str) -> Problem {
         "Check the host, your network or VPN, and HTTPS_PROXY."
     };
     Problem::new(ErrorCode::Unreachable, format!("Cannot reach {host}: {cause}"), next_step)
+}
+
+/// An error page gives its cause there, such as `Error 403 Invalid access token.`
+fn page_title(body: &[u8]) -> Option<String> {
+    let page = String::from_utf8_lossy(body);
+    let title = page.split_once("<title>")?.1.split_once('<')?.0;
+    let words: Vec<&str> = title.split_whitespace().collect();
+    (!words.is_empty()).then(|| words.join(" ").chars().take(TITLE_CHARS).collect())
 }
 
 fn header(response: &Response, name: reqwest::header::HeaderName) -> Option<&str> {

@@ -63,6 +63,14 @@ pub fn discover(host: &Host, transport: &Transport) -> Result<Endpoints, Problem
     let server =
         match get(&stated.unwrap_or_else(|| host.url("/oidc/.well-known/oauth-authorization-server", &[]))) {
             Err(failure) if failure.is_not_found() => return Err(not_a_workspace()),
+            // No credentials were sent, so it is the caller's network that is unwelcome.
+            Err(Failure::Rejected { status, message, .. }) if status.is_client_error() => {
+                return Err(Problem::new(
+                    ErrorCode::Unreachable,
+                    format!("{} turns this machine away: {message}", host.name()),
+                    "Check the host, your VPN and your proxy, and the workspace's IP access list.",
+                ));
+            }
             server => server?,
         };
     let endpoint = |key: &str| server[key].as_str().and_then(protected).ok_or_else(not_a_workspace);
@@ -93,9 +101,9 @@ pub fn refresh(
     spend(transport, &discover(host, transport)?.token, &form)
 }
 
-/// Exchanges a code or token that works only once.
+/// Exchanges a code or token that works only once. If a lost reply spent it, asking again loses nothing more.
 pub fn spend(transport: &Transport, url: &Url, form: &[(&str, &str)]) -> Result<Grant, Problem> {
-    grant_of(transport.send(Repeat::IfUnheard, |http| http.post(url.clone()).form(form)))
+    grant_of(transport.send(Repeat::Freely, |http| http.post(url.clone()).form(form)))
 }
 
 pub fn entra(
