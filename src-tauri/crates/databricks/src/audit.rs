@@ -7,6 +7,7 @@ use lakeshift_core::{OperationKind, Problem};
 use serde_json::json;
 
 use crate::Databricks;
+use crate::api::unity::TableInfo;
 use crate::sql::{Name, identifier, identifiers, literal};
 
 const SCHEMA: &str = "logs";
@@ -93,13 +94,13 @@ impl Databricks {
             let name = log.name(catalog);
             let Some(info) = self.client.table(&name)? else { continue };
             let select = |(column, data_type): (&str, &str)| match identifier(column) {
-                quoted if info.columns.iter().all(|has| has.name != column) => format!("NULL AS {quoted}"),
+                quoted if lacks(&info, column) => format!("NULL AS {quoted}"),
                 quoted if data_type == "TIMESTAMP" => format!("unix_millis({quoted}) AS {quoted}"),
                 quoted => quoted,
             };
             let columns = Log::Others.columns().map(select).collect::<Vec<_>>().join(", ");
             let sql = format!(
-                "SELECT {columns} FROM {} WHERE `recorded_at` >= timestamp_millis({since_ms})",
+                "SELECT {columns} FROM {} WHERE `recorded_at` IS NULL OR `recorded_at` >= timestamp_millis({since_ms})",
                 name.sql()
             );
             let rows = self.client.query_large(&sql)?.texts([
@@ -142,8 +143,7 @@ impl Databricks {
                 log.columns().map(define).collect::<Vec<_>>().join(", ")
             ));
         };
-        let missing: Vec<_> =
-            log.columns().filter(|(column, _)| info.columns.iter().all(|has| has.name != *column)).collect();
+        let missing: Vec<_> = log.columns().filter(|(column, _)| lacks(&info, column)).collect();
         let backfill = || {
             self.execute(&format!(
                 "UPDATE {table} SET `destination_format` = 'DELTA' WHERE `destination_format` IS NULL"
@@ -205,6 +205,10 @@ impl Databricks {
             list(&|column, _| format!("b.{}", identifier(column))),
         )
     }
+}
+
+fn lacks(table: &TableInfo, column: &str) -> bool {
+    !table.columns.iter().any(|has| has.name.eq_ignore_ascii_case(column))
 }
 
 /// A row of a kind that this version does not know is left out.

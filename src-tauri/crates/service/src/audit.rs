@@ -54,7 +54,14 @@ impl Service {
         };
         // Two merges into one Delta table would conflict.
         let _one_at_a_time = locked(&self.auditing);
-        let runs = self.store.queued_runs(&site_of(connection, None).workspace(), catalog)?;
+        let (workspace, known) = (site_of(connection, None).workspace(), self.connections()?);
+        // Rows that wait for a catalog that no connection names any more, such as a mistyped one, go here too.
+        let elsewhere: Vec<&str> = (known.iter())
+            .filter(|other| site_of(other, None).workspace() == workspace)
+            .filter_map(audit_catalog)
+            .filter(|other| *other != catalog)
+            .collect();
+        let runs = self.store.queued_runs(&workspace, &elsewhere)?;
         if !runs.is_empty() {
             engine.append_to_audit(catalog, &runs.iter().map(row_of).collect::<Vec<_>>())?;
         }

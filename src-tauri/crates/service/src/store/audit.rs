@@ -1,5 +1,6 @@
 //! The rows that wait for an audit table, and those that came from one.
 
+use chrono::Utc;
 use lakeshift_core::{ErrorCode, Outcome, Problem, Run, Site, Task};
 use lakeshift_databricks::AuditRow;
 use rusqlite::{OptionalExtension, Transaction, params};
@@ -13,11 +14,13 @@ use super::journal::{add_operation, add_run};
 use super::{NewOperation, Store};
 
 impl Store {
-    pub fn queued_runs(&self, workspace: &str, catalog: &str) -> Result<Vec<Run>, Problem> {
+    pub fn queued_runs(&self, workspace: &str, except_for: &[&str]) -> Result<Vec<Run>, Problem> {
         let queued = format!(
-            "{RUNS} WHERE workspace = ?1 AND queued_for = ?2 AND outcome NOT IN ('waiting', 'running') ORDER BY runs.operation"
+            "{RUNS} WHERE workspace = ?1 AND queued_for IS NOT NULL AND queued_for NOT IN (SELECT value FROM json_each(?2))
+             AND outcome NOT IN ('waiting', 'running') ORDER BY runs.operation"
         );
-        self.read(|db| db.prepare(&queued)?.query_map([workspace, catalog], run_of)?.collect())
+        let catalogs = json!(except_for).to_string();
+        self.read(|db| db.prepare(&queued)?.query_map([workspace, &catalogs], run_of)?.collect())
     }
 
     pub fn queued_count(&self) -> Result<u64, Problem> {
@@ -47,6 +50,8 @@ impl Store {
                 .map(|row| add_pulled_row(db, site, row).map(u64::from))
                 .sum::<rusqlite::Result<u64>>()?;
             if let Some(newest) = rows.iter().filter_map(|row| row.recorded_at_ms).max() {
+                // A row from a clock that runs ahead must not hide those that follow it.
+                let newest = newest.min(Utc::now().timestamp_millis());
                 db.execute(
                     "INSERT OR REPLACE INTO audit_pulls VALUES (?1, ?2, ?3)",
                     params![site.workspace(), catalog, newest],
