@@ -41,6 +41,9 @@ pub(super) async fn handle(State(api): State<Arc<Api>>, body: Bytes) -> Result<J
     if body.targets.is_empty() {
         return Err(unprocessable("`targets` is empty"));
     }
+    if let Some(index) = body.targets.iter().position(|target| target.fqn.trim().is_empty()) {
+        return Err(unprocessable(format!("`targets[{index}].fqn` is empty")));
+    }
     let (mut targets, mut impossible) = (Vec::new(), Vec::new());
     for target in &body.targets {
         match convert_target(target, &body) {
@@ -61,7 +64,7 @@ pub(super) async fn handle(State(api): State<Arc<Api>>, body: Bytes) -> Result<J
         return Err(Refusal(StatusCode::BAD_REQUEST, problem));
     }
 
-    let warehouse_id = body.warehouse_id.filter(|id| !id.trim().is_empty());
+    let warehouse_id = unless_blank(&body.warehouse_id);
     let request = ConvertRequest { connection: api.connection.clone(), warehouse_id, targets };
     blocking(move || {
         let review = api.service.plan_convert(&request)?;
@@ -79,6 +82,10 @@ pub(super) async fn handle(State(api): State<Arc<Api>>, body: Bytes) -> Result<J
     .await
 }
 
+fn unless_blank(text: &Option<String>) -> Option<String> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(Into::into)
+}
+
 /// The error says why the pair is impossible.
 fn convert_target(target: &Target, body: &Body) -> Result<ConvertTarget, String> {
     let format = |text: &Option<String>| text.as_deref().map(str::parse::<TableFormat>).transpose();
@@ -92,7 +99,7 @@ fn convert_target(target: &Target, body: &Body) -> Result<ConvertTarget, String>
         accept_loss: body.accept_loss == Some(true),
         iceberg_physical: body.iceberg_physical == Some(true),
         no_backup: body.keep_backup == Some(false),
-        location: target.location.clone(),
+        location: unless_blank(&target.location),
         ..ConvertOptions::default()
     };
     Ok(ConvertTarget { table: target.fqn.clone(), to, options })

@@ -56,6 +56,12 @@ pub fn run(
                 Problem::new(ErrorCode::NotFound, "There is no such route", "Check the path."),
             )
         })
+        .method_not_allowed_fallback(async || {
+            let next_step = "POST a conversion, or GET its history.";
+            let problem =
+                Problem::new(ErrorCode::InvalidInput, "This route does not take that method", next_step);
+            Refusal(StatusCode::METHOD_NOT_ALLOWED, problem)
+        })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(api.clone(), authorise))
         .with_state(api.clone());
@@ -85,7 +91,10 @@ pub fn run(
 }
 
 async fn authorise(State(api): State<Arc<Api>>, request: Request, next: Next) -> Response {
-    let given = request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let given = request
+        .headers()
+        .get(AUTHORIZATION)
+        .and_then(|value| str::from_utf8(value.as_bytes()).ok()?.split_once(' '));
     if given.is_some_and(|(scheme, token)| {
         scheme.eq_ignore_ascii_case("bearer") && token.trim().as_bytes().ct_eq(api.token.as_bytes()).into()
     }) {
