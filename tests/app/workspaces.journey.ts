@@ -12,11 +12,15 @@ journey(
   async ({ warehouse, desktop, launch, root }) => {
     const catalog = await warehouse.newCatalog("sales", "web");
     const [orders, clicks] = [`${catalog}.sales.orders`, `${catalog}.web.clicks`];
+    const leaver = { name: `leavers-${catalog}` };
+    await warehouse.control("POST", "principals", leaver);
     await warehouse.sql(
       `CREATE TABLE ${orders} AS SELECT * FROM VALUES (1, 'a'), (2, NULL) AS given(id, note)`,
       `CREATE VIEW ${catalog}.sales.recent AS SELECT * FROM ${orders}`,
       `CREATE TABLE ${clicks} AS SELECT 1 AS id`,
+      `GRANT SELECT ON TABLE ${orders} TO \`${leaver.name}\``,
     );
+    await warehouse.control("DELETE", "principals", leaver);
     const sqlWarehouse = await warehouse.newSqlWarehouse();
     await desktop.startKeyring();
 
@@ -64,6 +68,14 @@ journey(
     await confirm(app, "2 tables");
     await app.sees("2 tables converted and verified");
     expect(await warehouse.formatOf(orders)).toBe("PARQUET");
+    await app.sees(new RegExp(`Not carried over.*${leaver.name}`));
+    await warehouse.control("POST", "principals", leaver);
+    await app.click("Retry…");
+    await app.click("Retry 1 table");
+    await app.sees("1 table completed");
+    await app.click("Done");
+    await app.sees("2 tables converted and verified", ".notice.done");
+
     await app.click("Undo whole operation…");
     await app.click("Undo 2 tables");
     await app.sees("2 tables restored");
@@ -82,7 +94,7 @@ journey(
 );
 
 journey(
-  "with no keyring, an imported token is kept in memory until the app closes",
+  "with no keyring, an imported token and a browser sign-in are kept in memory",
   async ({ warehouse, launch, root }) => {
     const profiles = join(root, "home/.databrickscfg");
     writeFileSync(profiles, `[staging]\nhost = ${warehouse.address}\ntoken = ${warehouse.token}\n`);
@@ -107,8 +119,20 @@ journey(
     await app.type("Access token", warehouse.token);
     await app.click("Save");
     await app.click("Test connection");
-  await app.sees(`Signed in as ${warehouse.user}`);
+    await app.sees(`Signed in as ${warehouse.user}`);
     await app.sees("renamed Read-only", ".status-bar");
+
+    await app.click("Edit…");
+    await app.choose("Sign in with", "Browser");
+    await app.click("Save");
+    await app.click("Sign in…");
+    await app.click("Copy the link");
+    await app.click("Scratch schema");
+    await app.press("Control", "v");
+    const pasted = () => app.browser.$("[aria-label='Scratch schema']").getValue();
+    await expect.poll(pasted).toContain(`${warehouse.address}/oidc/`);
+    await fetch(`${await pasted()}&login_hint=${warehouse.user}`);
+    expect(await app.isEnabled("Default warehouse")).toBe(true);
 
     await app.click("Remove…");
     await app.click("Remove");

@@ -10,6 +10,21 @@ export const FOLDER: Connection = {
   databricks: null,
 };
 
+export const WORKSPACE: Connection = {
+  ...FOLDER,
+  name: "production",
+  location: "https://workspace.example.com",
+  databricks: {
+    sign_in: { method: "token" },
+    secrets: "keyring",
+    workspace_id: null,
+    warehouse_id: null,
+    audit_catalog: "main",
+    parquet_root: null,
+    cannot_rename_iceberg: false,
+  },
+};
+
 export function table(name: string, parts: Partial<TableSummary> = {}): TableSummary {
   const summary = {
     format: "PARQUET",

@@ -8,7 +8,13 @@ import { CopyButton } from "../components/Copy";
 import { ProblemNotice } from "../components/Notices";
 import { useAnnounce } from "../components/Toasts";
 
-export function BrowserSignIn({ name, onSignedIn }: { name: string; onSignedIn: () => void }): ReactNode {
+export function BrowserSignIn({
+  name,
+  onSignedIn,
+}: {
+  name: string;
+  onSignedIn: () => Promise<void>;
+}): ReactNode {
   const { busy, problem, perform } = useAction();
   const announce = useAnnounce();
   const [address, setAddress] = useState<string | null>(null);
@@ -19,7 +25,7 @@ export function BrowserSignIn({ name, onSignedIn }: { name: string; onSignedIn: 
     setSignedIn(false);
     await api.signIn(name, setAddress);
     setSignedIn(true);
-    onSignedIn();
+    await onSignedIn();
   }
   if (busy) {
     return (

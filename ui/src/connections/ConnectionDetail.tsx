@@ -1,5 +1,5 @@
 import { ArrowRight, Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Connection, DatabricksSettings } from "../api/types";
 import { Button } from "../components/Button";
 import { Copyable } from "../components/Copy";
@@ -59,14 +59,13 @@ export function ConnectionDetail({ connection }: { connection: Connection }): Re
   );
 }
 
-function WorkspaceFacts({
-  connection,
-  settings,
-}: {
+interface WorkspaceFactsProps {
   connection: Connection;
   settings: DatabricksSettings;
-}): ReactNode {
-  const [signIns, setSignIns] = useState(0);
+}
+
+function WorkspaceFacts({ connection, settings }: WorkspaceFactsProps): ReactNode {
+  const { refresh } = useConnections();
   const { method } = settings.sign_in;
   const { label, places } = METHODS[method];
   const optional = (value: string | null): ReactNode =>
@@ -75,13 +74,11 @@ function WorkspaceFacts({
     <>
       <Fact label="Sign-in">
         {label}
-        {method === "browser" && (
-          <BrowserSignIn name={connection.name} onSignedIn={() => setSignIns((last) => last + 1)} />
-        )}
+        {method === "browser" && <BrowserSignIn name={connection.name} onSignedIn={refresh} />}
       </Fact>
       {places.length > 0 && <Fact label="Secret kept in">{describePlace(settings.secrets, method)}</Fact>}
       <Fact label="Warehouse">
-        <WarehousePicker key={signIns} connection={connection} settings={settings} />
+        <WarehousePicker connection={connection} settings={settings} />
       </Fact>
       <Fact label="Audit catalog">{optional(settings.audit_catalog)}</Fact>
       <Fact label="Parquet root">{optional(settings.parquet_root)}</Fact>

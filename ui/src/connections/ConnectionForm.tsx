@@ -23,6 +23,7 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
   const { goTo } = useNavigation();
   const { busy, problem, perform } = useAction();
   const [connection, setConnection] = useState(start.connection);
+  const [submitted, setSubmitted] = useState<Connection | null>(null);
   const secretInput = useRef<HTMLInputElement>(null);
   const settings = connection.databricks;
   const change = (parts: Partial<Connection>): void => setConnection({ ...connection, ...parts });
@@ -30,6 +31,7 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
     change({ databricks: settings && { ...settings, ...parts } });
 
   async function submit(): Promise<void> {
+    setSubmitted(connection);
     await save({ ...start, connection, secret: secretInput.current?.value || null });
     onClose();
     goTo("connections");
@@ -70,14 +72,14 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
               secretInput={secretInput}
               secretPlaceholder={secretSource || undefined}
             />
-            <Field label="Audit catalog (optional)" hint="Results also go to its logs schema, for the team.">
+            <Field label="Audit catalog (optional)" hint="Results also go to its logs schema.">
               <TextInput
                 className="mono"
                 value={settings.audit_catalog ?? ""}
                 onChange={(audit_catalog) => changeSettings({ audit_catalog })}
               />
             </Field>
-            <Field label="Parquet root (optional)" hint="The storage URL under which Parquet copies go.">
+            <Field label="Parquet root (optional)" hint="Parquet copies go under this URL.">
               <TextInput
                 className="mono"
                 value={settings.parquet_root ?? ""}
@@ -88,7 +90,7 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
         )}
         <ReadOnlySwitch checked={connection.read_only} onChange={(read_only) => change({ read_only })} />
       </div>
-      {problem && <ProblemNotice problem={problem} />}
+      {problem && submitted === connection && <ProblemNotice problem={problem} />}
       <Footer>
         <Button onPress={onClose}>Cancel</Button>
         <Button type="submit" variant="primary" isPending={busy}>

@@ -33,7 +33,7 @@ export function ConnectionTest({ connection }: { connection: Connection }): Reac
         <small>{connection.databricks ? "Writes nothing, and starts no warehouse." : "Only reads."}</small>
       </div>
       {problem && <ProblemNotice problem={problem} />}
-      {/* A result says nothing about settings that were saved since. */}
+      {/* A result says nothing about settings or a sign-in that came after it. */}
       {result?.tested === connection && <Checks label="Checks" checks={result.checks} />}
     </>
   );

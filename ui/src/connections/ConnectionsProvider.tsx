@@ -31,6 +31,8 @@ interface Connections {
   /** Saves a change that needs no secret. */
   amend: (connection: Connection) => Promise<void>;
   remove: (connection: Connection) => Promise<void>;
+  /** Reads them again, and so also whatever was read through them. */
+  refresh: () => Promise<void>;
   deepTests: DeepTests;
   dialog: ConnectionDialog | null;
   showDialog: (dialog: ConnectionDialog | null) => void;
@@ -103,6 +105,7 @@ function Loaded({ first, children }: { first: Connection[]; children: ReactNode 
     save,
     amend: (connection) => save({ connection, replaces: connection.name, secret: null, profile: null }),
     remove: ({ name }) => api.forgetConnection(name).then(refresh),
+    refresh,
     deepTests,
     dialog,
     showDialog,

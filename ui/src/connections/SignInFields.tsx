@@ -57,9 +57,11 @@ export function SignInFields({
       )}
       {keyringProblem && secrets === "keyring" && places.length > 0 && (
         <Notice tone="warning" title="No keyring is available">
-          <p>
-            <Message text={keyringProblem.message} />. Lakeshift never writes a secret to a file.
-          </p>
+          <p>Lakeshift never writes a secret to a file.</p>
+          <details className="muted">
+            <summary>Details</summary>
+            <Message text={keyringProblem.message} />
+          </details>
           <div className="row">
             <Button onPress={() => keepIn("memory")}>Keep it in memory</Button>
             {typedSecret && (

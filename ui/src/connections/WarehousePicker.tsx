@@ -42,6 +42,9 @@ export function WarehousePicker({ connection, settings }: WarehousePickerProps):
     return () => clearTimeout(timer);
   }, [changing, loading, problem, reload]);
 
+  if (problem?.code === "not_signed_in" && settings.sign_in.method === "browser") {
+    return <span className="muted">Sign in to list the warehouses.</span>;
+  }
   if (problem) {
     return (
       <ProblemNotice

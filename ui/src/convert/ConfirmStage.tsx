@@ -55,7 +55,7 @@ export function ConfirmStage({
           )}
           {skipped && <StatusMark mark={skipped} />}
         </div>
-        <ApprovalFields draft={draft} />
+        <ApprovalFields plan={review.plan} draft={draft} />
         <Field label="Ticket or note for History (optional)">
           <TextInput name="note" value={note} onChange={(text) => change({ note: text })} />
         </Field>

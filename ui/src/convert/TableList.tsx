@@ -98,7 +98,7 @@ export function TableList({ tables, inWorkspace, parent }: TableListProps): Reac
     },
     {
       header: "Partitioned by",
-      width: "minmax(0, 1fr)",
+      width: "minmax(100px, 1fr)",
       cell: (table) =>
         isEligible(table) ? (
           <code className="clip muted" title={table.partitioned_by.join(", ")}>

@@ -23,7 +23,7 @@ export function useApproval(confirmation: Confirmation): ApprovalDraft {
 }
 
 /** These are in no form, so that Enter in a field never starts a run. */
-export function ApprovalFields({ draft }: { draft: ApprovalDraft }): ReactNode {
+export function ApprovalFields({ plan, draft }: { plan: Plan; draft: ApprovalDraft }): ReactNode {
   const { reminder, phrase } = draft.confirmation;
   const prompt = (
     <>
@@ -32,7 +32,7 @@ export function ApprovalFields({ draft }: { draft: ApprovalDraft }): ReactNode {
   );
   return (
     <>
-      <Notice tone="warning" title={reminder} />
+      <Notice tone={plan.kind === "retry" ? "neutral" : "warning"} title={reminder} />
       {phrase !== null && (
         <Field label={prompt}>
           <TextInput className="mono" name="phrase" value={draft.typed} onChange={draft.setTyped} />

@@ -95,7 +95,7 @@ function Approve({ review, confirmation }: { review: Review; confirmation: Confi
     <>
       <div className="approval stack">
         <h3>{confirmation.question}</h3>
-        <ApprovalFields draft={draft} />
+        <ApprovalFields plan={review.plan} draft={draft} />
       </div>
       <Footer start={<NoteInput note={note} onChange={setNote} />}>
         <Button onPress={closeFollowUp}>Cancel</Button>

@@ -11,7 +11,7 @@ interface PlanViewProps {
   plan: Plan;
   /** Controls that lift a task's refusal or correct what was inferred; they go above its facts. */
   remedies?: (task: Task) => ReactNode;
-  /** Further facts, which go last. */
+  /** Further facts, which follow the way back. */
   options?: (task: Task) => ReactNode;
 }
 
@@ -25,9 +25,11 @@ export function PlanView({ plan, remedies, options }: PlanViewProps): ReactNode 
           <Facts>
             <ImpactFacts task={task} />
             <FindingFacts task={task} except="loss" />
-            <PlannedSteps task={task} />
+            {!task.site && <PlannedSteps task={task} />}
             {task.way_back && <Fact label="How to undo">{task.way_back}</Fact>}
             {options?.(task)}
+            {/* With their SQL, the steps would push the way back and the options out of sight. */}
+            {task.site && <PlannedSteps task={task} />}
           </Facts>
         </>
       )}

@@ -136,7 +136,9 @@ export function RecordedSteps({ steps, within, ended }: RecordedStepsProps): Rea
             <ToneIcon tone={marks[state].tone} />
             {sql ? (
               <details className="grow">
-                <summary>{label}</summary>
+                <summary>
+                  {label} <span className="badge muted">SQL</span>
+                </summary>
                 <Statement label={label} sql={sql} />
               </details>
             ) : (

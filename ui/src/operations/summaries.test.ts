@@ -31,6 +31,13 @@ test("a conversion that was undone no longer reads as converted", () => {
   );
 });
 
+test("a copy that lacks a grant counts as converted, with a warning", () => {
+  expect(headline(operation([{ outcome: "converted", unapplied: ["SELECT for analysts"] }]))).toMatchObject({
+    tone: "warning",
+    title: "1 table converted and verified",
+  });
+});
+
 test("a plan's totals count only the tables that will run", () => {
   const impact = { rows: 10, bytes: 5000, files_rewritten: 1, bytes_to_rewrite: 2000 } as Impact;
   const refused = task("b", { impact, verdict: { state: "refused", problem: {} as Problem } });
