@@ -47,6 +47,23 @@ def test_a_key_is_added_to_a_delta_copy_under_a_name_of_its_own(table):
     assert (key["name"][:11], key["child_columns"], key["rely"]) == ("orders_key_", ["id"], True)
 
 
+def test_a_foreign_key_to_its_own_table_leads_to_the_copy(table):
+    table.create("iceberg", "id BIGINT NOT NULL, parent BIGINT", "(1, NULL)", "").sql(
+        "ALTER TABLE {t} ADD CONSTRAINT node PRIMARY KEY (id)",
+        "ALTER TABLE {t} ADD CONSTRAINT edge FOREIGN KEY (parent) REFERENCES {t} (id)",
+    )
+
+    table.convert("delta")
+
+    assert table.info()["table_constraints"][1]["foreign_key_constraint"]["parent_table"] == table.fqn
+
+
+def test_a_property_that_is_left_behind_is_named(table):
+    table.create("parquet", clauses="TBLPROPERTIES ('read.by' = 'finance')")
+
+    assert any("read.by" in warning for warning in table.attempt("iceberg", "--dry-run").result["warnings"])
+
+
 def test_a_grant_that_fails_is_a_warning_that_keeps_the_backup_and_can_be_retried(table, warehouse):
     leaver = f"{uuid.uuid4().hex}@example.com"
     warehouse.add_principal(leaver)

@@ -227,7 +227,8 @@ def test_a_killed_convert_to_delta_is_found_to_have_run(table, warehouse, aim):
     hold.release()
 
     assert table.lakeshift.undo(operation).expect(1).result["problem"]["code"] == "cannot_undo"
+    table.sql("INSERT INTO {t} VALUES (4, 'later', 'north')")
     table.lakeshift("resume", operation, "--yes").expect(0)
 
-    table.assert_is("delta")
+    assert (table.provider(), len(table.rows())) == ("delta", 4)
     assert len(table.writes()) == 1

@@ -49,8 +49,11 @@ def test_when_both_tables_were_written_to_both_are_kept(orders):
 def test_a_table_that_takes_the_name_between_the_renames_is_not_touched(orders):
     result = convert_with(orders, "_convert_tmp` RENAME", lambda: orders.create("iceberg", rows=None))
 
-    assert "another table" in result["error"]
-    assert (orders.rows(), orders.backup().rows()) == ([], EXPECTED)
+    assert (result["outcome"], orders.rows()) == ("interrupted", [])
+    assert "orders_convert_tmp" in result["error"]
+    orders.sql("DROP TABLE {t}")
+    orders.lakeshift.undo(result["operation_id"]).expect(0)
+    orders.assert_is("parquet")
 
 
 @pytest.mark.parametrize(
@@ -127,6 +130,27 @@ def test_undo_refuses_to_lose_anything(orders, change, naming):
     assert naming in result["error"]
 
 
+def test_a_write_that_reaches_the_copy_during_its_undo_is_kept(orders, warehouse, user):
+    operation, copy = orders.convert("iceberg").operation, orders.named("orders_convert_tmp")
+    hold = warehouse.hold("before", statement="RENAME TO", user=user.name)
+
+    with orders.lakeshift.start("undo", operation, "--yes", "--json") as process:
+        hold.wait()
+        orders.sql(LATE)
+        hold.release()
+        assert finish(process).expect(1).result["problem"]["code"] == "late_write"
+
+    assert (orders.rows(), copy.rows()) == (EXPECTED, WITH_LATE)
+    copy.sql("DROP TABLE {t}")
+    orders.lakeshift.undo(operation).expect(0)
+
+
+def replace_by_another_copy(table):
+    other = table.named("other").create("parquet")
+    other.convert("iceberg", "--no-backup")
+    table.sql("DROP TABLE {t}", f"ALTER TABLE {other.sql_name} RENAME TO {{t}}")
+
+
 def test_cleanup_drops_the_backups_of_a_chain_and_nothing_else(orders):
     orders.convert("iceberg")
     orders.convert("parquet")
@@ -139,8 +163,12 @@ def test_cleanup_drops_the_backups_of_a_chain_and_nothing_else(orders):
 
 @pytest.mark.parametrize(
     "change",
-    [lambda table: table.backup().sql(LATE), lambda table: table.sql("DROP TABLE {t}")],
-    ids=["late writer", "no live table"],
+    [
+        lambda table: table.backup().sql(LATE),
+        lambda table: table.sql("DROP TABLE {t}"),
+        replace_by_another_copy,
+    ],
+    ids=["late writer", "no live table", "another table"],
 )
 def test_cleanup_keeps_a_backup_that_holds_what_the_table_lacks(orders, change):
     orders.convert("iceberg")

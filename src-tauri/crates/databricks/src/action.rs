@@ -9,7 +9,7 @@ use crate::observe::Fingerprint;
 use crate::sql::Name;
 
 const VERSION: u32 = 1;
-/// The property by which a copy is recognised before its id is known.
+/// Holds a copy's mark, by which it is recognised before its id is known, and then those of the copies it descends from.
 pub const MARK_PROPERTY: &str = "lakeshift.conversion";
 pub const UNIFORM_FORMATS: &str = "delta.universalFormat.enabledFormats";
 pub const DELETION_VECTORS: &str = "delta.enableDeletionVectors";

@@ -10,7 +10,7 @@ use lakeshift_core::{
 use uuid::Uuid;
 
 use crate::Databricks;
-use crate::api::Writer;
+use crate::api::{Write, Writer};
 use crate::sql::{Name, literal, split_name};
 
 /// The source, the target, whether Iceberg is a cutover, and the strategy that this must give.
@@ -155,13 +155,9 @@ impl Databricks {
         result
     }
 
-    /// A write that no later process will resume.
+    /// A write that no later process will resume. It is sent again only if the query history lacks it.
     pub(crate) fn execute(&self, sql: &str) -> Result<(), Problem> {
-        Writer { client: &self.client, journal: &Mutex::new(Notes::new()) }.write(
-            "only",
-            sql,
-            &|| Ok(false),
-            &(),
-        )
+        Writer { client: &self.client, journal: &Mutex::new(Notes::new()) }
+            .write(&Write::repeatable("only", sql))
     }
 }

@@ -101,8 +101,7 @@ impl Service {
                     problem.message
                 )));
             }
-            let unfinished =
-                if kind == OperationKind::Convert { self.unfinished_problem(task)? } else { None };
+            let unfinished = if kind == OperationKind::Undo { None } else { self.unfinished_problem(task)? };
             if let Some(problem) = self.sharing_problem(task)?.or(unfinished) {
                 task.verdict = problem.into();
             } else if let Verdict::Refused { problem } = &mut task.verdict {

@@ -1,6 +1,7 @@
 //! Databricks' HTTP APIs, with no knowledge of conversions.
 
 mod client;
+mod query_history;
 mod statements;
 mod transport;
 pub mod unity;
@@ -9,4 +10,4 @@ mod writes;
 
 pub use client::Client;
 pub use transport::{Failure, Repeat, Transport};
-pub use writes::Writer;
+pub use writes::{Write, Writer};

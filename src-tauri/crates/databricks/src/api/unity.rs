@@ -77,7 +77,7 @@ pub struct User {
 impl TableInfo {
     /// Managed Iceberg reports `DELTA`, and only its kind tells it apart.
     pub fn format(&self) -> Option<TableFormat> {
-        let is_iceberg = |kind: &str| kind.contains("ICEBERG") && !kind.contains("UNIFORM");
+        let is_iceberg = |kind: &str| kind.contains("ICEBERG") && !kind.contains("DELTA_UNIFORM");
         match self.data_source_format.as_deref()? {
             _ if self.kind().is_some_and(is_iceberg) => Some(TableFormat::Iceberg),
             "DELTA" | "DELTA_UNIFORM_ICEBERG" | "DELTA_UNIFORM_HUDI" => Some(TableFormat::Delta),

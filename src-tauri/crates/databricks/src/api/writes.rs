@@ -20,10 +20,8 @@ const KEY_PREFIX: &str = "write/";
 const TAG_KEY: &str = "lakeshift_write";
 const SENDS: usize = 3;
 const HISTORY_POLL: Duration = Duration::from_secs(1);
-/// Covers the difference between this machine's clock and the workspace's.
-const HISTORY_WINDOW_MS: i64 = 30 * 60 * 1000;
-/// Databricks cancels a statement that nobody has polled for 15 minutes.
-const UNPOLLED_LIFE_MS: i64 = 20 * 60 * 1000;
+/// By then a short statement has long ended. Nothing bounds a long one: it runs on though nobody polls it.
+const SHORT_STATEMENT_MS: i64 = 20 * 60 * 1000;
 
 /// The journal's record of one write, so its fields are a file format.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,10 +33,44 @@ struct Sent {
     succeeded: Option<bool>,
 }
 
+impl Sent {
+    fn marker(&self) -> String {
+        format!("/* {TAG_KEY} {} */", self.tag)
+    }
+
+    fn is(&self, query: &Json) -> bool {
+        query["query_text"].as_str().is_some_and(|text| text.starts_with(&self.marker()))
+            || query["query_tags"]
+                .as_array()
+                .is_some_and(|tags| tags.iter().any(|tag| tag["value"] == self.tag.as_str()))
+    }
+}
+
 enum Fate {
     Ended(Result<(), Problem>),
     /// The workspace knows nothing of it, and it is not running.
     NoTrace,
+    /// It was sent long ago, and the history may not be read.
+    Hidden(Problem),
+}
+
+pub struct Write<'a> {
+    /// Names it in the journal.
+    pub key: &'a str,
+    pub sql: &'a str,
+    /// Inspects the table for its effect.
+    pub happened: &'a dyn Fn() -> Result<bool, Problem>,
+    /// Runs before each send, the first or a later one, and can forbid it.
+    pub precondition: &'a dyn Fn() -> Result<(), Problem>,
+    /// Given for a statement that can run for hours, which it may cancel.
+    pub monitor: Option<&'a dyn Monitor>,
+}
+
+impl<'a> Write<'a> {
+    /// One that does no harm if it runs again.
+    pub fn repeatable(key: &'a str, sql: &'a str) -> Self {
+        Self { key, sql, happened: &|| Ok(false), precondition: &|| Ok(()), monitor: None }
+    }
 }
 
 pub struct Writer<'a> {
@@ -47,31 +79,32 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Runs `sql` once under `key`, however often this is called.
-    ///
-    /// `happened` inspects the table. `monitor` may cancel the statement.
-    pub fn write(
-        &self,
-        key: &str,
-        sql: &str,
-        happened: &dyn Fn() -> Result<bool, Problem>,
-        monitor: &dyn Monitor,
-    ) -> Result<(), Problem> {
-        let mut sent = self.recall(key)?.filter(|sent| sent.succeeded != Some(false));
+    /// Makes the write take effect once, however often this is called with its key.
+    pub fn write(&self, write: &Write) -> Result<(), Problem> {
+        let (key, monitor) = (write.key, write.monitor.unwrap_or(&()));
+        let mut sent = self.recall(key)?;
         for _ in 0..SENDS {
             let is_inherited = sent.is_some();
-            let mut attempt = sent.take().map_or_else(|| self.send(key, sql), Ok)?;
+            let mut attempt = sent
+                .take()
+                .map_or_else(|| (write.precondition)().and_then(|()| self.send(key, write.sql)), Ok)?;
             let ending = match self.follow(key, &mut attempt, monitor)? {
+                // An earlier process never acted on this failure, and a statement can fail after it commits.
+                Fate::Ended(Err(_)) if is_inherited && !monitor.is_cancelled() => {
+                    (write.happened)()?.then_some(Ok(()))
+                }
                 Fate::Ended(ending) => Some(ending),
-                Fate::NoTrace => happened()?.then_some(Ok(())),
+                Fate::NoTrace | Fate::Hidden(_) if (write.happened)()? => Some(Ok(())),
+                Fate::Hidden(problem) if write.monitor.is_some() => {
+                    let next_step = "It may still be running, so it was not sent again. Resume the operation later, or undo it.";
+                    return Err(Problem { next_step: next_step.into(), ..problem });
+                }
+                Fate::NoTrace | Fate::Hidden(_) => None,
             };
             attempt.succeeded = Some(matches!(ending, Some(Ok(()))));
             self.record(key, &attempt)?;
-            match ending {
-                // It may have been cancelled only because nobody polled it.
-                Some(Err(_)) if is_inherited && !monitor.is_cancelled() => {}
-                Some(ending) => return ending,
-                None => {}
+            if let Some(ending) = ending {
+                return ending;
             }
         }
         let message = format!("{} did not take the statement in {SENDS} attempts", self.client.host.name());
@@ -113,7 +146,7 @@ impl Writer<'_> {
         };
         self.record(key, &sent)?;
         // The comment is for a history that leaves tags out.
-        let marked = format!("/* {TAG_KEY} {} */ {sql}", sent.tag);
+        let marked = format!("{} {sql}", sent.marker());
         let fields = json!({ "wait_timeout": "0s", "query_tags": [{ "key": TAG_KEY, "value": sent.tag }] });
         match self.client.submit(&marked, fields, Repeat::IfUnheard) {
             Ok(statement) => sent.statement_id = Some(statement.statement_id),
@@ -149,7 +182,7 @@ impl Writer<'_> {
                 }
             }
             let age_ms = Utc::now().timestamp_millis().saturating_sub(sent.at_ms);
-            match self.search_history(sent) {
+            match self.client.find_in_history(&sent.warehouse_id, sent.at_ms, &|query| sent.is(query)) {
                 Ok(Some(query)) => match query["status"].as_str().unwrap_or_default() {
                     "FINISHED" => return Ok(Fate::Ended(Ok(()))),
                     "CANCELED" => return Ok(Fate::Ended(Err(cancelled()))),
@@ -169,34 +202,13 @@ impl Writer<'_> {
                     return Ok(Fate::NoTrace);
                 }
                 Ok(None) => {}
-                Err(Failure::Rejected { .. }) if age_ms > UNPOLLED_LIFE_MS => return Ok(Fate::NoTrace),
+                Err(failure @ Failure::Rejected { .. }) if age_ms > SHORT_STATEMENT_MS => {
+                    return Ok(Fate::Hidden(unknown(failure.into())));
+                }
                 Err(failure) => return Err(unknown(failure.into())),
             }
             thread::sleep(HISTORY_POLL);
         }
-    }
-
-    fn search_history(&self, sent: &Sent) -> Result<Option<Json>, Failure> {
-        let [start, end] = [-HISTORY_WINDOW_MS, HISTORY_WINDOW_MS]
-            .map(|offset| sent.at_ms.saturating_add(offset).to_string());
-        // On a shared warehouse, other people's statements would fill many pages.
-        let user_id = self.client.me().map_err(Failure::NotSent)?.id;
-        let mut query = vec![
-            ("filter_by.warehouse_ids", sent.warehouse_id.as_str()),
-            ("filter_by.query_start_time_range.start_time_ms", &start),
-            ("filter_by.query_start_time_range.end_time_ms", &end),
-            ("max_results", "1000"),
-        ];
-        query.extend(user_id.as_deref().map(|id| ("filter_by.user_ids", id)));
-        let queries: Vec<Json> =
-            self.client.list(self.client.host.url("/api/2.0/sql/history/queries", &[]), &query, "res")?;
-        let marker = format!("/* {TAG_KEY} {} */", sent.tag);
-        Ok(queries.into_iter().find(|query| {
-            query["query_text"].as_str().is_some_and(|text| text.starts_with(&marker))
-                || query["query_tags"]
-                    .as_array()
-                    .is_some_and(|tags| tags.iter().any(|tag| tag["value"] == sent.tag.as_str()))
-        }))
     }
 
     fn recall(&self, key: &str) -> Result<Option<Sent>, Problem> {

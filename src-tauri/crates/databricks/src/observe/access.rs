@@ -16,6 +16,7 @@ type Grants = BTreeMap<String, BTreeSet<String>>;
 type Tags = BTreeMap<String, BTreeMap<String, String>>;
 
 pub struct Access {
+    of: Name,
     grants: Result<Grants, Problem>,
     tags: Result<Tags, Problem>,
     constraints: Vec<Json>,
@@ -26,6 +27,7 @@ impl Access {
     /// What cannot be read becomes a warning, unless the workspace is out of reach.
     pub fn capture(client: &Client, name: &Name, info: &TableInfo) -> Result<Self, Problem> {
         Ok(Self {
+            of: name.clone(),
             grants: unless_disconnected(grants(client, name))?,
             tags: unless_disconnected(tags(client, name))?,
             constraints: info.table_constraints.clone(),
@@ -66,7 +68,7 @@ impl Access {
             let sql = format!(
                 "ALTER TABLE {table} ADD CONSTRAINT {} {}",
                 identifier(&format!("{name}_{suffix}")),
-                key_clause(key)
+                key_clause(key, &self.of, &table)
             );
             add(format!("key/{name}"), format!("Add the constraint {name}"), sql);
         }
@@ -108,7 +110,8 @@ impl Access {
     }
 }
 
-fn key_clause(key: &Json) -> String {
+/// A foreign key from `source` to itself must lead from the copy to the copy.
+fn key_clause(key: &Json, source: &Name, copy: &str) -> String {
     let names =
         |list: &str| key[list].as_array().into_iter().flatten().filter_map(Json::as_str).collect::<Vec<_>>();
     let column = |name: &str| {
@@ -118,7 +121,11 @@ fn key_clause(key: &Json) -> String {
     let rely = if key["rely"] == true { " RELY" } else { "" };
     match key["parent_table"].as_str() {
         Some(parent) => {
-            let parent = parent.split('.').map(identifier).collect::<Vec<_>>().join(".");
+            let parent = if parent == source.dotted() {
+                copy.into()
+            } else {
+                parent.split('.').map(identifier).collect::<Vec<_>>().join(".")
+            };
             format!(
                 "FOREIGN KEY ({columns}) REFERENCES {parent} ({}){rely}",
                 identifiers(names("parent_columns"))

@@ -2,56 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use lakeshift_core::text::some_of;
 use lakeshift_core::{ErrorCode, Problem, TableFormat};
 use serde_json::{Value as Json, json};
 
-use super::Fingerprint;
+use super::{Fingerprint, PropertyKind};
 use crate::api::Client;
 use crate::api::unity::{ColumnInfo, TableInfo};
 use crate::sql::Name;
 use crate::sql::ddl::Ddl;
 use crate::sql::types::any_part;
-
-/// Properties that configure or describe one format, or that the platform keeps up by itself.
-const ENGINE_PREFIXES: [&str; 17] = [
-    "clusterByAuto",
-    "clusteringColumns",
-    "commit.",
-    "current-snapshot",
-    "databricks.",
-    "delta.",
-    "format-version",
-    "gc.",
-    "history.expire.",
-    "iceberg.",
-    "lakeshift.",
-    "option.",
-    "pipelines.",
-    "read.",
-    "schema.name-mapping",
-    "spark.",
-    "write.",
-];
-const ENGINE_KEYS: [&str; 17] = [
-    "collation",
-    "comment",
-    "external",
-    "format",
-    "identifier-fields",
-    "last_modified_by",
-    "last_modified_time",
-    "location",
-    "numFiles",
-    "numRows",
-    "owner",
-    "path",
-    "provider",
-    "sort-order",
-    "table_type",
-    "totalSize",
-    "transient_lastDdlTime",
-];
 
 pub struct Definition {
     pub name: Name,
@@ -115,10 +74,7 @@ impl Definition {
 
     /// The properties that mean the same in any format.
     pub fn user_properties(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.properties.iter().filter(|(key, _)| {
-            !ENGINE_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
-                && !ENGINE_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key))
-        })
+        self.properties.iter().filter(|(key, _)| PropertyKind::of(key) == PropertyKind::User)
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
@@ -240,59 +196,6 @@ pub fn properties(client: &Client, name: &Name) -> Result<BTreeMap<String, Strin
 pub fn lists_iceberg(formats: Option<&String>) -> bool {
     formats
         .is_some_and(|formats| formats.split(',').any(|format| format.trim().eq_ignore_ascii_case("iceberg")))
-}
-
-/// A copy would hold only what this user may see, and would pass every comparison.
-pub fn refuse_policies(
-    client: &Client,
-    name: &Name,
-    info: &TableInfo,
-    ddl: Option<&Ddl>,
-) -> Result<(), Problem> {
-    let masked = info.columns.iter().filter(|column| column.mask.is_some());
-    let mut found: Vec<String> = masked.map(|column| format!("a mask on `{}`", column.name)).collect();
-    found.extend(info.row_filter.as_ref().map(|_| "a row filter".to_owned()));
-    if found.is_empty() && ddl.is_some_and(|ddl| ddl.has_policy) {
-        found.push("a row filter or column mask".into());
-    }
-    if found.is_empty() {
-        let policies = client.policies(name).map_err(|cause| {
-            if cause.is_disconnection() {
-                return cause;
-            }
-            let message = format!(
-                "The policies on {name} could not be looked up, so it is not copied: {}",
-                cause.message
-            );
-            Problem::new(
-                ErrorCode::ProtectedByPolicy,
-                message,
-                "Have someone who may list its policies run the conversion.",
-            )
-        })?;
-        let hides_data = |policy: &&Json| {
-            !["POLICY_TYPE_GRANT", "POLICY_TYPE_SERVICE"]
-                .iter()
-                .any(|harmless| policy["policy_type"] == *harmless)
-        };
-        found.extend(
-            policies
-                .iter()
-                .filter(hides_data)
-                .map(|policy| format!("the policy `{}`", policy["name"].as_str().unwrap_or_default())),
-        );
-    }
-    if found.is_empty() {
-        return Ok(());
-    }
-    Err(Problem::new(
-        ErrorCode::ProtectedByPolicy,
-        format!(
-            "{name} is protected by {}, so a copy would hold only the rows and values that you may see",
-            some_of(&found)
-        ),
-        "Keep the present format, or have its owner lift the protection for the conversion.",
-    ))
 }
 
 fn other_format(name: &Name, format: &str) -> Problem {

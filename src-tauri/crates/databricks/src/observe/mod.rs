@@ -3,15 +3,17 @@
 mod access;
 mod definition;
 pub mod folder;
+mod policies;
+mod property_kind;
 pub mod rows;
 
 use std::collections::BTreeMap;
 
 pub use access::Access;
-pub use definition::{
-    Column, Definition, convertible_format, lists_iceberg, properties, provider, refuse_policies,
-};
+pub use definition::{Column, Definition, convertible_format, lists_iceberg, properties, provider};
 use lakeshift_core::{ErrorCode, Problem};
+pub use policies::refuse_policies;
+pub use property_kind::PropertyKind;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};

@@ -14,8 +14,9 @@ use crate::api::Client;
 use crate::observe::{Access, Column, Definition, folder, refuse_policies, rows};
 use crate::sql::{Name, identifier, identifiers, literal, pairs, types};
 
-/// Stands in the statements of a task that is refused for want of a location.
+/// These stand in the statements of a task that is refused for want of them.
 const UNKNOWN_LOCATION: &str = "<location>";
+const UNKNOWN_TYPE: &str = "<type>";
 
 pub fn plan(
     engine: &Databricks,
@@ -63,6 +64,7 @@ pub fn plan(
     }
 
     refuse_policies(client, table, &source.info, source.ddl.as_ref().ok())?;
+    source.columns.iter().try_for_each(|column| column_type(source, column, to).map(drop))?;
     refuse_stale_columns(client, source)?;
     if client.table(&swap.staging)?.is_some() {
         let message =
@@ -90,7 +92,7 @@ fn steps(
         .step(format!("Rename the source to {}", swap.backup.table), rename(&swap.table, &swap.backup))?;
     let mut build = vec![
         Action::Create
-            .step(format!("Create {} as {}", copy.table, swap.to), create(source, swap, location)?)?,
+            .step(format!("Create {} as {}", copy.table, swap.to), create(source, swap, location))?,
         Action::Fill.step(
             "Copy the rows",
             format!("INSERT INTO {} ({columns})\nSELECT {columns} FROM {}", copy.sql(), read_from.sql()),
@@ -116,7 +118,7 @@ fn steps(
     Ok(steps)
 }
 
-fn create(source: &Definition, swap: &Swap, location: Option<&str>) -> Result<String, Problem> {
+fn create(source: &Definition, swap: &Swap, location: Option<&str>) -> String {
     let to = swap.to;
     let comment = |text: Option<&String>| {
         text.filter(|text| !text.is_empty()).map(|text| format!("COMMENT {}", literal(text)))
@@ -125,13 +127,13 @@ fn create(source: &Definition, swap: &Swap, location: Option<&str>) -> Result<St
         let not_null = (!column.nullable && to != TableFormat::Parquet).then(|| "NOT NULL".to_owned());
         let parts = [
             Some(identifier(&column.name)),
-            Some(column_type(source, column, to)?),
+            Some(column_type(source, column, to).unwrap_or_else(|_| UNKNOWN_TYPE.into())),
             not_null,
             comment(column.comment.as_ref()),
         ];
-        Ok(format!("  {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+        format!("  {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
     };
-    let columns = source.columns.iter().map(column).collect::<Result<Vec<_>, Problem>>()?;
+    let columns: Vec<String> = source.columns.iter().map(column).collect();
 
     let partitions = source.partition_columns();
     let clusters = copy_findings::kept_clustering(source, to);
@@ -140,7 +142,11 @@ fn create(source: &Definition, swap: &Swap, location: Option<&str>) -> Result<St
         .filter(|(_, value)| !copy_findings::is_redacted(value))
         .map(|(key, value)| (key.as_str(), value.as_str()))
         .collect();
-    properties.push((MARK_PROPERTY, &swap.mark));
+    let marks = source
+        .properties
+        .get(MARK_PROPERTY)
+        .map_or_else(|| swap.mark.clone(), |earlier| format!("{},{earlier}", swap.mark));
+    properties.push((MARK_PROPERTY, &marks));
     if to == TableFormat::Iceberg && !clusters.is_empty() {
         properties.extend([(DELETION_VECTORS, "false"), ("delta.enableRowTracking", "false")]);
     }
@@ -156,7 +162,7 @@ fn create(source: &Definition, swap: &Swap, location: Option<&str>) -> Result<St
         comment(source.info.comment.as_ref()),
         Some(format!("TBLPROPERTIES ({})", pairs(properties))),
     ];
-    Ok(clauses.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+    clauses.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 pub fn column_type(source: &Definition, column: &Column, to: TableFormat) -> Result<String, Problem> {

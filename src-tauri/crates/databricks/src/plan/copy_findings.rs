@@ -6,7 +6,7 @@ use lakeshift_core::text::{bytes, some_of};
 use lakeshift_core::{Finding, TableFormat};
 
 use crate::action::Swap;
-use crate::observe::{Access, Column, Definition};
+use crate::observe::{Access, Column, Definition, PropertyKind};
 use crate::sql::ddl::ColumnRule;
 use crate::sql::types::any_part;
 
@@ -112,11 +112,17 @@ fn rule_in_metadata(column: &Column) -> Option<ColumnRule> {
     keys.into_iter().find(|(key, _)| column.metadata.get(key).is_some()).map(|(_, rule)| rule)
 }
 
-fn warnings(source: &Definition, swap: &Swap) -> [Option<String>; 7] {
+fn warnings(source: &Definition, swap: &Swap) -> [Option<String>; 8] {
     let (to, partitions) = (swap.to, source.partition_columns());
     let is_plain = to == TableFormat::Parquet;
     let hidden: Vec<&String> =
         source.user_properties().filter(|(_, value)| is_redacted(value)).map(|(key, _)| key).collect();
+    let settings: Vec<&str> = source
+        .properties
+        .keys()
+        .map(String::as_str)
+        .filter(|key| PropertyKind::of(key) == PropertyKind::Setting)
+        .collect();
     let has_nested_rule = |column: &&Column| {
         any_part(&column.data_type, &|part| {
             ["nullable", "containsNull", "valueContainsNull"].iter().any(|key| part[key] == false)
@@ -134,6 +140,7 @@ fn warnings(source: &Definition, swap: &Swap) -> [Option<String>; 7] {
         is_plain.then(|| "Plain Parquet has no transactions, UPDATE, DELETE or MERGE, and does not enforce NOT NULL.".into()),
         (is_plain && !swap.columns.ends_with(&partitions)).then(|| format!("Parquet puts its partition columns ({}) last, which changes SELECT *.", some_of(&partitions))),
         source.columns.iter().find(has_nested_rule).map(|column| format!("NOT NULL inside a nested column, as in `{}`, is not kept.", column.name)),
+        (!settings.is_empty()).then(|| format!("Properties that tune the old format are not copied: {}.", settings.join(", "))),
         (!hidden.is_empty()).then(|| format!("The warehouse hides the values of some properties ({}), so they are not copied.", some_of(&hidden))),
     ]
 }

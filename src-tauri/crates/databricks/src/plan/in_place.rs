@@ -48,6 +48,11 @@ pub fn convert_step(relation: &str, partitions: &[(String, String)]) -> Result<S
     Action::ConvertToDelta.step("Convert to Delta in place", format!("CONVERT TO DELTA {relation}{clause}"))
 }
 
+/// What `CONVERT TO DELTA` made, whatever has been written since.
+pub fn first_version(relation: &str) -> String {
+    format!("{relation} VERSION AS OF 0")
+}
+
 pub fn convert_findings(from: TableFormat) -> [Finding; 2] {
     [
         Finding::readers(format!(
@@ -146,7 +151,9 @@ fn fill(
         Action::Measure.step(measure, sum.clone())?,
     ];
     task.steps.extend(writes);
-    task.steps.push(Action::Verify.step(format!("Verify the format and {compared}"), sum)?);
+    let converted =
+        if uniform.is_some() { sum } else { rows::sql(&[first_version(&source.name.sql())], &columns) };
+    task.steps.push(Action::Verify.step(format!("Verify the format and {compared}"), converted)?);
     task.assumes = Assumed::converting(Subject::InPlace(InPlace::Table {
         table: source.name.clone(),
         table_id: source.info.table_id.clone(),

@@ -5,7 +5,7 @@ use lakeshift_core::{
 };
 use serde_json::json;
 
-use super::in_place::{NO_UNDO, convert_findings, convert_step};
+use super::in_place::{NO_UNDO, convert_findings, convert_step, first_version};
 use super::{is_settled, no_hudi};
 use crate::action::{Action, Assumed, InPlace, Subject};
 use crate::api::Client;
@@ -73,12 +73,11 @@ pub fn plan(
     }
 
     let relation = |format: TableFormat| format!("{}.{}", format.to_string().to_lowercase(), identifier(url));
-    let count = |format| rows::sql(&[relation(format)], &[]);
     task.steps = vec![Action::Check.step("Check that the folder is as planned", None)?];
     let mut partitions = Vec::new();
     if format == TableFormat::Parquet {
         partitions = typed(folder::partition_keys(client, url)?, &target.options.partitions)?;
-        task.steps.push(Action::Measure.step("Count the rows", count(format))?);
+        task.steps.push(Action::Measure.step("Count the rows", rows::sql(&[relation(format)], &[]))?);
         let described = |(name, data_type): &(String, String)| {
             Finding::note(format!(
                 "Partition column `{name}` is {data_type}; correct it with --partition NAME:TYPE."
@@ -89,10 +88,10 @@ pub fn plan(
         task.findings.push(Finding::loss("The warehouse cannot inspect an Iceberg table at a path. Its history and any hidden partitioning are not kept, and its rows cannot be counted beforehand."));
     }
     task.steps.push(convert_step(&relation(format), &partitions)?);
-    task.steps.push(
-        Action::Verify
-            .step("Verify that it reads as Delta, and count the rows", count(TableFormat::Delta))?,
-    );
+    task.steps.push(Action::Verify.step(
+        "Verify that it reads as Delta, and count the rows",
+        rows::sql(&[first_version(&relation(TableFormat::Delta))], &[]),
+    )?);
     task.findings.extend(convert_findings(format));
     task.strategy = Some(Strategy::ConvertToDelta);
     task.way_back = NO_UNDO.into();

@@ -6,15 +6,15 @@ use super::unapplied::or_warn;
 use super::{Move, Run};
 use crate::action::{Action, DELETION_VECTORS, ICEBERG_COMPAT_V2, InPlace, Purpose, UNIFORM_FORMATS};
 use crate::api::Writer;
+use crate::api::unity::TableInfo;
 use crate::observe::{Definition, folder, lists_iceberg, properties, provider, rows, stale};
-use crate::sql::identifier;
+use crate::sql::{Name, identifier};
 
 pub(super) fn check(run: &Run, subject: &InPlace) -> Result<(), Problem> {
     let is_undo = run.assumed.purpose != Purpose::Convert;
     match subject {
         InPlace::Table { table, table_id, fingerprint, .. } => {
-            let info = run.client.table(table)?.filter(|info| info.table_id == *table_id);
-            let info = info.ok_or_else(|| stale(table, "it is gone, or another table has its name"))?;
+            let info = same_table(run, table, table_id)?;
             if !is_undo {
                 Definition::read(&run.client, table, info)?.fingerprint().insist_on(fingerprint, table)?;
             }
@@ -31,26 +31,33 @@ pub(super) fn check(run: &Run, subject: &InPlace) -> Result<(), Problem> {
 
 pub(super) fn apply(run: &Run, subject: &InPlace, step: &Move) -> Result<Receipt, Problem> {
     let is_converted = || is_converted(run, subject);
+    let is_same_table = || match subject {
+        InPlace::Table { table, table_id, .. } => same_table(run, table, table_id).map(drop),
+        InPlace::Path { .. } => Ok(()),
+    };
     match (&step.action, subject) {
         (Action::Check, _) => check(run, subject).map(|()| Receipt::default()),
         (Action::Measure, _) => {
             let [sum] = rows::read(&run.client, step.sql()?, run.monitor)?;
             run.record_sum(&sum).map(|()| Receipt::default())
         }
-        (Action::Comment, _) => or_warn(run, "comment", step, run.write(step, &|| Ok(false))),
-        (Action::Prepare, _) => run.write(step, &|| Ok(false)),
-        (Action::ConvertToDelta | Action::EnableUniform, _) => run.write(step, &is_converted),
+        (Action::Comment, _) => or_warn(run, "comment", step, run.write_repeatable(step)),
+        (Action::Prepare, _) => run.write(step, &|| Ok(false), &is_same_table),
+        (Action::ConvertToDelta | Action::EnableUniform, _) => run.write(step, &is_converted, &is_same_table),
         (Action::Verify, _) => verify(run, subject, step),
         (Action::DisableUniform, _) => {
             let was_ours = Writer::may_have_run(&run.conversion_notes()?, "enable_uniform");
-            run.write_if(step, &|| Ok(was_ours && is_converted()?))
+            run.write_unless(step, &|| Ok(!was_ours || !is_converted()?), &is_same_table)
         }
-        (Action::EnableVectors, InPlace::Table { table, .. }) => run.write_if(step, &|| {
-            let found = properties(&run.client, table)?;
-            Ok([DELETION_VECTORS, ICEBERG_COMPAT_V2]
-                .iter()
-                .all(|key| found.get(*key).is_none_or(|value| value != "true")))
-        }),
+        (Action::EnableVectors, InPlace::Table { table, .. }) => {
+            let is_settled = || {
+                let found = properties(&run.client, table)?;
+                Ok([DELETION_VECTORS, ICEBERG_COMPAT_V2]
+                    .iter()
+                    .any(|key| found.get(*key).is_some_and(|value| value == "true")))
+            };
+            run.write_unless(step, &is_settled, &is_same_table)
+        }
         (other, _) => Err(other.misplaced()),
     }
 }
@@ -86,6 +93,11 @@ fn verify(run: &Run, subject: &InPlace, step: &Move) -> Result<Receipt, Problem>
         }
     };
     Ok(sum.verification(columns).into())
+}
+
+fn same_table(run: &Run, table: &Name, table_id: &str) -> Result<TableInfo, Problem> {
+    let info = run.client.table(table)?.filter(|info| info.table_id == table_id);
+    info.ok_or_else(|| stale(table, "it is gone, or another table has its name"))
 }
 
 fn is_converted(run: &Run, subject: &InPlace) -> Result<bool, Problem> {

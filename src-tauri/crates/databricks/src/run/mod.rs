@@ -1,5 +1,6 @@
 //! Runs a task's steps, and sends exactly the SQL that was reviewed.
 
+mod guards;
 mod in_place;
 mod places;
 mod swap;
@@ -11,7 +12,7 @@ use serde_json::json;
 pub use unapplied::unapplied;
 
 use crate::action::{Action, Assumed, Purpose, Subject};
-use crate::api::{Client, Writer};
+use crate::api::{Client, Write, Writer};
 use crate::observe::rows::Sum;
 use crate::plan::way_back_steps;
 
@@ -26,7 +27,11 @@ pub struct Run<'a> {
     assumed: Assumed,
     monitor: &'a dyn Monitor,
     journal: &'a dyn Journal,
+    /// Whether days may have passed since the earlier steps.
+    is_resumed: bool,
 }
+
+type Test<'a, T> = &'a dyn Fn() -> Result<T, Problem>;
 
 /// A step that is about to run.
 struct Move<'a> {
@@ -63,13 +68,13 @@ impl<'a> Run<'a> {
         monitor: &'a dyn Monitor,
         journal: &'a dyn Journal,
     ) -> Self {
-        Self { client, task, assumed, monitor, journal }
+        Self { client, task, assumed, monitor, journal, is_resumed: false }
     }
 
     /// Fails if the state that the task assumed no longer holds. It only reads.
     pub fn check(&self) -> Result<(), Problem> {
         match &self.assumed.subject {
-            Subject::Swap(swap) => swap::check(self, swap),
+            Subject::Swap(swap) => guards::check(self, swap),
             Subject::InPlace(table) => in_place::check(self, table),
         }
     }
@@ -102,27 +107,35 @@ impl<'a> Run<'a> {
         Writer { client: &self.client, journal: self.journal }
     }
 
-    /// Only the writes that take long can be cancelled; the others end sooner than a cancel would.
-    fn write(&self, step: &Move, happened: &dyn Fn() -> Result<bool, Problem>) -> Result<Receipt, Problem> {
-        let monitor = if matches!(step.action, Action::Fill | Action::Prepare) { self.monitor } else { &() };
-        self.writer().write(&step.key, step.sql()?, happened, monitor).map(|()| Receipt::default())
+    fn write(&self, step: &Move, happened: Test<bool>, precondition: Test<()>) -> Result<Receipt, Problem> {
+        // The others end sooner than a cancel would.
+        let is_long = matches!(step.action, Action::Fill | Action::Prepare | Action::ConvertToDelta);
+        let write = Write {
+            key: &step.key,
+            sql: step.sql()?,
+            happened,
+            precondition,
+            monitor: is_long.then_some(self.monitor),
+        };
+        self.writer().write(&write).map(|()| Receipt::default())
     }
 
-    /// Makes a write only if `is_needed` says so, once any earlier attempt at it has ended.
-    fn write_if(
+    fn write_repeatable(&self, step: &Move) -> Result<Receipt, Problem> {
+        self.write(step, &|| Ok(false), &|| Ok(()))
+    }
+
+    /// Passes over a write whose effect is there, once any earlier attempt at it has ended.
+    fn write_unless(
         &self,
         step: &Move,
-        is_needed: &dyn Fn() -> Result<bool, Problem>,
+        happened: Test<bool>,
+        precondition: Test<()>,
     ) -> Result<Receipt, Problem> {
-        if self.may_have_run(&step.key)? || is_needed()? {
-            self.write(step, &|| Ok(!is_needed()?))
+        if Writer::may_have_run(&self.journal.notes()?, &step.key) || !happened()? {
+            self.write(step, happened, precondition)
         } else {
             Ok(Receipt::default())
         }
-    }
-
-    fn may_have_run(&self, key: &str) -> Result<bool, Problem> {
-        Ok(Writer::may_have_run(&self.journal.notes()?, key))
     }
 
     /// Once the table has its new format, finishing is quicker than turning back.
@@ -149,7 +162,8 @@ impl Claim for Run<'_> {
                 "Plan again.",
             ));
         }
-        // Days may have passed, so a check stands only if a write has relied on it.
+        self.is_resumed = true;
+        // A check that a write has relied on cannot be repeated. That write's precondition stands in for it.
         let relies_on_it = |key: &&str| Writer::may_have_run(&notes, key);
         let must_repeat = match step.action {
             Action::Verify => !["drop_backup"].iter().any(relies_on_it),
@@ -189,7 +203,7 @@ impl Claim for Run<'_> {
             (Purpose::Convert, subject) if has_written => {
                 self.writer().settle(&notes)?;
                 match subject {
-                    Subject::Swap(swap) => swap::refuse_to_discard(self, swap, false)?,
+                    Subject::Swap(swap) => guards::refuse_to_discard(self, swap)?,
                     Subject::InPlace(table) => in_place::refuse_if_converted(self, table)?,
                 }
                 self.journal.note(TURNING_BACK, "")?;

@@ -28,7 +28,8 @@ impl Places {
                 Some(id) => Ok(*id == info.table_id),
                 // Someone else may be running the same saved plan, with the same mark.
                 None if name != swap.built_as() || !Writer::may_have_run(notes, "create") => Ok(false),
-                None => properties(client, name).map(|found| found.get(MARK_PROPERTY) == Some(&swap.mark)),
+                None => properties(client, name)
+                    .map(|found| found.get(MARK_PROPERTY).is_some_and(|marks| marks.starts_with(&swap.mark))),
             };
             if info.table_id == swap.source_id {
                 places.source = Some(name.clone());
