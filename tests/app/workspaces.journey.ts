@@ -139,3 +139,44 @@ journey(
     await app.sees("No connections yet");
   },
 );
+
+journey(
+  "a service principal signs in, and a saved plan that has no undo says so before it runs",
+  async ({ warehouse, app, desktop, root }) => {
+    const [principal, secret] = [`principal-${warehouse.user}`, `secret-${warehouse.token}`];
+    await warehouse.control("POST", "principals", { name: principal, client_secret: secret });
+    const catalog = await warehouse.newCatalog("sales");
+    const [orders, plan] = [`${catalog}.sales.orders`, join(root, "plan.json")];
+    const location = await warehouse.newLocation();
+    await warehouse.sql(`CREATE TABLE ${orders} USING parquet LOCATION '${location}' AS SELECT 1 AS id`);
+
+    await app.click("Add a workspace…");
+    await app.type("Name", "jobs");
+    await app.type("Workspace URL", warehouse.address);
+    await app.choose("Sign in with", "Databricks service principal");
+    await app.click("Keep it in memory");
+    await app.type("Client id", principal);
+    await app.type("Client secret", secret);
+    await app.click("Save");
+    await app.choose("Default warehouse", "Shared");
+    await app.sees("Running", "[aria-label='Warehouse state']");
+    await app.click("Browse tables");
+    await app.click(`Catalog ${catalog}`);
+    await app.click(`Schema ${catalog}.sales`);
+    await review(app, orders);
+    await app.click("Save plan…");
+    await answerFileDialog(desktop, "Save the plan", plan);
+    await app.sees("Saved the plan");
+
+    await app.click("Back");
+    await app.click("Open plan…");
+    await answerFileDialog(desktop, "Open a saved plan", plan);
+    await app.sees(/Saved plan, made by.*CONVERT TO DELTA/);
+    await app.click("Continue");
+    await app.sees("No undo");
+    await app.click("Convert 1 table");
+
+    await app.sees("1 table converted and verified");
+    expect(await warehouse.formatOf(orders)).toBe("DELTA");
+  },
+);

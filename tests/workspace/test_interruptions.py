@@ -126,9 +126,11 @@ def test_a_run_rides_out_a_failed_request_at_every_write(orders, warehouse, aim,
 @pytest.mark.parametrize("statement", ["create", "fill", "park", "promote"])
 def test_when_history_lags_the_table_itself_says_what_ran(orders, warehouse, user, aim, statement):
     warehouse.configure(user.name, history_lag_seconds=3600)
-    warehouse.drop("after", **aim(WRITES[statement]))
+    hold = warehouse.hold_reply(**aim(WRITES[statement]))
+    kill_at(orders, hold)
+    hold.release()
 
-    orders.convert("iceberg")
+    orders.lakeshift("resume", "--yes").expect(0)
 
     assert_ended_as(orders, "iceberg", [BACKUP])
     assert len(warehouse.statements(WRITES[statement], user=user.name)) == 1

@@ -1,5 +1,8 @@
 """A write never arrives, people go on working, and the run is resumed: its checks are made afresh."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from workspace.support import EXPECTED
@@ -94,3 +97,25 @@ def test_an_insert_that_failed_unseen_after_committing_is_not_repeated(orders, w
 
     assert len(warehouse.statements("INSERT INTO", user=user.name)) == 1
     orders.assert_is("iceberg", neighbours=[BACKUP])
+
+
+@pytest.mark.parametrize(
+    ("statement", "outcome"), [("RENAME TO", "converted"), ("INSERT INTO", "interrupted")]
+)
+def test_with_no_history_to_read_only_a_short_write_is_ever_sent_again(
+    orders, warehouse, user, statement, outcome
+):
+    lose(orders, statement, "convert", orders.fqn, *CONVERT)
+    warehouse.configure(user.name, history_forbidden=True)
+    assert resume(orders)["outcome"] == "interrupted"
+    with closing(sqlite3.connect(orders.lakeshift.home / "state" / "lakeshift.db")) as store, store:
+        an_hour_earlier = "json_set(value, '$.at_ms', json_extract(value, '$.at_ms') - 3600000)"
+        store.execute(f"UPDATE notes SET value = {an_hour_earlier} WHERE key LIKE 'write/%'")
+
+    result = resume(orders)
+
+    assert result["outcome"] == outcome
+    if outcome == "interrupted":
+        assert warehouse.statements("INSERT INTO", user=user.name) == []
+        orders.lakeshift.undo(result["operation_id"]).expect(0)
+    orders.assert_is("iceberg" if outcome == "converted" else "parquet")
