@@ -4,6 +4,7 @@ import os
 import pty
 import select
 import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -105,12 +106,31 @@ def test_on_a_terminal_anything_else_runs_nothing(orders, reply):
     assert status != 0
 
 
+def test_a_terminal_gets_a_progress_bar_and_a_pipe_gets_lines(orders):
+    ours, theirs = pty.openpty()
+    env = os.environ | {"LAKESHIFT_HOME": str(orders.lakeshift.home), "TERM": "xterm"}
+    shown = b""
+    with orders.lakeshift.start(*orders.command("delta", "--yes"), stderr=theirs, env=env) as process:
+        os.close(theirs)
+        # Linux reports a closed terminal as an error.
+        with os.fdopen(ours, "rb", 0) as terminal, suppress(OSError):
+            while chunk := terminal.read(4096):
+                shown += chunk
+        assert process.wait(TIMEOUT_SECONDS) == 0
+
+    assert b"1/1 tables" in shown or b"0/1 tables" in shown
+    assert "orders: [1/" in orders.convert("parquet").stderr
+
+
 def test_giving_up_the_backup_takes_the_tables_name(orders):
     command = orders.command("delta", "--no-backup")
     with unchanged(orders.path):
         assert answer_prompt(orders, command, b"y\n")[1] != 0
 
-    assert answer_prompt(orders, command, b"orders\n")[1] == 0
+    shown, status = answer_prompt(orders, command, b"orders\n")
+
+    assert "There is no undo" in shown
+    assert status == 0
     orders.assert_is("delta", ORDERS)
 
 

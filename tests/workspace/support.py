@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import requests
 
-from interop.support.cli import Lakeshift
+from interop.support.cli import Convertible, Lakeshift
 from warehouse.client import User, Warehouse
 
 COLUMNS = "id BIGINT, note STRING, region STRING"
@@ -43,7 +43,7 @@ def quoted(name):
 
 
 @dataclass
-class Table:
+class Table(Convertible):
     lakeshift: Machine
     warehouse: Warehouse
     user: User
@@ -53,6 +53,8 @@ class Table:
     @property
     def fqn(self):
         return f"{self.schema}.{self.name}"
+
+    argument = fqn
 
     @property
     def sql_name(self):
@@ -102,19 +104,6 @@ class Table:
         """The tagged statements that took effect, without their marker."""
         statements = self.warehouse.statements(r"^/\* lakeshift_write", user=self.user.name)
         return [statement["text"].split("*/ ", 1)[1] for statement in statements if statement["executed"]]
-
-    def command(self, to, *options):
-        """The arguments that make `to` the table's only format."""
-        cutover = ["--iceberg-physical"] if to == "iceberg" else []
-        return ["convert", self.fqn, "--to", to, *cutover, *options]
-
-    def attempt(self, to, *options):
-        return self.lakeshift(*self.command(to, "--yes", *options))
-
-    def convert(self, to, *options):
-        answer = self.attempt(to, *options).expect(0)
-        assert answer.result["status"] == "converted"
-        return answer
 
     def assert_refused(self, to, *options, code, naming=()):
         before = self.writes()

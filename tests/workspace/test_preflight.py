@@ -46,6 +46,20 @@ def test_a_table_that_may_be_filtered_or_masked_is_never_copied(table, protect, 
     table.assert_refused("iceberg", "--accept-loss", code="protected_by_policy", naming=[naming])
 
 
+def test_clustering_is_planned_for_iceberg_and_is_a_loss_in_parquet(table):
+    table.create("delta", rows=None, clauses="CLUSTER BY (id)")
+
+    table.assert_refused("parquet", code="loss_not_accepted", naming=["Clustering (id)"])
+
+    assert "CLUSTER BY (`id`)" in table.attempt("iceberg", "--dry-run").expect(0).result["steps"][1]["sql"]
+
+
+def test_converting_files_that_a_hive_table_shares_has_to_be_accepted(table):
+    table.create("parquet", clauses="TBLPROPERTIES ('upgraded_from' = 'hive_metastore.sales.orders')")
+
+    table.assert_refused("delta", code="loss_not_accepted", naming=["hive_metastore.sales.orders"])
+
+
 def test_a_failed_compatibility_lookup_is_only_a_warning(table, warehouse, user):
     table.create("parquet")
     warehouse.fail(statement="SHOW CREATE TABLE", user=user.name, times=None)

@@ -53,7 +53,7 @@ export function review(tasks: Task[], phrase: string | null = null): Review {
   return {
     digest: "digest",
     plan: { kind: "convert", created_at: "2026-01-01T00:00:00Z", created_by: "user", tasks },
-    confirmation: { question: "Convert?", reminder: "Stop writers.", phrase },
+    confirmation: { question: "Convert?", reminder: "Stop writers.", without_undo: [], phrase },
   };
 }
 

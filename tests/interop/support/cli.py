@@ -75,6 +75,23 @@ class Lakeshift:
         return self("history", *filters).expect(0).json["rows"]
 
 
+class Convertible:
+    """For a table that has a `lakeshift`, and an `argument` that names it to that command."""
+
+    def command(self, to, *options):
+        """The arguments that make `to` the table's only format."""
+        cutover = ["--iceberg-physical"] if to == "iceberg" else []
+        return ["convert", self.argument, "--to", to, *cutover, *options]
+
+    def attempt(self, to, *options):
+        return self.lakeshift(*self.command(to, "--yes", *options))
+
+    def convert(self, to, *options):
+        answer = self.attempt(to, *options).expect(0)
+        assert answer.result["status"] == "converted"
+        return answer
+
+
 def finish(process):
     stdout, stderr = process.communicate(timeout=TIMEOUT_SECONDS)
     assert "panicked at" not in (stderr or "")

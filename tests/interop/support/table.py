@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.cli import Lakeshift
+from support.cli import Convertible, Lakeshift
 from support.readers import assert_reads, live_formats
 
 FORMATS = ["delta", "iceberg", "parquet"]
@@ -44,25 +44,16 @@ def assert_problem(result, code=None, naming=()):
 
 
 @dataclass
-class Table:
+class Table(Convertible):
     lakeshift: Lakeshift
     path: Path
 
     def __truediv__(self, name):
         return self.path / name
 
-    def command(self, to, *options):
-        """The arguments that make `to` the table's only format."""
-        cutover = ["--iceberg-physical"] if to == "iceberg" else []
-        return ["convert", self.path, "--to", to, *cutover, *options]
-
-    def attempt(self, to, *options):
-        return self.lakeshift(*self.command(to, "--yes", *options))
-
-    def convert(self, to, *options):
-        answer = self.attempt(to, *options).expect(0)
-        assert answer.result["status"] == "converted"
-        return answer
+    @property
+    def argument(self):
+        return self.path
 
     def preview(self, to, *options):
         with unchanged(self.path):

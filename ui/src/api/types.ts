@@ -27,7 +27,11 @@ export type Confirmation = { question: string, reminder: string,
 /**
  * The text to type, when the plan deletes something for good.
  */
-phrase: string | null, };
+phrase: string | null,
+/**
+ * The full names of the tables whose conversion cannot be undone.
+ */
+without_undo: Array<string>, };
 
 /**
  * A folder of tables, or a Databricks workspace. It holds no secret.

@@ -14,10 +14,6 @@ import { useWizard } from "./WizardProvider";
 
 const TABLES_LISTED = 6;
 
-function lacksUndo(task: Task): boolean {
-  return task.destructive || (task.site !== null && task.backup === null);
-}
-
 export function ConfirmStage({
   review,
   confirmation,
@@ -27,6 +23,8 @@ export function ConfirmStage({
 }): ReactNode {
   const { savedPlan, note, approvedBy, change, run } = useWizard();
   const draft = useApproval(confirmation);
+  const withoutUndo = new Set(confirmation.without_undo);
+  const lacksUndo = (task: Task): boolean => withoutUndo.has(task.fqn);
   // What cannot be taken back must not be among the tables left unlisted.
   const ready = readyTasks(review.plan).sort((a, b) => Number(lacksUndo(b)) - Number(lacksUndo(a)));
   const skipped = leftOut(review.plan);

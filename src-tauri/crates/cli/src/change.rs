@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use lakeshift_core::{
     Approval, Confirmation, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Operation,
     OperationKind, Problem, Review, RunEvent, RunMode, RunRequest, RunSelection, Task, Verdict, VerifyLevel,
-    report,
+    report, text,
 };
 use lakeshift_service::Service;
 use serde_json::json;
@@ -140,7 +140,13 @@ fn refuse_without_terminal() -> Result<(), Problem> {
     }
 }
 
-fn confirm(Confirmation { question, reminder, phrase }: &Confirmation) -> Result<Approval, Problem> {
+fn confirm(
+    Confirmation { question, reminder, phrase, without_undo }: &Confirmation,
+) -> Result<Approval, Problem> {
+    let reminder = match without_undo.as_slice() {
+        [] => reminder.clone(),
+        tables => format!("There is no undo for {}. {reminder}", text::some_of(tables)),
+    };
     let typed = phrase.as_ref().map(|phrase| {
         ask(&format!("{reminder} {question} This deletes data for good; type \"{phrase}\" to go on:"))
     });

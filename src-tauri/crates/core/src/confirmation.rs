@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::text::count;
-use crate::{ErrorCode, OperationKind, Plan, Problem, Task};
+use crate::{Backup, ErrorCode, OperationKind, Plan, Problem, Task};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Review {
@@ -21,6 +21,8 @@ pub struct Confirmation {
     pub reminder: String,
     /// The text to type, when the plan deletes something for good.
     pub phrase: Option<String>,
+    /// The full names of the tables whose conversion cannot be undone.
+    pub without_undo: Vec<String>,
 }
 
 impl Confirmation {
@@ -42,7 +44,12 @@ impl Confirmation {
             ),
         };
         let phrase = tasks.iter().any(|task| task.destructive).then_some(subject);
-        Some(Self { question, reminder: reminder.into(), phrase })
+        let lacks_undo = |task: &&&Task| {
+            plan.kind == OperationKind::Convert
+                && !matches!(task.backup, Some(Backup::Kept | Backup::Needless))
+        };
+        let without_undo = tasks.iter().filter(lacks_undo).map(|task| task.fqn.clone()).collect();
+        Some(Self { question, reminder: reminder.into(), phrase, without_undo })
     }
 
     pub fn check(&self, approval: Option<&Approval>) -> Result<(), Problem> {
