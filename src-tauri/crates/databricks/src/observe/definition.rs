@@ -72,6 +72,18 @@ impl Definition {
         self.ddl.as_ref().map_or_else(|_| self.info.partition_columns(), |ddl| ddl.partitioned_by.clone())
     }
 
+    /// From the DDL, or else from Delta's own property, which lists each column's path.
+    pub fn clustering_columns(&self) -> Vec<String> {
+        let in_ddl =
+            self.ddl.as_ref().ok().map(|ddl| ddl.clustered_by.clone()).filter(|names| !names.is_empty());
+        let in_property = || {
+            let paths: Vec<Vec<String>> =
+                serde_json::from_str(self.properties.get("clusteringColumns")?).ok()?;
+            Some(paths.iter().map(|path| path.join(".")).collect())
+        };
+        in_ddl.or_else(in_property).unwrap_or_default()
+    }
+
     /// The properties that mean the same in any format.
     pub fn user_properties(&self) -> impl Iterator<Item = (&String, &String)> {
         self.properties.iter().filter(|(key, _)| PropertyKind::of(key) == PropertyKind::User)

@@ -157,7 +157,7 @@ fn create(source: &Definition, swap: &Swap, location: Option<&str>) -> String {
         Some(format!("CREATE TABLE {} (\n{})", swap.built_as().sql(), columns.join(",\n"))),
         Some(format!("USING {}", to.to_string().to_uppercase())),
         (!partitions.is_empty()).then(|| format!("PARTITIONED BY ({})", identifiers(&partitions))),
-        (!clusters.is_empty()).then(|| format!("CLUSTER BY ({})", identifiers(clusters))),
+        (!clusters.is_empty()).then(|| format!("CLUSTER BY ({})", identifiers(&clusters))),
         location.map(|url| format!("LOCATION {}", literal(url))),
         comment(source.info.comment.as_ref()),
         Some(format!("TBLPROPERTIES ({})", pairs(properties))),

@@ -34,12 +34,12 @@ pub fn of(source: &Definition, access: &Access, swap: &Swap, location: Option<&s
 }
 
 /// The clustering columns that the copy keeps.
-pub fn kept_clustering(source: &Definition, to: TableFormat) -> &[String] {
+pub fn kept_clustering(source: &Definition, to: TableFormat) -> Vec<String> {
     let is_column = |name: &String| source.columns.iter().any(|column| column.name == *name);
-    let can_keep = |names: &&[String]| {
-        to != TableFormat::Parquet && source.partition_columns().is_empty() && names.iter().all(is_column)
-    };
-    source.ddl.as_ref().ok().map(|ddl| ddl.clustered_by.as_slice()).filter(can_keep).unwrap_or_default()
+    let names = source.clustering_columns();
+    let can_keep =
+        to != TableFormat::Parquet && source.partition_columns().is_empty() && names.iter().all(is_column);
+    if can_keep { names } else { Vec::new() }
 }
 
 /// The warehouse hides the value of a property that looks like a secret.
@@ -76,12 +76,9 @@ fn losses(source: &Definition, access: &Access, to: TableFormat) -> Vec<String> 
         names.iter().map(String::as_str).collect()
     }
     add("Hidden partitioning", &ddl.map(|ddl| texts(&ddl.transforms)).unwrap_or_default());
-    add(
-        "Clustering",
-        &ddl.filter(|_| kept_clustering(source, to).is_empty())
-            .map(|ddl| texts(&ddl.clustered_by))
-            .unwrap_or_default(),
-    );
+    if kept_clustering(source, to).is_empty() {
+        add("Clustering", &texts(&source.clustering_columns()));
+    }
     add("The sort order", &Vec::from_iter(source.properties.get("sort-order").map(String::as_str)));
     source
         .properties
