@@ -10,6 +10,28 @@ export type Approval = { phrase: string | null, };
  */
 export type Backup = "kept" | "needless" | "restored" | "deleted";
 
+export type Blocker = { cause: BlockerCause, message: string, remedy: string, };
+
+/**
+ * Why an object cannot be upgraded as things stand.
+ */
+export type BlockerCause = "unreadable" | "dataset" | "jdbc" | "jar_function" | "cluster_mode" | "unknown_mount" | "no_external_location" | "shared_location" | "empty_column_name" | "denial" | "mapping";
+
+export type Bucketing = { buckets: number, columns: Array<string>, sorted_by: Array<string>, };
+
+export type CellProblem = { kind: MappingProblemKind,
+/**
+ * An error blocks the object. Anything else is a warning.
+ */
+is_error: boolean, message: string, };
+
+/**
+ * Both ends are included.
+ */
+export type CellRange = { top: number, left: number, bottom: number, right: number, };
+
+export type Change = "added" | "changed" | "removed";
+
 /**
  * One line of a connection's test.
  */
@@ -20,6 +42,12 @@ export type Check = { name: string, state: CheckState,
 detail: string, remedy: string | null, };
 
 export type CheckState = "passed" | "failed" | "not_run";
+
+export type ClusterDefinition = { label: string,
+/**
+ * The access mode as Databricks spells it.
+ */
+mode: string, uses_passthrough: boolean, runtime: string | null, };
 
 export type Colour = "red" | "orange" | "yellow" | "green" | "blue" | "purple";
 
@@ -121,11 +149,40 @@ export type ConvertTarget = {
  */
 table: string, to: TableFormat, options: ConvertOptions, };
 
+export type CrawlPhase = "schemas" | "tables" | "surroundings" | "details";
+
+export type CrawlProgress = { phase: CrawlPhase, done: number, total: number, };
+
+export type CrawlRequest = { schemas: SchemaFilter,
+/**
+ * Leaves out the details: grants, sizes and Delta logs, which cost statements for each object.
+ */
+quick: boolean,
+/**
+ * Goes on with the unfinished crawl, under that crawl's own filter.
+ */
+resume: boolean, };
+
+export type CrawlState = "running" | "unfinished" | "finished";
+
+/**
+ * The newest crawl, and the inventory as it stands.
+ */
+export type CrawlSummary = { state: CrawlState, started_at: string, finished_at: string | null, schemas: SchemaFilter, counts: InventoryCounts,
+/**
+ * The SQL statements sent for names and definitions, and for details.
+ */
+listing_statements: number, detail_statements: number, gaps: Array<Gap>, };
+
 export type DatabricksSettings = { sign_in: SignIn, secrets: SecretPlace,
 /**
  * Needed where one host serves several workspaces. It is taken from a pasted URL.
  */
 workspace_id: string | null, warehouse_id: string | null,
+/**
+ * An all-purpose cluster, for what a SQL warehouse cannot do, such as listing mounts.
+ */
+cluster_id: string | null,
 /**
  * Results are also appended to tables in this catalog's `logs` schema.
  */
@@ -139,12 +196,41 @@ parquet_root: string | null,
  */
 cannot_rename_iceberg: boolean, };
 
+export type Difference = {
+/**
+ * Such as `Location` or `Column amount`.
+ */
+what: string,
+/**
+ * Empty for what was not there.
+ */
+before: string, after: string, };
+
+export type EditOutcome = { rows_changed: number,
+/**
+ * Rows or columns came or went, so a new view should be opened.
+ */
+is_view_outdated: boolean, summary: MappingSummary, };
+
 /**
  * What callers branch on. Messages may be reworded; codes stay.
  */
 export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "needs_location" | "wrong_format" | "protected_by_policy" | "read_only" | "unsafe_location" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "needs_secret" | "not_signed_in" | "no_keyring" | "unreachable" | "outcome_unknown" | "rejected" | "disk_full" | "io" | "store" | "cancelled" | "internal";
 
 export type ExportFormat = "csv" | "json";
+
+/**
+ * What the inventory can be filtered and counted by.
+ */
+export type Facet = "status" | "kind" | "class" | "route" | "blocker" | "format" | "storage" | "schema" | "owner" | "change";
+
+export type FacetCounts = { facet: Facet, label: string,
+/**
+ * Counted under the search and every other facet's filter. A chosen value is listed even at zero.
+ */
+values: Array<FacetValue>, };
+
+export type FacetValue = { value: string, label: string, count: number, };
 
 export type Finding = { kind: FindingKind,
 /**
@@ -153,6 +239,31 @@ export type Finding = { kind: FindingKind,
 message: string, };
 
 export type FindingKind = "loss" | "readers" | "warning" | "note";
+
+export type FunctionDefinition = {
+/**
+ * Set for a function in a JAR, which has nothing else.
+ */
+class: string | null, returns_table: boolean, inputs: Array<string>,
+/**
+ * One type, or a table's columns.
+ */
+returns: Array<string>, body: string | null, is_deterministic: boolean | null, data_access: string | null, };
+
+/**
+ * Something that a crawl could not read, and went on without.
+ */
+export type Gap = {
+/**
+ * Such as `Mounts` or `Grants`.
+ */
+subject: string, problem: Problem, };
+
+export type Grant = { principal: string,
+/**
+ * Such as `SELECT`, `USAGE` or `OWN`.
+ */
+action: string, is_denial: boolean, };
 
 export type HistoryFilter = { status?: Status | null, outcome?: Outcome | null,
 /**
@@ -207,6 +318,46 @@ asleep: Array<string>, pulled: number,
  */
 queued: number, problems: Array<Problem>, };
 
+export type HiveColumn = { name: string,
+/**
+ * As SQL in lower case, and never shortened.
+ */
+data_type: string, };
+
+export type HiveObject = { kind: ObjectKind, source: Source, owner: string | null, comment: string | null, is_managed: boolean,
+/**
+ * The provider in upper case, such as `DELTA`, `CSV` or `HIVE`.
+ */
+format: string | null, serde: SerdeClasses | null, location: string | null,
+/**
+ * Absent while unknown.
+ */
+columns: Array<HiveColumn> | null, partitioned_by: Array<string>, bucketing: Bucketing | null, properties: { [key in string]: string },
+/**
+ * Storage and SerDe options.
+ */
+options: { [key in string]: string },
+/**
+ * The properties come from a bulk listing, which can miss or misread some. Reading details settles them.
+ */
+is_sketch: boolean,
+/**
+ * Tells a later crawl whether the listing's properties are still the same.
+ */
+listing_digest: string | null, view: ViewDefinition | null, function: FunctionDefinition | null, cluster: ClusterDefinition | null,
+/**
+ * Absent while unknown.
+ */
+bytes: number | null, why_no_size: string | null,
+/**
+ * The grants on the object itself. Absent while unknown.
+ */
+grants: Array<Grant> | null, why_no_grants: string | null,
+/**
+ * Why it could not be read.
+ */
+error: Problem | null, };
+
 /**
  * What a conversion does to a table's live data files.
  */
@@ -223,6 +374,274 @@ inferred_partitions: Array<PartitionColumn>,
  * The zone in which zone-less timestamp partition values are read or written, if there are any.
  */
 time_zone: string | null, };
+
+export type ImportPreview = {
+/**
+ * The file's path.
+ */
+origin: string,
+/**
+ * Absent if the file cannot be imported; `problems` then says why.
+ */
+digest: string | null, layout: Layout | null, rows: number, diff: MappingDiff,
+/**
+ * With a digest, these are illegal names and the like, which the editor can fix. The first 500.
+ */
+problems: Array<LineProblem>, notes: Array<string>, };
+
+export type InheritedGrants = { from: string,
+/**
+ * Absent if unknown.
+ */
+grants: Array<Grant> | null, };
+
+export type InventoryCounts = { schemas: number, tables: number, views: number, functions: number, clusters: number,
+/**
+ * Objects that could not be read.
+ */
+failed: number,
+/**
+ * Objects whose grants and size have never been asked for.
+ */
+without_details: number,
+/**
+ * Since the crawl before.
+ */
+added: number, changed: number, removed: number, };
+
+export type InventoryPage = {
+/**
+ * Absent before the first crawl.
+ */
+crawl: CrawlSummary | null,
+/**
+ * All objects, and those that match.
+ */
+total: number, matches: number,
+/**
+ * The known size of the matching tables, and how many of them have none.
+ */
+bytes: number, unknown_sizes: number, facets: Array<FacetCounts>, wide_grants: Array<WideGrants>, rows: Array<InventoryRow>, };
+
+export type InventoryQuery = {
+/**
+ * Words that must all be in the name, the location or the target.
+ */
+search: string,
+/**
+ * An object matches if it has one of the values of each facet. Removed ones match only `change: removed`.
+ */
+filters: { [key in Facet]?: Array<string> }, sort: InventorySort, descending: boolean, };
+
+export type InventoryRow = { id: string, kind: ObjectKind,
+/**
+ * Such as `sales.orders`; a cluster's label.
+ */
+name: string, status: Readiness, status_label: string, class: ObjectClass, class_label: string, route: Route, route_label: string,
+/**
+ * One sentence on its status: the first blocker, why it is skipped, or what its route does.
+ */
+reason: string, blockers: Array<Blocker>,
+/**
+ * What does not stop the upgrade, but should be known before it.
+ */
+warnings: Array<string>, format: string | null, is_managed: boolean, storage: StorageKind | null, storage_label: string | null, location: string | null,
+/**
+ * The location with its mount resolved, in Unity Catalog's spelling.
+ */
+url: string | null,
+/**
+ * Absent if unknown, and for anything but a table.
+ */
+bytes: number | null,
+/**
+ * How many there are on the object itself; absent if unknown.
+ */
+grants: number | null, owner: string | null, target: string | null, change: Change | null, };
+
+export type InventorySort = "name" | "kind" | "status" | "class" | "route" | "format" | "storage" | "location" | "owner" | "size";
+
+/**
+ * The two layouts of a mapping file, which are also the editor's two sheets.
+ */
+export type Layout = "tables" | "schemas";
+
+export type LineProblem = { line: number, message: string, };
+
+export type LocationReport = {
+/**
+ * The missing ones first.
+ */
+locations: Array<NeededLocation>,
+/**
+ * False if Unity Catalog's own could not be listed, so that a "missing" one may exist.
+ */
+existing_are_known: boolean,
+/**
+ * Crawled and imported ones together.
+ */
+mounts: Array<MountUse>,
+/**
+ * Mount points that tables use and no list holds. Their tables are in no location above.
+ */
+unknown_mounts: Array<TableCount>,
+/**
+ * The addresses of JDBC tables, which need a connection and not a location.
+ */
+databases: Array<TableCount>, };
+
+export type MappingCell = { text: string,
+/**
+ * The text comes from the schema's row or the defaults. Emptying a cell brings it back.
+ */
+is_inherited: boolean,
+/**
+ * It differs from the saved mapping.
+ */
+is_edited: boolean, problem: CellProblem | null, };
+
+export type MappingColumn = {
+/**
+ * `source_schema`, `source_table`, `class`, `tables`, `catalog`, `schema`, `table`, `skip`, `location`,
+ * `method`, or `extra` for a column of the user's own.
+ */
+key: string, title: string, is_editable: boolean, };
+
+/**
+ * What applies where no row says otherwise. It is stored as JSON, so its fields are a file format.
+ */
+export type MappingDefaults = {
+/**
+ * Empty for the name of the workspace's first connection.
+ */
+workspace_name: string, prefix: string,
+/**
+ * Empty for `<prefix>_<workspace name>`.
+ */
+catalog: string,
+/**
+ * A size such as `500 GB`, above which copies are skipped. Empty for none.
+ */
+max_copy_size: string,
+/**
+ * Tables and views without a row are left out, as they are after importing a UCX file.
+ */
+only_listed: boolean, };
+
+/**
+ * What a replacement, an import or a merge would change.
+ */
+export type MappingDiff = {
+/**
+ * Counted in rows.
+ */
+added: number, changed: number, removed: number,
+/**
+ * The first 500.
+ */
+rows: Array<RowDiff>, };
+
+/**
+ * Each is one step of undo. Cells that cannot be edited are passed over.
+ */
+export type MappingEdit = { "do": "set", range: CellRange, text: string, } | { "do": "paste", range: CellRange, text: string, } | { "do": "fill", from: CellRange, to: CellRange, } | { "do": "replace", replace: Replace, } | { "do": "add", range: CellRange, } | { "do": "remove", range: CellRange, } | { "do": "defaults", defaults: MappingDefaults, } | { "do": "import", digest: string, } | { "do": "undo" } | { "do": "redo" } | { "do": "discard" } | { "do": "save" };
+
+export type MappingExport = { file: string, rows: number, notes: Array<string>, };
+
+/**
+ * One line of the problem list. Errors come first.
+ */
+export type MappingProblem = { sheet: Layout, source: string,
+/**
+ * Absent if the view does not hold that row.
+ */
+row: number | null,
+/**
+ * Within `sheet`.
+ */
+column: number, problem: CellProblem, };
+
+export type MappingProblemKind = "illegal_name" | "duplicate_target" | "target_taken" | "bad_value" | "unknown_source" | "unmapped";
+
+export type MappingQuery = { sheet: Layout,
+/**
+ * Words that must all be somewhere in the row.
+ */
+search: string, show: RowFilter,
+/**
+ * Only this source schema.
+ */
+schema: string | null,
+/**
+ * A column's number. Absent for the file's order, followed by the rows that no file had.
+ */
+sort: number | null, descending: boolean, };
+
+export type MappingRow = { source: string, is_unmapped: boolean,
+/**
+ * Why it is skipped, if it is.
+ */
+skipped: string | null, cells: Array<MappingCell>, };
+
+export type MappingSummary = { is_crawled: boolean, defaults: MappingDefaults,
+/**
+ * What the defaults come to.
+ */
+workspace_name: string, default_catalog: string,
+/**
+ * Rows that differ from the saved mapping; changed defaults count as one.
+ */
+unsaved: number, errors: number, warnings: number, tables: SheetCounts, schemas: SheetCounts,
+/**
+ * What undo and redo would do, such as `Paste`.
+ */
+undo: string | null, redo: string | null, };
+
+/**
+ * The rows that matched a query. They keep their places through edits, until the next view is opened.
+ */
+export type MappingView = {
+/**
+ * Only the newest view of a connection is valid. Any other gives `stale_plan`.
+ */
+id: number, rows: number, columns: Array<MappingColumn>,
+/**
+ * Every source schema, for the filter.
+ */
+schemas: Array<string>, summary: MappingSummary, };
+
+export type Mount = {
+/**
+ * Such as `/mnt/raw`.
+ */
+name: string, source: string, };
+
+export type MountUse = { mount: Mount, is_imported: boolean, tables: number, };
+
+export type NeededLocation = {
+/**
+ * Its name in Unity Catalog, or the proposed one.
+ */
+name: string, url: string, exists: boolean, tables: number, };
+
+/**
+ * What an object is, as far as its upgrade goes.
+ */
+export type ObjectClass = "external_sync" | "external_serde" | "external_other" | "dbfs_root_delta" | "dbfs_root_other" | "managed_outside_root" | "bucketed" | "unsupported_storage" | "databricks_dataset" | "jdbc" | "view" | "function" | "schema" | "cluster" | "unknown";
+
+export type ObjectDetail = { row: InventoryRow, class_explanation: string, route_explanation: string, object: HiveObject,
+/**
+ * From its schema, then from the catalog.
+ */
+inherited_grants: Array<InheritedGrants>,
+/**
+ * Since the crawl before.
+ */
+differences: Array<Difference>, };
+
+export type ObjectKind = "schema" | "table" | "view" | "function" | "cluster";
+
+export type ObjectSelection = { "by": "ids", ids: Array<string>, } | { "by": "query", query: InventoryQuery, except: Array<string>, };
 
 /**
  * One batch, with its runs in the order of the plan.
@@ -264,6 +683,14 @@ problem: Problem | null, };
  */
 export type Progress = { done: number, total: number, };
 
+export type Readiness = "ready" | "blocked" | "skipped" | "unmapped" | "upgraded" | "removed";
+
+export type Replace = { range: CellRange,
+/**
+ * Plain text, in any case.
+ */
+find: string, with: string, whole_cell: boolean, };
+
 export type Review = {
 /**
  * The SHA-256 of the plan and its report. It is also the handle by which the plan is run or saved.
@@ -282,6 +709,19 @@ export type RewriteGroup = { reason: string, files: number, bytes: number,
  * The first [`Self::MAX_PATHS`] of them.
  */
 paths: Array<string>, };
+
+/**
+ * How an object gets into Unity Catalog. A table's route is also its mapping's `method`.
+ */
+export type Route = "sync" | "in_place" | "as_external" | "clone" | "copy" | "recreate" | "none";
+
+export type RowDiff = { source: string,
+/**
+ * The row in short, such as `main.sales.orders, skip`. Absent where the source is not mapped.
+ */
+before: string | null, after: string | null, };
+
+export type RowFilter = "all" | "problems" | "edited" | "unmapped" | "skipped";
 
 /**
  * One row of history: one table in one operation.
@@ -345,11 +785,29 @@ operation_id: string | null,
 tables: Array<string>, };
 
 /**
+ * Which schemas a crawl refreshes. The others stay in the inventory as they were.
+ */
+export type SchemaFilter = {
+/**
+ * Names, in which `*` stands for any text. One entry may hold several, with commas. None means all.
+ */
+include: Array<string>, exclude: Array<string>, };
+
+/**
  * It can be received, but neither serialised nor printed.
  */
 export type Secret = string;
 
 export type SecretPlace = "keyring" | "memory" | "environment";
+
+export type SerdeClasses = { library: string, input_format: string, output_format: string, };
+
+/**
+ * How many rows each [`RowFilter`] has.
+ */
+export type SheetCounts = { all: number, problems: number, edited: number, unmapped: number, skipped: number, };
+
+export type Side = "ours" | "theirs";
 
 export type SignIn = { "method": "browser", client_id: string | null, } | { "method": "token" } | { "method": "service_principal", client_id: string, } | { "method": "entra", tenant_id: string, client_id: string, } | { "method": "azure_cli", tenant_id: string | null, } | { "method": "databricks_cli", profile: string | null, };
 
@@ -361,6 +819,48 @@ export type Site = { connection: string, host: string, workspace_id: string | nu
  * Overrides the connection's warehouse.
  */
 warehouse_id: string | null, };
+
+export type SkipOutcome = { objects: Array<SkippedObject>,
+/**
+ * Functions and clusters in the selection, which cannot be skipped by themselves.
+ */
+ignored: number, };
+
+/**
+ * Skipping or unskipping tables, views and schemas.
+ */
+export type SkipRequest = { selection: ObjectSelection, skip: boolean,
+/**
+ * Also sets or clears UCX's marker in the metastore.
+ */
+write_marker: boolean,
+/**
+ * Changes nothing, and only says what would be done.
+ */
+dry_run: boolean, };
+
+export type SkippedObject = { name: string,
+/**
+ * The statement that writes the marker.
+ */
+sql: string | null,
+/**
+ * The marker could not be written, or the object is still skipped for another reason.
+ */
+problem: Problem | null, };
+
+/**
+ * A name in the Hive metastore, in lower case.
+ */
+export type Source = {
+/**
+ * Empty for a cluster.
+ */
+schema: string,
+/**
+ * Empty for a schema; a cluster's id.
+ */
+name: string, };
 
 export type SqlWarehouse = { id: string, name: string, size: string | null,
 /**
@@ -379,7 +879,11 @@ export type StepRecord = { label: string, sql: string | null, state: StepState, 
 
 export type StepState = "not_run" | "started" | "done" | "failed" | "rolled_back";
 
+export type StorageKind = "external" | "mount" | "dbfs_root" | "dataset" | "unsupported";
+
 export type Strategy = "metadata" | "rewrite" | "uniform" | "convert_to_delta" | "ctas_delta" | "ctas_iceberg" | "ctas_parquet";
+
+export type TableCount = { name: string, tables: number, };
 
 export type TableFormat = "DELTA" | "ICEBERG" | "HUDI" | "PARQUET";
 
@@ -464,6 +968,38 @@ acts_on: Array<string>,
  */
 assumes: Versioned | null, };
 
+export type UploadOutcome = {
+/**
+ * The file in the workspace.
+ */
+file: string,
+/**
+ * Stands for both mappings as they were read.
+ */
+digest: string, is_uploaded: boolean,
+/**
+ * What changes in the workspace's file, and what a colleague's changes do to this mapping.
+ */
+outgoing: MappingDiff, incoming: MappingDiff,
+/**
+ * Rows that both changed, for which the request has no choice: `before` is ours, and `after` theirs.
+ */
+conflicts: Array<RowDiff>, notes: Array<string>, };
+
+export type UploadRequest = {
+/**
+ * Absent for a preview, which writes nothing. Otherwise the preview's digest.
+ */
+digest: string | null,
+/**
+ * Whose row wins in a conflict, by source.
+ */
+choices: { [key in string]: Side },
+/**
+ * Whose row wins in the other conflicts.
+ */
+prefer: Side | null, };
+
 export type Verdict = { "state": "ready" } | { "state": "already", reason: string, } | { "state": "refused", problem: Problem, } | { "state": "failed", problem: Problem, };
 
 export type Verification = {
@@ -490,3 +1026,24 @@ export type VerifyLevel = "standard" | "full";
  * A value that only the engine that made it reads.
  */
 export type Versioned = { version: number, body: unknown, };
+
+export type ViewDefinition = { text: string,
+/**
+ * The `catalog.schema` in which its unqualified names are looked up. Absent if the metastore does not say.
+ */
+binds_in: string | null,
+/**
+ * The query's own column names when the view was created.
+ */
+query_columns: Array<string>, };
+
+export type WideGrants = { on: WideSecurable,
+/**
+ * Absent while unknown.
+ */
+grants: Array<Grant> | null, };
+
+/**
+ * What grants can be on, besides one object.
+ */
+export type WideSecurable = "catalog" | "any_file" | "anonymous_function";

@@ -40,6 +40,8 @@ pub struct DatabricksSettings {
     /// Needed where one host serves several workspaces. It is taken from a pasted URL.
     pub workspace_id: Option<String>,
     pub warehouse_id: Option<String>,
+    /// An all-purpose cluster, for what a SQL warehouse cannot do, such as listing mounts.
+    pub cluster_id: Option<String>,
     /// Results are also appended to tables in this catalog's `logs` schema.
     pub audit_catalog: Option<String>,
     /// The URL under which Parquet copies go, unless a location is given.

@@ -2,16 +2,20 @@
 //!
 //! This crate does no I/O: equal inputs give equal results.
 
+pub mod assessment;
 mod confirmation;
 mod connection;
 mod convert;
 mod format;
 mod history;
+pub mod inventory;
+pub mod mapping;
 mod plan;
 pub mod plan_file;
 mod problem;
 pub mod report;
 pub mod sql_script;
+pub mod storage;
 mod tables;
 pub mod text;
 mod warehouse;

@@ -41,6 +41,23 @@ fn the_ui_has_the_current_types() {
     all.visit::<RunRequest>();
     all.visit::<RunSelection>();
     all.visit::<TableListing>();
+    all.visit::<assessment::InventoryPage>();
+    all.visit::<assessment::ObjectDetail>();
+    all.visit::<assessment::SkipOutcome>();
+    all.visit::<assessment::SkipRequest>();
+    all.visit::<inventory::CrawlProgress>();
+    all.visit::<inventory::CrawlRequest>();
+    all.visit::<mapping::EditOutcome>();
+    all.visit::<mapping::ImportPreview>();
+    all.visit::<mapping::MappingEdit>();
+    all.visit::<mapping::MappingExport>();
+    all.visit::<mapping::MappingProblem>();
+    all.visit::<mapping::MappingQuery>();
+    all.visit::<mapping::MappingRow>();
+    all.visit::<mapping::MappingView>();
+    all.visit::<mapping::UploadOutcome>();
+    all.visit::<mapping::UploadRequest>();
+    all.visit::<storage::LocationReport>();
     let body = all.by_name.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
     let generated = format!("// Generated from lakeshift-core. To refresh: {REFRESH}\n\n{body}");
 

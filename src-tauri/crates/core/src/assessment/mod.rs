@@ -1,0 +1,5 @@
+mod page;
+mod terms;
+
+pub use page::*;
+pub use terms::*;

@@ -1,0 +1,85 @@
+//! What a crawl finds around the metastore's objects. It is stored as JSON, so its fields are a file format.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Grant;
+use crate::Problem;
+
+/// A list is absent while it is unknown.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Surroundings {
+    pub workspace_id: Option<String>,
+    /// Whether tables lie in this machine's folders, which makes `file:` a supported storage.
+    pub is_local: bool,
+    pub mounts: Option<Vec<Mount>>,
+    pub external_locations: Option<Vec<ExternalLocation>>,
+    pub targets: Option<Targets>,
+    pub wide_grants: Vec<WideGrants>,
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct Mount {
+    /// Such as `/mnt/raw`.
+    pub name: String,
+    pub source: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ExternalLocation {
+    pub name: String,
+    pub url: String,
+}
+
+/// What Unity Catalog already holds.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Targets {
+    pub catalogs: Vec<String>,
+    /// As `catalog.schema`.
+    pub schemas: Vec<String>,
+    pub tables: Vec<Target>,
+    /// The catalogs and schemas that could not be listed.
+    pub unlisted: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Target {
+    pub catalog: String,
+    pub schema: String,
+    pub name: String,
+    pub upgraded_from: Option<String>,
+    pub from_workspace: Option<String>,
+}
+
+/// What grants can be on, besides one object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum WideSecurable {
+    Catalog,
+    AnyFile,
+    AnonymousFunction,
+}
+
+impl WideSecurable {
+    pub const ALL: [Self; 3] = [Self::Catalog, Self::AnyFile, Self::AnonymousFunction];
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct WideGrants {
+    pub on: WideSecurable,
+    /// Absent while unknown.
+    pub grants: Option<Vec<Grant>>,
+}
+
+/// Something that a crawl could not read, and went on without.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Gap {
+    /// Such as `Mounts` or `Grants`.
+    pub subject: String,
+    pub problem: Problem,
+}
