@@ -10,6 +10,8 @@ import requests
 from warehouse import credentials
 
 TIMEOUT_SECONDS = 180
+HIVE = "hive_metastore"
+TABLES_PER_CALL = 500
 
 
 class ControlError(Exception):
@@ -59,7 +61,7 @@ class Warehouse:
 
     def __init__(self, address):
         self.address = address.rstrip("/")
-        self._faults, self._configured = [], set()
+        self._faults, self._configured, self._added = [], set(), []
 
     def call(self, http_method, endpoint, /, **fields):
         with requests.Session() as session:
@@ -70,14 +72,44 @@ class Warehouse:
             raise ControlError(response.json()["message"])
         return response.json()
 
-    def sql(self, *statements, user=None):
-        """Runs SQL past faults, the log and Databricks' refusals. Returns the last one's rows, as text."""
-        return [self.call("POST", "sql", statement=text, user=user)["rows"] for text in statements][-1]
+    def sql(self, *statements, user=None, catalog=None, schema=None):
+        """Runs SQL past faults, the log and Databricks' refusals. Returns the last one's rows, as text.
+
+        `catalog` and `schema` are the current ones. `schema` may name both, as `hive_metastore.sales` does.
+        """
+        if schema and "." in schema:
+            catalog, schema = schema.split(".")
+        fields = {"user": user, "catalog": catalog, "schema": schema}
+        return [self.call("POST", "sql", statement=text, **fields)["rows"] for text in statements][-1]
 
     def new_schema(self, catalog="main", user=None):
         name = f"{catalog}.s{uuid.uuid4().hex[:10]}"
         self.sql(f"CREATE CATALOG IF NOT EXISTS {catalog}", f"CREATE SCHEMA {name}", user=user)
         return name
+
+    def new_hive_schema(self, prefix: str = "s", user: str | None = None, clauses: str = "") -> str:
+        """Returns `hive_metastore.<prefix>_<random>`. `clauses` follow the name in CREATE SCHEMA."""
+        name = f"{HIVE}.{prefix}_{uuid.uuid4().hex[:10]}"
+        self.sql(f"CREATE SCHEMA {name} {clauses}", user=user)
+        return name
+
+    def add_hive_tables(
+        self, schema: str, count: int, kind: str = "parquet", location: str | None = None, prefix: str = "t"
+    ) -> list[str]:
+        """Adds one-row tables of the format `kind`, external if under `location`. Returns their names."""
+        schema = schema.removeprefix(f"{HIVE}.")
+        model, *copies = names = [f"{prefix}{number:05}" for number in range(count)]
+        place = f"LOCATION '{location}/{model}'" if location else ""
+        row = "1L AS id, 'one' AS name, 9.99 AS amount, DATE'2024-01-01' AS day"
+        self.sql(f"CREATE TABLE {HIVE}.{schema}.{model} USING {kind} {place} AS SELECT {row}")
+        for start in range(0, len(copies), TABLES_PER_CALL):
+            batch = copies[start : start + TABLES_PER_CALL]
+            self.call("POST", "hive-tables", schema=schema, model=model, names=batch)
+        return names
+
+    def local_path(self, url: str) -> Path:
+        """Where the files of a `dbfs:` or cloud URL are, or would be."""
+        return Path(self.call("GET", "local-path", url=url)["path"])
 
     def new_location(self):
         """The URL of a folder that does not exist yet, within the external location `lake`."""
@@ -106,8 +138,15 @@ class Warehouse:
         defaults = {"for_securable_type": "TABLE", "to_principals": ["account users"]}
         self.call("POST", "policies", on=on, name=name, policy_type=policy_type, **defaults | fields)
 
-    def add_external_location(self, name, url):
-        self.call("POST", "external-locations", name=name, url=url)
+    def add_external_location(self, name: str, url: str, user: str | None = None) -> None:
+        """Listed for `user`, or for all."""
+        self._add("external-locations", user, name, url=url)
+
+    def add_mount(self, name: str, source: str, user: str | None = None) -> str:
+        """Mounts `source` at `/mnt/<name>`, listed for `user` or for all. Returns the mount's `dbfs:` URL."""
+        point = name if name.startswith("/") else f"/mnt/{name}"
+        self._add("mounts", user, point, source=source)
+        return f"dbfs:{point}"
 
     def statements(self, pattern="", user=None):
         """Those accepted, oldest first. `executed` says that one took effect, whatever its `state`."""
@@ -173,11 +212,18 @@ class Warehouse:
         return self._inject("hold_reply", "after", **filters)
 
     def reset(self):
-        """Removes this client's faults and settings, and releases what it holds."""
+        """Removes this client's faults, settings, clusters, mounts and external locations."""
+        while self._added:
+            endpoint, user, key = self._added.pop()
+            self.call("DELETE", endpoint, user=user, key=key)
         while self._faults:
             self.call("DELETE", f"faults?id={self._faults.pop()}")
         while self._configured:
             self.call("DELETE", "settings", user=self._configured.pop())
+
+    def _add(self, endpoint: str, user: str | None, key: str, /, **fields: object) -> None:
+        self.call("POST", endpoint, user=user, key=key, **fields)
+        self._added.append((endpoint, user, key))
 
     def _inject(self, action, when, **fields):
         self._faults.append(self.call("POST", "faults", action=action, when=when, **fields)["id"])

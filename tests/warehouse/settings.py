@@ -13,6 +13,7 @@ class Settings:
     history_forbidden: bool = False
     external_links: bool = True
     rename_managed_iceberg: bool = True
+    table_access_control: bool = True
     warehouse_start_seconds: float = 1
     chunk_rows: int = 100
     inline_limit_bytes: int = 25 * 1024 * 1024

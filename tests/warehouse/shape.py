@@ -44,7 +44,7 @@ def delta_snapshot(spark: Spark, table: Table) -> JavaObject:
 
 
 def hive_entry(spark: Spark, table: Table) -> JavaObject:
-    return spark.java_session.sharedState().externalCatalog().getTable(DATABASE, table.physical_name)
+    return spark.external_catalog.getTable(DATABASE, table.physical_name)
 
 
 def iceberg_entry(spark: Spark, table: Table) -> JavaObject:

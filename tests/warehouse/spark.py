@@ -7,18 +7,21 @@ import shutil
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from py4j.java_gateway import JavaObject
 from py4j.protocol import Py4JJavaError
-from pyspark import SparkContext
+from pyspark import SparkConf, SparkContext
 from pyspark.errors.exceptions.captured import CapturedException
 from pyspark.sql import SparkSession
 from pyspark.sql.types import DataType, StringType
 
-from warehouse.errors import SqlError
+from warehouse import file_systems
+from warehouse.errors import SqlError, rejected
 from warehouse.result import Column, Result
+from warehouse.sql.tokens import quote_name
 
 Value = TypeVar("Value")
 
@@ -66,10 +69,19 @@ LIKE_DATABRICKS = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.sources.default": "delta",
     "spark.sql.legacy.createHiveTableByDefault": "false",
+    "spark.sql.warehouse.dir": "dbfs:/user/hive/warehouse",
+    "spark.hadoop.hive.exec.dynamic.partition.mode": "nonstrict",
+    "spark.hadoop.hive.warehouse.subdir.inherit.perms": "false",
     # Unity Catalog finds a Parquet table's partitions by listing its folder.
     "spark.sql.hive.manageFilesourcePartitions": "false",
     "spark.sql.filesourceTableRelationCacheSize": "0",
     "spark.databricks.delta.convert.useCatalogPartitions": "false",
+}
+HIVE_SESSION = {
+    "spark.sql.hive.manageFilesourcePartitions": "true",
+    "spark.databricks.delta.convert.useCatalogPartitions": "true",
+    "spark.sql.maxPlanStringLength": "1000000",
+    "fs.defaultFS": "dbfs:/",
 }
 LOW_LATENCY = {
     "spark.ui.enabled": "false",
@@ -128,13 +140,14 @@ def require_java() -> None:
 class Spark:
     def __init__(self, folder: Path) -> None:
         require_java()
-        places = {
-            "spark.driver.extraClassPath": os.pathsep.join(map(str, find_jars())),
+        classes = folder / "classes"
+        classes.mkdir()
+        places = file_systems.options(folder / "storage") | {
+            "spark.driver.extraClassPath": os.pathsep.join(map(str, [*find_jars(), classes])),
             "spark.driver.extraJavaOptions": " ".join(
                 (*JVM_OPTIONS, f'"-Dderby.system.home={folder}"', f'"-Djava.io.tmpdir={folder}"')
             ),
             "spark.hadoop.hive.exec.scratchdir": str(folder / "scratch"),
-            "spark.sql.warehouse.dir": f"file:{folder}/managed",
             f"spark.sql.catalog.{ICEBERG_CATALOG}.warehouse": f"file:{folder}/managed",
         }
         for name in ("SPARK_HOME", "SPARK_CONF_DIR", "SPARK_REMOTE", "HADOOP_CONF_DIR"):
@@ -148,12 +161,17 @@ class Spark:
             LC_ALL="en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
         )
         options = ENGINES | LIKE_DATABRICKS | LOW_LATENCY | places
+        # The file system's class must exist before the session does.
+        SparkContext._ensure_initialized(conf=SparkConf().setAll(options.items()))
+        file_systems.compile_into(SparkContext._jvm, classes)
         self.session = SparkSession.builder.config(map=options).getOrCreate()
         self.jvm, self.java_session = self.session._jvm, self.session._jsparkSession
         self._mapper = self.jvm.org.apache.spark.sql.delta.util.JsonUtils.mapper()
         # Each Python thread has its own JVM thread and connection, so a few are kept and reused.
         self._threads = ThreadPoolExecutor(16)
-        self.session.sql(f"CREATE DATABASE {DATABASE}")
+        self.session.sql(f"CREATE DATABASE {DATABASE} LOCATION 'file:{folder}/managed/{DATABASE}.db'")
+        self.external_catalog = self.java_session.sharedState().externalCatalog()
+        self.hive_session = lru_cache(maxsize=32)(self._new_hive_session)
 
     def call(self, work: Callable[[], Value], job_group: str = "catalog") -> Value:
         """Runs work that uses Spark, so that `cancel` can stop its jobs."""
@@ -175,8 +193,18 @@ class Spark:
     def running_jobs(self) -> int:
         return len(self.session.sparkContext.statusTracker().getActiveJobsIds())
 
-    def sql(self, text: str) -> Result:
-        frame = self.session.sql(text)
+    def local_path(self, url: str) -> Path:
+        """As in Hadoop, a percent sign in a URL is an ordinary character."""
+        if url.partition(":")[0] in file_systems.SCHEMES:
+            path = self.jvm.org.apache.hadoop.fs.Path(url)
+            file_system = path.getFileSystem(self.session._jsc.hadoopConfiguration())
+            return Path(file_system.pathToFile(path).getPath())
+        if not url.removeprefix("file:").startswith("/"):
+            raise rejected("NO_PARENT_EXTERNAL_LOCATION_FOR_PATH", f"No external location covers '{url}'.")
+        return Path("/", url.removeprefix("file:").lstrip("/"))
+
+    def sql(self, text: str, session: SparkSession | None = None) -> Result:
+        frame = (session or self.session).sql(text)
         fields = frame.schema.fields
         if not fields:
             return Result()
@@ -198,6 +226,14 @@ class Spark:
         process = SparkContext._gateway.proc
         process.kill()
         process.wait()
+
+    def _new_hive_session(self, schema: str) -> SparkSession:
+        """The current schema belongs to a session, and statements run side by side."""
+        session = self.session.newSession()
+        for key, value in HIVE_SESSION.items():
+            session.conf.set(key, value)
+        session.sql(f"USE {quote_name([schema])}")
+        return session
 
     def _translate(self, exception: JavaObject) -> SqlError:
         """Picks the innermost cause that has an error class, and leaves out its plan and stack."""

@@ -7,6 +7,8 @@ from warehouse import credentials
 from warehouse.compute import SqlWarehouse
 from warehouse.faults import Faults
 from warehouse.identity import Directory
+from warehouse.mounts import Mounts
+from warehouse.per_user import PerUser
 from warehouse.settings import Switchboard
 from warehouse.spark import Spark
 from warehouse.sql.engine import Engine
@@ -27,7 +29,9 @@ class Workspace:
         self.statements = Statements(self.engine.execute, spark.cancel)
         self.requests: list[dict[str, Any]] = []
         self.links: dict[str, Any] = {}
-        self.external_locations = {"lake": f"file:{self.external_root}"}
+        self.external_locations = PerUser[str]()
+        self.external_locations.put(None, "lake", f"file:{self.external_root}")
+        self.mounts = Mounts(spark)
         self.warehouses = {
             warehouse.id: warehouse
             for warehouse in (

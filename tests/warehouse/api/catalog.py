@@ -3,7 +3,7 @@
 import json
 from operator import attrgetter
 
-from flask import Blueprint, request
+from flask import Blueprint, g, request
 from pyspark.sql.types import StructField
 
 from warehouse.api.common import Json, number, page, present, required, workspace
@@ -64,7 +64,7 @@ def get_table(name: str) -> Json:
 
 @routes.get("/external-locations")
 def list_external_locations() -> Json:
-    urls = workspace().external_locations
+    urls = workspace().external_locations.of(g.user)
     names, token = page(list(urls), str, number("max_results"))
     locations = [{"name": name, "url": urls[name], "read_only": False} for name in names]
     return present({"external_locations": locations, "next_page_token": token})

@@ -12,6 +12,7 @@ from warehouse.api.common import Json, body, number, workspace
 from warehouse.compute import SqlWarehouse
 from warehouse.errors import ApiError, SqlError, invalid
 from warehouse.faults import Fault
+from warehouse.hive import estate
 from warehouse.identity import Principal
 from warehouse.settings import Settings
 from warehouse.statements import Statement
@@ -20,6 +21,11 @@ from warehouse.unity import KINDS
 routes = Blueprint("control", __name__, url_prefix="/_test")
 
 Value = TypeVar("Value")
+
+
+@routes.errorhandler(SqlError)
+def report_sql_error(error: SqlError) -> tuple[Json, int]:
+    return {"error_code": "SQL_ERROR", "message": str(error)}, 400
 
 
 @routes.get("/status")
@@ -31,14 +37,27 @@ def status() -> Json:
 @routes.post("/sql")
 def run_sql() -> Json:
     fields = body()
-    statement = Statement(
-        fields["statement"], fields.get("user") or credentials.ENGINEER, Settings(), setup=True
+    user, catalog, schema = (
+        fields.get("user") or credentials.ENGINEER,
+        fields.get("catalog"),
+        fields.get("schema"),
     )
-    try:
-        result = workspace().engine.execute(statement)
-    except SqlError as error:
-        raise ApiError(400, "SQL_ERROR", str(error)) from error
+    statement = Statement(fields["statement"], user, Settings(), catalog=catalog, schema=schema, setup=True)
+    result = workspace().engine.execute(statement)
     return {"columns": [column.name for column in result.columns], "rows": result.rows}
+
+
+@routes.post("/hive-tables")
+def copy_hive_table() -> Json:
+    spark, fields = workspace().spark, body()
+    spark.call(lambda: estate.copy_table(spark, fields["schema"], fields["model"], fields["names"]))
+    return {}
+
+
+@routes.get("/local-path")
+def get_local_path() -> Json:
+    spark, url = workspace().spark, body()["url"]
+    return {"path": str(spark.call(lambda: spark.local_path(url)).resolve())}
 
 
 @routes.get("/statements")
@@ -103,7 +122,21 @@ def add_policy() -> Json:
 
 @routes.post("/external-locations")
 def add_external_location() -> Json:
-    workspace().external_locations[body()["name"]] = body()["url"]
+    fields = body()
+    workspace().external_locations.put(fields["user"], fields["key"], fields["url"])
+    return {}
+
+
+@routes.post("/mounts")
+def add_mount() -> Json:
+    fields = body()
+    workspace().mounts.mount(fields["user"], fields["key"], fields["source"])
+    return {}
+
+
+@routes.delete("/<any('external-locations', mounts):kind>")
+def remove_added(kind: str) -> Json:
+    getattr(workspace(), kind.replace("-", "_")).remove(body()["user"], body()["key"])
     return {}
 
 

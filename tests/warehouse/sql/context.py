@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from warehouse.errors import rejected
+from warehouse.hive.metastore import Metastore
 from warehouse.identity import Directory
 from warehouse.shape import Shape, read_shape
 from warehouse.spark import Spark
@@ -16,6 +17,7 @@ class Context:
     statement: Statement
     spark: Spark
     unity: Unity
+    metastore: Metastore
     directory: Directory
     namespace: Name
 

@@ -1,7 +1,7 @@
 """CONVERT TO DELTA."""
 
 from warehouse.errors import rejected
-from warehouse.sql import iceberg_import, names, storage
+from warehouse.sql import iceberg_import, names
 from warehouse.sql.context import Context
 from warehouse.sql.tokens import Cursor, render
 
@@ -9,7 +9,7 @@ from warehouse.sql.tokens import Cursor, render
 def convert(context: Context, cursor: Cursor) -> None:
     name = cursor.name()
     if names.is_path(name):
-        folder = storage.local_path(name[1])
+        folder = context.spark.local_path(name[1])
         if name[0].lower() != "iceberg":
             context.spark.sql(render(cursor.tokens))
         elif not (folder / "_delta_log").exists():

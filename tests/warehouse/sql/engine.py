@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from warehouse.errors import SqlError
+from warehouse.errors import SqlError, rejected
+from warehouse.hive import passage, subject
+from warehouse.hive import statements as hive
+from warehouse.hive.metastore import Metastore
 from warehouse.identity import Directory
 from warehouse.result import Result
 from warehouse.spark import Spark
 from warehouse.sql import alter, convert, describe, governance, names, namespaces, properties, storage, tables
 from warehouse.sql.context import Context
-from warehouse.sql.tokens import Cursor, bind, tokenise
+from warehouse.sql.tokens import Cursor, Token, bind, tokenise
 from warehouse.statements import Statement
 from warehouse.unity import Unity
 
@@ -40,24 +43,36 @@ HANDLERS: dict[str, Callable[[Context, Cursor], Result | None]] = {
     "SHOW PARTITIONS": describe.show,
     "SHOW TBLPROPERTIES": describe.show,
 }
+# Spark would answer these from the Hive metastore, whatever the catalog.
+LISTINGS = {"SCHEMAS", "DATABASES", "TABLE", "TABLES", "VIEWS", "USER"}
 
 
 class Engine:
     def __init__(self, spark: Spark, unity: Unity, directory: Directory) -> None:
         self._spark, self._unity, self._directory = spark, unity, directory
+        self._metastore = Metastore()
 
     def execute(self, statement: Statement) -> Result:
-        namespace = (statement.catalog or "main", statement.schema or "default")
-        context = Context(statement, self._spark, self._unity, self._directory, namespace)
+        namespace = ((statement.catalog or "main").lower(), (statement.schema or "default").lower())
+        context = Context(statement, self._spark, self._unity, self._metastore, self._directory, namespace)
+        tokens = bind(tokenise(statement.text), statement.parameters)
+        about = subject.find(context, tokens)
+        is_hive = subject.is_hive(context, tokens, about) and not Cursor(tokens).at("LIST")
+        work = (
+            partial(hive.execute, context, tokens, about) if is_hive else partial(_dispatch, context, tokens)
+        )
         try:
-            return self._spark.call(partial(_dispatch, context), statement.id) or Result()
+            return self._spark.call(work, statement.id) or Result()
         except SqlError as error:
-            raise SqlError(describe.as_databricks(context, str(error)), error.sql_state) from error
+            message = describe.as_databricks(context, str(error))
+            raise SqlError(passage.as_databricks(message) if is_hive else message, error.sql_state) from error
 
 
-def _dispatch(context: Context) -> Result | None:
-    cursor = Cursor(bind(tokenise(context.statement.text), context.statement.parameters))
+def _dispatch(context: Context, tokens: list[Token]) -> Result | None:
+    cursor = Cursor(tokens)
     for keywords, handler in HANDLERS.items():
         if cursor.accept(keywords):
             return handler(context, cursor)
-    return names.run(context, cursor.tokens)
+    if cursor.at("SHOW") and cursor.peek(1).keyword in LISTINGS:
+        raise rejected("UNSUPPORTED_FEATURE", "The test warehouse lists only hive_metastore in SQL.", "0A000")
+    return names.run(context, tokens)

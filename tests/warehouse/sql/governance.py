@@ -62,19 +62,24 @@ def drop_mask(context: Context, table: Table, column: str, cursor: Cursor) -> No
     table.masks.pop(column, None)
 
 
-def _read_grant(context: Context, cursor: Cursor, preposition: str) -> tuple[Securable, str, set[str]]:
+def read_privileges(cursor: Cursor) -> set[str]:
+    """Consumes the privileges, and the ON after them."""
     phrases: list[list[str]] = [[]]
     while not cursor.accept("ON"):
         if cursor.accept(","):
             phrases.append([])
         else:
             phrases[-1].append(cursor.next().text.upper())
+    return {"_".join(words) for words in phrases}
+
+
+def _read_grant(context: Context, cursor: Cursor, preposition: str) -> tuple[Securable, str, set[str]]:
+    privileges = read_privileges(cursor)
     length = NAME_LENGTHS[cursor.next().keyword] if cursor.peek().keyword in NAME_LENGTHS else 3
     securable = context.unity.get(context.qualify(cursor.name(), length))
     cursor.expect(preposition)
     principal = context.principal(cursor.identifier())
     cursor.expect_end()
-    privileges = {"_".join(words) for words in phrases}
     if wrong := privileges - PRIVILEGES[securable.kind]:
         message = f"Privilege {min(wrong)} is not applicable to {securable.kind} {securable.full_name}."
         raise rejected("PRIVILEGE_NOT_APPLICABLE_TO_ENTITY", message)

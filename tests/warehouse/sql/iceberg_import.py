@@ -13,7 +13,6 @@ from pyiceberg.types import DecimalType, IcebergType, ListType, MapType, StructT
 
 from warehouse.errors import SqlError
 from warehouse.spark import Spark
-from warehouse.sql.storage import local_path
 from warehouse.statements import now_ms
 
 Json = dict[str, Any]
@@ -48,7 +47,7 @@ def write_delta_log(spark: Spark, folder: Path) -> None:
         {"commitInfo": {"timestamp": now_ms(), "operation": "CONVERT", "operationParameters": {}}},
         {"protocol": protocol},
         {"metaData": metadata},
-        *({"add": _add(table, folder, task.file)} for task in tasks),
+        *({"add": _add(spark, table, folder, task.file)} for task in tasks),
     ]
     (folder / "_delta_log").mkdir()
     (folder / "_delta_log" / f"{0:020}.json").write_text("".join(json.dumps(line) + "\n" for line in actions))
@@ -89,8 +88,8 @@ def _identity_partitions(table: StaticTable) -> dict[str, int]:
     }
 
 
-def _add(table: StaticTable, folder: Path, file: DataFile) -> Json:
-    path, values = local_path(file.file_path), {}
+def _add(spark: Spark, table: StaticTable, folder: Path, file: DataFile) -> Json:
+    path, values = spark.local_path(file.file_path), {}
     for column, position in _identity_partitions(table).items():
         value, source = file.partition[position], table.schema().find_type(column)
         values[column] = None if value is None else IdentityTransform().to_human_string(source, value)

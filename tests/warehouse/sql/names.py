@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from warehouse.result import Result
 from warehouse.spark import PATH_CATALOG
-from warehouse.sql import information_schema, storage
+from warehouse.sql import information_schema
 from warehouse.sql.context import Context
 from warehouse.sql.tokens import Cursor, Token, quote_name, render, tokenise
 from warehouse.unity import Name, Table
@@ -62,7 +62,7 @@ def physical(context: Context, table: Table) -> str:
 
 
 def at_path(context: Context, name: Name) -> str:
-    path = storage.local_path(name[1])
+    path = context.spark.local_path(name[1])
     if name[0].lower() == "iceberg" and not context.strict:
         return quote_name((PATH_CATALOG, *path.parts[1:]))
     return quote_name(name)

@@ -1,7 +1,5 @@
 """Paths: LIST, and the rules for a table's LOCATION."""
 
-from pathlib import Path
-
 from warehouse.errors import rejected
 from warehouse.result import Column, Result
 from warehouse.sql.context import Context
@@ -16,36 +14,29 @@ LIST_COLUMNS = [
 ]
 
 
-def local_path(url: str) -> Path:
-    """As in Hadoop, a percent sign in a URL is an ordinary character."""
-    path = url.removeprefix("file:")
-    if not path.startswith("/"):
-        raise rejected("NO_PARENT_EXTERNAL_LOCATION_FOR_PATH", f"No external location covers '{url}'.")
-    return Path("/", path.lstrip("/"))
-
-
 def list_files(context: Context, cursor: Cursor) -> Result:
     url = cursor.string()
     limit = int(cursor.identifier()) if cursor.accept("LIMIT") else None
     cursor.expect_end()
-    path = local_path(url)
+    path = context.spark.local_path(url)
     if not path.exists():
         raise rejected("PATH_NOT_FOUND", f"Path does not exist: {url}.", "42K03")
-    rows = []
+    rows, base = [], f"file:{path}" if url.startswith(("file:", "/")) else url.rstrip("/")
     for entry in sorted(path.iterdir()) if path.is_dir() else [path]:
         # Hadoop's local file system hides its checksum files.
         if not entry.match(".*.crc"):
             slash, status = "/" if entry.is_dir() else "", entry.stat()
             size, modified = 0 if slash else status.st_size, status.st_mtime_ns // 1_000_000
-            rows.append([f"file:{entry}{slash}", entry.name + slash, str(size), str(modified)])
+            entry_url = base if entry == path else f"{base}/{entry.name}{slash}"
+            rows.append([entry_url, entry.name + slash, str(size), str(modified)])
     return Result(LIST_COLUMNS, rows[:limit])
 
 
 def check_no_overlap(context: Context, table: Table, url: str) -> None:
-    path = local_path(url)
+    path = context.spark.local_path(url)
     for other in context.unity.tables():
         if other is not table and other.location:
-            taken = local_path(other.location)
+            taken = context.spark.local_path(other.location)
             if path.is_relative_to(taken) or taken.is_relative_to(path):
                 raise rejected(
                     "INVALID_PARAMETER_VALUE.LOCATION_OVERLAP",
@@ -53,9 +44,9 @@ def check_no_overlap(context: Context, table: Table, url: str) -> None:
                 )
 
 
-def check_empty(table: Table, url: str) -> None:
+def check_empty(context: Context, table: Table, url: str) -> None:
     """Delta makes this check itself."""
-    path = local_path(url)
+    path = context.spark.local_path(url)
     if table.provider != "delta" and path.exists() and (path.is_file() or any(path.iterdir())):
         raise rejected(
             "LOCATION_ALREADY_EXISTS",

@@ -29,7 +29,7 @@ class Definition:
 def create(context: Context, cursor: Cursor, replace: bool = False) -> None:
     may_exist = cursor.accept("IF NOT EXISTS")
     head = render(cursor.tokens[: cursor.position])
-    name, definition = cursor.name(), _read_definition(cursor)
+    name, definition = cursor.name(), _read_definition(context, cursor)
     if names.is_path(name):
         body = _body(context, definition, definition.properties)
         context.spark.sql(f"{head} {names.at_path(context, name)} {body}")
@@ -56,7 +56,7 @@ def create(context: Context, cursor: Cursor, replace: bool = False) -> None:
 def create_view(context: Context, cursor: Cursor, replace: bool = False) -> None:
     may_exist = cursor.accept("IF NOT EXISTS")
     name = context.qualify(cursor.name())
-    definition = _read_definition(cursor)
+    definition = _read_definition(context, cursor)
     existing = context.unity.find(name)
     if existing and may_exist:
         return
@@ -103,7 +103,7 @@ def unsupported_on_iceberg(operation: str) -> SqlError:
     return rejected("MANAGED_ICEBERG_OPERATION_NOT_SUPPORTED", message, "0A000")
 
 
-def _read_definition(cursor: Cursor) -> Definition:
+def _read_definition(context: Context, cursor: Cursor) -> Definition:
     definition = Definition()
     first = cursor.position
     while cursor:
@@ -122,7 +122,7 @@ def _read_definition(cursor: Cursor) -> Definition:
             definition.partitioning = list(cursor.items())
         elif cursor.accept("LOCATION"):
             definition.location = cursor.string()
-            storage.local_path(definition.location)
+            context.spark.local_path(definition.location)
         elif cursor.accept("COMMENT"):
             definition.comment = cursor.string()
         else:
@@ -149,7 +149,7 @@ def _check_definition(context: Context, table: Table, definition: Definition) ->
     if definition.location is not None:
         storage.check_no_overlap(context, table, definition.location)
         if definition.columns or definition.query:
-            storage.check_empty(table, definition.location)
+            storage.check_empty(context, table, definition.location)
     elif table.provider not in ("delta", "iceberg"):
         message = f"Only Delta and Iceberg are supported for managed tables, not {table.provider}."
         raise rejected("MANAGED_TABLE_FORMAT", message, "0AKDD")
