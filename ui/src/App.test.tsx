@@ -13,6 +13,7 @@ const service = vi.mocked(api);
 
 beforeEach(() => {
   vi.resetAllMocks();
+  localStorage.setItem("screen", "convert");
   vi.stubGlobal("matchMedia", () => new EventTarget());
   service.connections.mockResolvedValue([FOLDER]);
   service.history.mockResolvedValue({ rows: [], count: 0, total: 0 });

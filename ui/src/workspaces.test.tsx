@@ -22,6 +22,7 @@ const click = async (name: string | RegExp) => user.click(await screen.findByRol
 beforeEach(() => {
   vi.resetAllMocks();
   localStorage.clear();
+  localStorage.setItem("screen", "convert");
   vi.stubGlobal("matchMedia", () => new EventTarget());
   service.connections.mockResolvedValue([WORKSPACE, FOLDER]);
   service.history.mockResolvedValue({ rows: [], count: 0, total: 0 });

@@ -19,6 +19,7 @@ export const WORKSPACE: Connection = {
     secrets: "keyring",
     workspace_id: null,
     warehouse_id: null,
+    cluster_id: null,
     audit_catalog: "main",
     parquet_root: null,
     cannot_rename_iceberg: false,

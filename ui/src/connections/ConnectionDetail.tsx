@@ -32,8 +32,9 @@ export function ConnectionDetail({ connection }: { connection: Connection }): Re
           <Button icon={Pencil} onPress={() => showDialog(editing(connection))}>
             Edit…
           </Button>
-          <Button variant="primary" onPress={() => switchTo(connection)}>
-            Browse tables <ArrowRight />
+          <Button onPress={() => switchTo(connection, "convert")}>Browse tables</Button>
+          <Button variant="primary" onPress={() => switchTo(connection, "inventory")}>
+            Open inventory <ArrowRight />
           </Button>
         </div>
         <Copyable text={connection.location} what="the location" />
@@ -80,6 +81,7 @@ function WorkspaceFacts({ connection, settings }: WorkspaceFactsProps): ReactNod
       <Fact label="Warehouse">
         <WarehousePicker connection={connection} settings={settings} />
       </Fact>
+      <Fact label="Cluster">{optional(settings.cluster_id)}</Fact>
       <Fact label="Audit catalog">{optional(settings.audit_catalog)}</Fact>
       <Fact label="Parquet root">{optional(settings.parquet_root)}</Fact>
     </>

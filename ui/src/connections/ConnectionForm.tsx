@@ -86,6 +86,13 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
                 onChange={(parquet_root) => changeSettings({ parquet_root })}
               />
             </Field>
+            <Field label="All-purpose cluster id (optional)" hint="A crawl lists the mounts through it.">
+              <TextInput
+                className="mono"
+                value={settings.cluster_id ?? ""}
+                onChange={(cluster_id) => changeSettings({ cluster_id })}
+              />
+            </Field>
           </>
         )}
         <ReadOnlySwitch checked={connection.read_only} onChange={(read_only) => change({ read_only })} />

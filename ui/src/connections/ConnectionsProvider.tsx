@@ -6,6 +6,7 @@ import { requiredContext } from "../components/context";
 import { ProblemNotice } from "../components/Notices";
 import { useAnnounce } from "../components/Toasts";
 import { useNavigation } from "../shell/NavigationProvider";
+import type { ScreenName } from "../shell/screens";
 import { type DeepTests, useDeepTests } from "./useDeepTests";
 
 /** A draft as a form begins it. The secret is never part of any state. */
@@ -19,12 +20,13 @@ export type ConnectionDialog =
 interface Connections {
   /** By name. */
   all: Connection[];
-  /** The one that Convert works on. */
+  /** The one that Inventory, Mapping, Locations and Convert work on. */
   current: Connection | null;
   /** The one that the Connections screen shows. */
   shown: Connection | null;
   show: (connection: Connection) => void;
-  switchTo: (connection: Connection) => void;
+  /** Without a screen, the work that was under way goes on in that connection. */
+  switchTo: (connection: Connection, screen?: ScreenName) => void;
   openFolder: (path: string) => Promise<void>;
   createSample: (path: string) => Promise<void>;
   save: (draft: ConnectionDraft) => Promise<void>;
@@ -61,7 +63,7 @@ function Loaded({ first, children }: { first: Connection[]; children: ReactNode 
   const [currentName, setCurrentName] = useState(() => localStorage.getItem(STORAGE_KEY));
   const [shownName, setShownName] = useState<string | null>(null);
   const [dialog, showDialog] = useState<ConnectionDialog | null>(null);
-  const { goTo } = useNavigation();
+  const { goTo, workScreen } = useNavigation();
   const announce = useAnnounce();
   const refresh = (): Promise<void> => api.connections().then(setByRecency);
   // A deep test may change the connection's settings.
@@ -73,16 +75,16 @@ function Loaded({ first, children }: { first: Connection[]; children: ReactNode 
   if (current && current.name !== currentName) setCurrentName(current.name);
   useEffect(() => localStorage.setItem(STORAGE_KEY, currentName ?? ""), [currentName]);
 
-  function convertIn({ name }: Connection): void {
+  function workIn({ name }: Connection, screen: ScreenName): void {
     setCurrentName(name);
     showDialog(null);
-    goTo("convert");
+    goTo(screen);
   }
-  async function enter(folder: Connection): Promise<void> {
+  async function enter(opening: Promise<Connection>, screen: ScreenName): Promise<void> {
+    const folder = await opening;
     setByRecency(await api.connections());
-    convertIn(folder);
+    workIn(folder, screen);
   }
-  const openFolder = (path: string): Promise<void> => api.openFolder(path).then(enter);
   async function save(draft: ConnectionDraft): Promise<void> {
     const { name } = await api.saveConnection(draft);
     setByRecency(await api.connections());
@@ -96,12 +98,12 @@ function Loaded({ first, children }: { first: Connection[]; children: ReactNode 
     shown: named(shownName) ?? current,
     show: ({ name }) => setShownName(name),
     // Tables are named after the folder that was opened last.
-    switchTo: (connection) =>
+    switchTo: (connection, screen = workScreen) =>
       connection.databricks
-        ? convertIn(connection)
-        : announce(openFolder(connection.location).then(() => null)),
-    openFolder,
-    createSample: (path) => api.createSample(path).then(enter),
+        ? workIn(connection, screen)
+        : announce(enter(api.openFolder(connection.location), screen).then(() => null)),
+    openFolder: (path) => enter(api.openFolder(path), "convert"),
+    createSample: (path) => enter(api.createSample(path), "inventory"),
     save,
     amend: (connection) => save({ connection, replaces: connection.name, secret: null, profile: null }),
     remove: ({ name }) => api.forgetConnection(name).then(refresh),

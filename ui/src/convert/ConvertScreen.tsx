@@ -21,10 +21,10 @@ const STAGES: Record<WizardStage, string> = {
 };
 
 export function ConvertScreen(): ReactNode {
-  const { stage, confirming, openSavedPlan } = useWizard();
+  const { stage, confirming } = useWizard();
   const { current } = useConnections();
   const { state, cancel } = useOperations().wizardRunner;
-  if (stage === "pick" && !current) return <WelcomeScreen onOpenPlan={openSavedPlan} />;
+  if (stage === "pick" && !current) return <WelcomeScreen />;
   const dryRun =
     state.phase === "running"
       ? state.dryRun

@@ -1,16 +1,7 @@
-import { ArrowRightLeft, History, type LucideIcon, Plug } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { HistoryFilter } from "../api/types";
 import { requiredContext } from "../components/context";
-import type { Shortcut } from "./shortcuts";
-
-export type ScreenName = "convert" | "history" | "connections";
-
-export const SCREENS: { name: ScreenName; label: string; icon: LucideIcon; shortcut: Shortcut }[] = [
-  { name: "convert", label: "Convert", icon: ArrowRightLeft, shortcut: { key: "1", command: true } },
-  { name: "history", label: "History", icon: History, shortcut: { key: "2", command: true } },
-  { name: "connections", label: "Connections", icon: Plug, shortcut: { key: "3", command: true } },
-];
+import { type ScreenName, WORK_SCREENS } from "./screens";
 
 /** What History shows. It is kept here so that other screens can link to it, and leaving loses nothing. */
 export interface HistoryView {
@@ -22,23 +13,49 @@ export interface HistoryView {
 interface Navigation {
   screen: ScreenName;
   goTo: (screen: ScreenName) => void;
+  /** The latest of the screens that work on the current connection. */
+  workScreen: ScreenName;
+  /** The source name that the Mapping was opened at. */
+  mappingSearch: string | undefined;
+  showMapping: (search?: string) => void;
   historyView: HistoryView;
   /** Parts that are left out start afresh. */
   showHistory: (view: Partial<HistoryView>) => void;
 }
 
+const STORAGE_KEY = "screen";
 const ALL_HISTORY: HistoryView = { filter: {}, page: 0, openRunId: null };
 
 const [NavigationContext, useNavigation] = requiredContext<Navigation>("useNavigation");
 export { useNavigation };
 
 export function NavigationProvider({ children }: { children: ReactNode }): ReactNode {
-  const [screen, goTo] = useState<ScreenName>("convert");
+  const [workScreen, setWorkScreen] = useState(
+    () => WORK_SCREENS.find((name) => name === localStorage.getItem(STORAGE_KEY)) ?? "inventory",
+  );
+  const [screen, setScreen] = useState(workScreen);
+  const [mappingSearch, setMappingSearch] = useState<string>();
   const [historyView, setHistoryView] = useState(ALL_HISTORY);
+  useEffect(() => localStorage.setItem(STORAGE_KEY, workScreen), [workScreen]);
 
+  function goTo(next: ScreenName): void {
+    setScreen(next);
+    if (WORK_SCREENS.includes(next)) setWorkScreen(next);
+    if (next !== "mapping") setMappingSearch(undefined);
+  }
+  function showMapping(search?: string): void {
+    setMappingSearch(search);
+    goTo("mapping");
+  }
   function showHistory(view: Partial<HistoryView>): void {
     setHistoryView({ ...ALL_HISTORY, ...view });
     goTo("history");
   }
-  return <NavigationContext value={{ screen, goTo, historyView, showHistory }}>{children}</NavigationContext>;
+  return (
+    <NavigationContext
+      value={{ screen, goTo, workScreen, mappingSearch, showMapping, historyView, showHistory }}
+    >
+      {children}
+    </NavigationContext>
+  );
 }

@@ -1,9 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { ConvertScreen } from "../convert/ConvertScreen";
 import { ConnectionDialogs } from "../connections/ConnectionDialogs";
+import { useConnections } from "../connections/ConnectionsProvider";
 import { ConnectionsScreen } from "../connections/ConnectionsScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
+import { InventoryScreen } from "../inventory/InventoryScreen";
+import { LocationsScreen } from "../locations/LocationsScreen";
+import { MappingScreen } from "../mapping/MappingScreen";
 import { FollowUpDialog } from "../operations/FollowUpDialog";
+import { WelcomeScreen } from "../welcome/WelcomeScreen";
 import { CommandPalette } from "./CommandPalette";
 import { useNavigation } from "./NavigationProvider";
 import { matches, useKeys, useShortcut } from "./shortcuts";
@@ -13,7 +18,6 @@ import { useCommands } from "./useCommands";
 import { useFocusRescue } from "./useFocusRescue";
 
 export function Shell(): ReactNode {
-  const { screen } = useNavigation();
   const commands = useCommands();
   const [paletteOpen, setPaletteOpen] = useState(false);
 
@@ -30,15 +34,28 @@ export function Shell(): ReactNode {
     <div className="shell" onContextMenu={(event) => isText(event.target) || event.preventDefault()}>
       <Sidebar onOpenPalette={() => setPaletteOpen(true)} />
       <main>
-        {screen === "convert" && <ConvertScreen />}
-        {screen === "history" && <HistoryScreen />}
-        {screen === "connections" && <ConnectionsScreen />}
+        <CurrentScreen />
       </main>
       <StatusBar />
       <ConnectionDialogs />
       <FollowUpDialog />
       {paletteOpen && <CommandPalette commands={commands} onClose={() => setPaletteOpen(false)} />}
     </div>
+  );
+}
+
+function CurrentScreen(): ReactNode {
+  const { screen, mappingSearch } = useNavigation();
+  const { current } = useConnections();
+  if (screen === "convert") return <ConvertScreen />;
+  if (screen === "history") return <HistoryScreen />;
+  if (screen === "connections") return <ConnectionsScreen />;
+  if (!current) return <WelcomeScreen />;
+  if (screen === "mapping") return <MappingScreen search={mappingSearch} />;
+  return screen === "inventory" ? (
+    <InventoryScreen key={current.name} />
+  ) : (
+    <LocationsScreen key={current.name} />
   );
 }
 

@@ -1,9 +1,10 @@
 import { Command } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
 import { ConnectionMenu } from "../connections/ConnectionMenu";
-import { SCREENS, useNavigation } from "./NavigationProvider";
+import { useNavigation } from "./NavigationProvider";
+import { SCREENS } from "./screens";
 import { type Shortcut, shortcutLabel } from "./shortcuts";
 import { THEMES, useTheme } from "./ThemeProvider";
 
@@ -20,16 +21,18 @@ export function Sidebar({ onOpenPalette }: { onOpenPalette: () => void }): React
       </div>
       <ConnectionMenu />
       <nav aria-label="Screens">
-        {SCREENS.map(({ name, label, icon }) => (
-          <Button
-            key={name}
-            variant="quiet"
-            icon={icon}
-            aria-current={name === screen ? "page" : undefined}
-            onPress={() => goTo(name)}
-          >
-            {label}
-          </Button>
+        {SCREENS.map(({ name, label, icon, heading }) => (
+          <Fragment key={name}>
+            {heading && <h2 className="caption">{heading}</h2>}
+            <Button
+              variant="quiet"
+              icon={icon}
+              aria-current={name === screen ? "page" : undefined}
+              onPress={() => goTo(name)}
+            >
+              {label}
+            </Button>
+          </Fragment>
         ))}
       </nav>
       <Button variant="quiet" icon={Command} onPress={onOpenPalette}>

@@ -14,7 +14,8 @@ import { iconOf } from "../connections/ConnectionMarks";
 import { ADD_WORKSPACE } from "../connections/formStarts";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
-import { SCREENS, useNavigation } from "./NavigationProvider";
+import { useNavigation } from "./NavigationProvider";
+import { SCREENS } from "./screens";
 import type { Shortcut } from "./shortcuts";
 import { THEMES, useTheme } from "./ThemeProvider";
 
@@ -33,11 +34,14 @@ export function useCommands(): Command[] {
   const { openFollowUp } = useOperations();
   const [, setTheme] = useTheme();
   const searchable =
-    screen === "history" || (screen === "convert" && wizard.stage === "pick" && current !== null);
+    screen === "history" ||
+    (current !== null &&
+      (screen === "inventory" || screen === "mapping" || (screen === "convert" && wizard.stage === "pick")));
 
   const commands: (Command | false)[] = [
-    ...SCREENS.map(({ name, label, ...rest }) => ({
-      ...rest,
+    ...SCREENS.map(({ name, label, icon, shortcut }) => ({
+      icon,
+      shortcut,
       label: `Go to ${label}`,
       run: () => goTo(name),
     })),

@@ -14,6 +14,7 @@ import { Button } from "../components/Button";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { ADD_WORKSPACE } from "../connections/formStarts";
 import { OpenFolderForm, SampleForm } from "../connections/FolderForms";
+import { useWizard } from "../convert/WizardProvider";
 
 const PROMISES: [LucideIcon, string, string][] = [
   [Eye, "Previewed", "See each step and its cost before anything is written."],
@@ -21,8 +22,9 @@ const PROMISES: [LucideIcon, string, string][] = [
   [Undo2, "Undoable", "The old table is kept until you clean it up."],
 ];
 
-export function WelcomeScreen({ onOpenPlan }: { onOpenPlan: () => void }): ReactNode {
+export function WelcomeScreen(): ReactNode {
   const { showDialog } = useConnections();
+  const { openSavedPlan } = useWizard();
   return (
     <div className="centered welcome">
       <header>
@@ -64,7 +66,7 @@ export function WelcomeScreen({ onOpenPlan }: { onOpenPlan: () => void }): React
           </li>
         ))}
       </ul>
-      <Button variant="quiet" icon={FileInput} onPress={onOpenPlan}>
+      <Button variant="quiet" icon={FileInput} onPress={openSavedPlan}>
         Open a saved plan…
       </Button>
     </div>

@@ -1,0 +1,32 @@
+import { ArrowRightLeft, Boxes, HardDrive, History, type LucideIcon, Plug, Route } from "lucide-react";
+import type { Shortcut } from "./shortcuts";
+
+export type ScreenName = "inventory" | "mapping" | "locations" | "convert" | "history" | "connections";
+
+interface ScreenEntry {
+  name: ScreenName;
+  label: string;
+  icon: LucideIcon;
+  shortcut: Shortcut;
+  /** The heading of the group that it begins in the sidebar. */
+  heading?: string;
+}
+
+const ENTRIES: Omit<ScreenEntry, "shortcut">[] = [
+  { name: "inventory", label: "Inventory", icon: Boxes, heading: "Hive to Unity Catalog" },
+  { name: "mapping", label: "Mapping", icon: Route },
+  { name: "locations", label: "Locations", icon: HardDrive },
+  { name: "convert", label: "Convert", icon: ArrowRightLeft, heading: "Table formats" },
+  { name: "history", label: "History", icon: History, heading: "General" },
+  { name: "connections", label: "Connections", icon: Plug },
+];
+
+export const SCREENS: ScreenEntry[] = ENTRIES.map((entry, index) => ({
+  ...entry,
+  shortcut: { key: String(index + 1), command: true },
+}));
+
+export const UPGRADE_SCREENS: ScreenName[] = ["inventory", "mapping", "locations"];
+
+/** The screens that work on the current connection. */
+export const WORK_SCREENS: ScreenName[] = [...UPGRADE_SCREENS, "convert"];
