@@ -1,5 +1,6 @@
 """The control API, for tests."""
 
+import base64
 import re
 import uuid
 from dataclasses import dataclass
@@ -107,6 +108,11 @@ class Warehouse:
             self.call("POST", "hive-tables", schema=schema, model=model, names=batch)
         return names
 
+    def corrupt_hive_table(self, name: str) -> None:
+        """Damages the entry of `[hive_metastore.]schema.table`, so that any statement that reads it fails."""
+        schema, table = name.split(".")[-2:]
+        self.call("POST", "hive-tables/corrupt", schema=schema, table=table)
+
     def local_path(self, url: str) -> Path:
         """Where the files of a `dbfs:` or cloud URL are, or would be."""
         return Path(self.call("GET", "local-path", url=url)["path"])
@@ -147,6 +153,25 @@ class Warehouse:
         point = name if name.startswith("/") else f"/mnt/{name}"
         self._add("mounts", user, point, source=source)
         return f"dbfs:{point}"
+
+    def add_cluster(self, name: str = "Cluster", user: str | None = None, **fields: object) -> str:
+        """A running cluster, listed for `user` or for all. `fields` are ClusterDetails'. Returns its id."""
+        cluster_id = f"0101-120000-{uuid.uuid4().hex[:8]}"
+        defaults = {"cluster_name": name, "creator_user_name": user or credentials.ENGINEER}
+        self._add("clusters", user, cluster_id, cluster=defaults | fields)
+        return cluster_id
+
+    def open_contexts(self, user: str | None = None) -> list[str]:
+        """The ids of the execution contexts that were created and not destroyed."""
+        return [context["id"] for context in self.call("GET", "contexts") if user in (None, context["user"])]
+
+    def write_workspace_file(self, path: str, content: bytes | str, user: str = credentials.ENGINEER) -> None:
+        """Writes a file, and its folders, in the tree that `user` sees, as a colleague would."""
+        data = content.encode() if isinstance(content, str) else content
+        self.call("PUT", "files", user=user, path=path, content=base64.b64encode(data).decode())
+
+    def read_workspace_file(self, path: str, user: str = credentials.ENGINEER) -> bytes:
+        return base64.b64decode(self.call("GET", "files", user=user, path=path)["content"])
 
     def statements(self, pattern="", user=None):
         """Those accepted, oldest first. `executed` says that one took effect, whatever its `state`."""

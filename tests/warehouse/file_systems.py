@@ -5,6 +5,7 @@ from pathlib import Path
 from py4j.java_gateway import JVMView
 
 SOURCE = Path(__file__).with_name("FolderFileSystem.java")
+FILE_COMMITTER = "org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory"
 SCHEMES = (
     *("dbfs", "s3", "s3a", "s3n", "abfs", "abfss", "wasb", "wasbs", "adl", "gs"),
     # Hadoop's own drivers for these would use the network.
@@ -15,6 +16,7 @@ SCHEMES = (
 def options(root: Path) -> dict[str, str]:
     return {
         "spark.hadoop.fs.folder.root": str(root),
+        "spark.hadoop.mapreduce.outputcommitter.factory.scheme.s3a": FILE_COMMITTER,
         **{f"spark.hadoop.fs.{scheme}.impl": SOURCE.stem for scheme in SCHEMES},
         **{f"spark.delta.logStore.{scheme}.impl": "io.delta.storage.LocalLogStore" for scheme in SCHEMES},
     }

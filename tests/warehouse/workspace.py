@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from warehouse import credentials
+from warehouse.clusters import ExecutionContext
 from warehouse.compute import SqlWarehouse
 from warehouse.faults import Faults
+from warehouse.files import Files
 from warehouse.identity import Directory
 from warehouse.mounts import Mounts
 from warehouse.per_user import PerUser
@@ -32,6 +34,9 @@ class Workspace:
         self.external_locations = PerUser[str]()
         self.external_locations.put(None, "lake", f"file:{self.external_root}")
         self.mounts = Mounts(spark)
+        self.clusters = PerUser[dict[str, Any]]()
+        self.contexts: dict[str, ExecutionContext] = {}
+        self._files: dict[str, Files] = {}
         self.warehouses = {
             warehouse.id: warehouse
             for warehouse in (
@@ -39,3 +44,7 @@ class Workspace:
                 SqlWarehouse(credentials.STOPPED_WAREHOUSE, "Nightly"),
             )
         }
+
+    def files(self, user: str) -> Files:
+        """Each user has a tree of their own, because tests write to the same paths."""
+        return self._files.setdefault(user, Files(user))

@@ -8,12 +8,24 @@ from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from warehouse import credentials
-from warehouse.api import catalog, control, history, oauth, permissions, statements, warehouses
+from warehouse.api import (
+    catalog,
+    clusters,
+    commands,
+    control,
+    files,
+    history,
+    oauth,
+    permissions,
+    statements,
+    warehouses,
+)
 from warehouse.api.common import workspace
 from warehouse.errors import ApiError
 from warehouse.faults import REQUEST_ACTIONS, SUBMIT, Fault
 from warehouse.workspace import Workspace
 
+APIS = (catalog, clusters, commands, control, files, history, oauth, permissions, statements, warehouses)
 ERROR_CODES = {
     400: "BAD_REQUEST",
     401: "UNAUTHENTICATED",
@@ -27,7 +39,7 @@ ERROR_CODES = {
 def create_app(state: Workspace) -> Flask:
     app = Flask(__name__)
     app.config["WORKSPACE"] = state
-    for module in (catalog, control, history, oauth, permissions, statements, warehouses):
+    for module in APIS:
         app.register_blueprint(module.routes)
     app.before_request(_admit)
     app.after_request(_finish)

@@ -1,14 +1,17 @@
 """The control API, which Databricks does not have. `warehouse.client` documents each call."""
 
+import base64
 import uuid
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from flask import Blueprint, request
 
 from warehouse import credentials
 from warehouse.api import catalog, statements
-from warehouse.api.common import Json, body, number, workspace
+from warehouse.api.common import Json, body, number, present, workspace
+from warehouse.clusters import CLUSTER_DEFAULTS
 from warehouse.compute import SqlWarehouse
 from warehouse.errors import ApiError, SqlError, invalid
 from warehouse.faults import Fault
@@ -51,6 +54,13 @@ def run_sql() -> Json:
 def copy_hive_table() -> Json:
     spark, fields = workspace().spark, body()
     spark.call(lambda: estate.copy_table(spark, fields["schema"], fields["model"], fields["names"]))
+    return {}
+
+
+@routes.post("/hive-tables/corrupt")
+def corrupt_hive_table() -> Json:
+    spark, fields = workspace().spark, body()
+    spark.call(lambda: estate.corrupt_table(spark, fields["schema"], fields["table"]))
     return {}
 
 
@@ -134,7 +144,35 @@ def add_mount() -> Json:
     return {}
 
 
-@routes.delete("/<any('external-locations', mounts):kind>")
+@routes.post("/clusters")
+def add_cluster() -> Json:
+    fields = body()
+    cluster = CLUSTER_DEFAULTS | {"cluster_id": fields["key"]} | fields["cluster"]
+    workspace().clusters.put(fields["user"], fields["key"], present(cluster))
+    return {}
+
+
+@routes.get("/contexts")
+def list_contexts() -> list[Json]:
+    return [{"id": context.id, "user": context.user} for context in list(workspace().contexts.values())]
+
+
+@routes.get("/files")
+def read_file() -> Json:
+    content = workspace().files(body()["user"]).get(body()["path"]).content
+    return {"content": base64.b64encode(content or b"").decode()}
+
+
+@routes.put("/files")
+def write_file() -> Json:
+    fields = body()
+    files = workspace().files(fields["user"])
+    files.make_folders(str(PurePosixPath(fields["path"]).parent))
+    files.write(fields["path"], base64.b64decode(fields["content"]), overwrite=True)
+    return {}
+
+
+@routes.delete("/<any(clusters, 'external-locations', mounts):kind>")
 def remove_added(kind: str) -> Json:
     getattr(workspace(), kind.replace("-", "_")).remove(body()["user"], body()["key"])
     return {}

@@ -1,14 +1,17 @@
 """Sends each statement about the Hive metastore to its handler. Most go to Spark as they are."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from warehouse.errors import rejected
 from warehouse.hive import functions, grants, listings, passage
-from warehouse.hive.metastore import HiveObject
+from warehouse.hive.metastore import CATALOG, HiveObject
 from warehouse.hive.subject import Subject, check_exists, check_visible
 from warehouse.result import Result
 from warehouse.sql.context import Context
-from warehouse.sql.tokens import Cursor, Token
+from warehouse.sql.describe import create_statement
+from warehouse.sql.tokens import Cursor, Token, quote_name, tokenise
+from warehouse.unity import Table
 
 
 def execute(context: Context, tokens: list[Token], subject: Subject | None) -> Result | None:
@@ -59,6 +62,21 @@ def _describe(context: Context, target: HiveObject, cursor: Cursor) -> Result:
     return result
 
 
+def _show_create(context: Context, target: HiveObject, cursor: Cursor) -> Result:
+    """Spark refuses this for Delta, and Databricks does not."""
+    check_exists(context, target)
+    spark = context.spark
+    entry = spark.external_catalog.getTable(*target.name)
+    if (spark.to_python(entry.provider()) or "").lower() != "delta":
+        return passage.run(context, cursor.tokens)
+    cursor.expect_end()
+    name = (CATALOG, *target.name)
+    redacted = passage.run(context, tokenise(f"SHOW TBLPROPERTIES {quote_name(name)}")).rows
+    location = spark.jvm.org.apache.hadoop.fs.Path(entry.location()).toString()
+    table = Table(name, entry.owner(), external=entry.tableType().name() == "EXTERNAL", location=location)
+    return create_statement(table, replace(context.shape(table), properties=dict(redacted)))
+
+
 def _use(context: Context, target: HiveObject, cursor: Cursor) -> None:
     """Each statement of the API has a session of its own, so this changes nothing."""
     if not context.strict:
@@ -76,6 +94,7 @@ HANDLERS: dict[str, Callable[[Context, HiveObject, Cursor], Result | None]] = {
     "GRANT": grants.change,
     "REVOKE": grants.change,
     "SHOW ALL FUNCTIONS": listings.functions,
+    "SHOW CREATE TABLE": _show_create,
     "SHOW DATABASES": listings.schemas,
     "SHOW FUNCTIONS": listings.functions,
     "SHOW GRANT": grants.show,

@@ -5,7 +5,7 @@ from typing import Any
 from pyspark.sql.types import StructField
 
 from warehouse.result import Column, Result
-from warehouse.shape import STORED_UNIFORM_KEY, UNIFORM_KEY
+from warehouse.shape import STORED_UNIFORM_KEY, UNIFORM_KEY, Shape
 from warehouse.spark import type_text
 from warehouse.sql import generated, names
 from warehouse.sql.context import Context
@@ -41,7 +41,10 @@ def show_create(context: Context, cursor: Cursor) -> Result:
         cursor.position = start
         return show(context, cursor)
     cursor.expect_end()
-    shape = context.shape(table)
+    return create_statement(table, context.shape(table))
+
+
+def create_statement(table: Table, shape: Shape) -> Result:
     columns = ",\n  ".join(map(_column_definition, shape.fields))
     lines = [
         f"CREATE TABLE {quote_name(table.name, always=False)} (\n  {columns})",

@@ -4,6 +4,7 @@ import pytest
 from databricks.sdk import WorkspaceClient
 
 from warehouse.tests.caller import Caller
+from warehouse.tests.hive import Hive
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +35,15 @@ def sdk(warehouse, user):
 @pytest.fixture
 def api(warehouse, user):
     return Caller(warehouse, user.token)
+
+
+@pytest.fixture
+def hive(warehouse, user, sdk):
+    warehouse.configure(user.name, chunk_rows=10_000)
+    return Hive(sdk)
+
+
+@pytest.fixture
+def db(warehouse):
+    """A Hive schema's name, without the catalog."""
+    return warehouse.new_hive_schema().partition(".")[2]

@@ -141,3 +141,18 @@ def test_only_table_names_are_rewritten(api, schema):
     """
 
     assert api.sql(query, catalog="main", schema=schema.removeprefix("main.")) == [["6", "false", "0"]]
+
+
+def test_an_upgraded_table_is_listed_with_its_cloud_url_and_marker(warehouse, user, sdk, api, schema):
+    name = schema.removeprefix("main.")
+    url, marker = f"s3://{name}/lake", "'upgraded_from' = 'hive_metastore.sales.orders'"
+    warehouse.add_external_location(name, url, user.name)
+    api.sql(f"CREATE TABLE {schema}.t (id INT) USING PARQUET LOCATION '{url}/t' TBLPROPERTIES ({marker})")
+
+    [table] = sdk.tables.list("main", name, omit_columns=True)
+
+    assert table.storage_location == f"{url}/t"
+    assert table.properties["upgraded_from"] == "hive_metastore.sales.orders"
+    assert url in [location.url for location in sdk.external_locations.list()]
+    warehouse.reset()
+    assert url not in [location.url for location in sdk.external_locations.list()]
