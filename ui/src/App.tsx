@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { ToastProvider } from "./components/Toasts";
 import { WizardProvider } from "./convert/WizardProvider";
 import { ConnectionsProvider } from "./connections/ConnectionsProvider";
+import { CrawlProvider } from "./crawl/CrawlProvider";
+import { InventoryViewProvider } from "./inventory/InventoryViewProvider";
 import { OperationsProvider } from "./operations/OperationsProvider";
 import { CrashBoundary } from "./shell/CrashBoundary";
 import { NavigationProvider } from "./shell/NavigationProvider";
@@ -17,7 +19,11 @@ export function App(): ReactNode {
             <OperationsProvider>
               <ConnectionsProvider>
                 <WizardProvider>
-                  <Shell />
+                  <CrawlProvider>
+                    <InventoryViewProvider>
+                      <Shell />
+                    </InventoryViewProvider>
+                  </CrawlProvider>
                 </WizardProvider>
               </ConnectionsProvider>
             </OperationsProvider>

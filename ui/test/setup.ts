@@ -2,3 +2,13 @@ import { configure } from "@testing-library/react";
 
 // A busy machine must not fail a test that only waits.
 configure({ asyncUtilTimeout: 10_000 });
+
+// jsdom lays nothing out, so no size ever changes.
+globalThis.ResizeObserver = class {
+  observe(): void {}
+  unobserve(): void {}
+  disconnect(): void {}
+};
+
+// Popovers need this, which jsdom lacks.
+globalThis.CSS ??= { escape: (text: string) => text } as typeof CSS;

@@ -1,23 +1,45 @@
-import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 
 export interface Column<T> {
   header: ReactNode;
   /** A CSS grid track. */
   width: string;
   numeric?: boolean;
-  cell: (row: T, active: boolean) => ReactNode;
+  sorted?: "ascending" | "descending";
+  cell: (row: T, active: boolean, index: number) => ReactNode;
+}
+
+/** An array, or a list of which only some rows have arrived. */
+export interface Rows<T> {
+  length: number;
+  at: (index: number) => T | undefined;
 }
 
 interface GridProps<T> {
   label: string;
-  rows: readonly T[];
+  rows: Rows<T>;
   columns: Column<T>[];
   /** The row that the keyboard is on, or -1. */
   active: number;
   onActivate: (index: number) => void;
   /** A click on the row, Space or Enter. */
   onPress?: (row: T) => void;
+  /** Takes Space from `onPress`. */
+  onToggle?: (row: T) => void;
   isSelected?: (row: T) => boolean;
+  /** Hears the index of the first row that is drawn. */
+  onView?: (first: number) => void;
+  /** When this changes, the active row comes back into view. */
+  scrollKey?: unknown;
   rowHeight?: number;
   headless?: boolean;
 }
@@ -28,6 +50,8 @@ const SPARE_ROWS = 8;
 /** A table that draws only the rows in view, so that its cost does not grow with its length. */
 export function Grid<T>(props: GridProps<T>): ReactNode {
   const { label, rows, columns, active, onActivate, onPress, isSelected, headless, rowHeight = 28 } = props;
+  const { onToggle = onPress, onView, scrollKey } = props;
+  const activeRow = active < 0 ? undefined : rows.at(active);
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
@@ -39,7 +63,7 @@ export function Grid<T>(props: GridProps<T>): ReactNode {
     const top = active * rowHeight;
     const lowest = top + rowHeight + headerHeight - view.clientHeight;
     view.scrollTop = Math.min(top, Math.max(view.scrollTop, lowest));
-  }, [active, rowHeight, headerHeight]);
+  }, [active, rowHeight, headerHeight, scrollKey]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.target !== event.currentTarget) return;
@@ -53,9 +77,9 @@ export function Grid<T>(props: GridProps<T>): ReactNode {
       End: rows.length - 1,
     };
     const move = moves[event.key];
-    const row = rows[active];
     if (move !== undefined) onActivate(Math.max(0, Math.min(move, rows.length - 1)));
-    else if (row && (event.key === " " || event.key === "Enter")) onPress?.(row);
+    else if (activeRow && event.key === " ") onToggle?.(activeRow);
+    else if (activeRow && event.key === "Enter") onPress?.(activeRow);
     else return;
     event.preventDefault();
   }
@@ -66,10 +90,18 @@ export function Grid<T>(props: GridProps<T>): ReactNode {
     0,
     Math.min(Math.floor(scrollTop / rowHeight) - SPARE_ROWS, rows.length - windowSize),
   );
+  const reportView = useEffectEvent((index: number) => onView?.(index));
+  useEffect(() => reportView(first), [first]);
+
   const gridTemplateColumns = columns.map((column) => column.width).join(" ");
   const cells = (role: string, content: (column: Column<T>) => ReactNode): ReactNode =>
     columns.map((column, index) => (
-      <div key={index} role={role} className={column.numeric ? "numeric" : undefined}>
+      <div
+        key={index}
+        role={role}
+        aria-sort={role === "columnheader" ? column.sorted : undefined}
+        className={column.numeric ? "numeric" : undefined}
+      >
         {content(column)}
       </div>
     ));
@@ -83,7 +115,7 @@ export function Grid<T>(props: GridProps<T>): ReactNode {
       aria-label={label}
       aria-rowcount={rows.length + (headless ? 0 : 1)}
       aria-multiselectable={isSelected !== undefined}
-      aria-activedescendant={rows[active] && `${id}-${active}`}
+      aria-activedescendant={activeRow && `${id}-${active}`}
       onKeyDown={onKeyDown}
       onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
     >
@@ -98,8 +130,10 @@ export function Grid<T>(props: GridProps<T>): ReactNode {
         </div>
       )}
       <div role="rowgroup" style={{ height: rows.length * rowHeight, paddingTop: first * rowHeight }}>
-        {rows.slice(first, first + windowSize).map((row, offset) => {
+        {Array.from({ length: Math.min(windowSize, rows.length - first) }, (_, offset) => {
           const index = first + offset;
+          const row = rows.at(index);
+          if (row === undefined) return <div key={index} className="awaited" style={{ height: rowHeight }} />;
           return (
             <div
               key={index}
@@ -114,7 +148,7 @@ export function Grid<T>(props: GridProps<T>): ReactNode {
                 if (!(event.target as Element).closest("label, select, button")) onPress?.(row);
               }}
             >
-              {cells("gridcell", (column) => column.cell(row, index === active))}
+              {cells("gridcell", (column) => column.cell(row, index === active, index))}
             </div>
           );
         })}

@@ -27,7 +27,7 @@ export function SampleForm({ primary }: { primary?: boolean }): ReactNode {
       suggested={suggested}
       onSubmit={createSample}
     >
-      Writes a dozen small, real tables to this folder. They are safe to convert and undo.
+      Writes a small company’s metastore and its real tables to this folder, to crawl, map and convert.
     </PathForm>
   );
 }

@@ -3,13 +3,13 @@ import { type ReactNode, useCallback, useEffect } from "react";
 import { api } from "../api/commands";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
+import { ExportMenu } from "../components/ExportMenu";
 import { Footer, Screen, Stage } from "../components/Layout";
 import { Empty, Loading, ProblemNotice } from "../components/Notices";
 import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { count, number } from "../text/quantities";
 import { AuditStatus } from "./AuditStatus";
-import { ExportMenu } from "./ExportMenu";
 import { FilterBar, isFiltered } from "./FilterBar";
 import { RunList } from "./RunList";
 import { RunPanel } from "./RunPanel";
@@ -48,7 +48,7 @@ export function HistoryScreen(): ReactNode {
       <Button icon={Trash2} onPress={() => openFollowUp(CLEAN_UP_ALL)}>
         Clean up backups…
       </Button>
-      <ExportMenu filter={filter} total={total} />
+      <ExportMenu noun="run" total={total} onExport={(format) => api.exportHistory(filter, format)} />
     </div>
   );
   const turnTo = (next: number) => () => showHistory({ filter, page: next });

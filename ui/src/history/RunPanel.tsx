@@ -28,7 +28,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
   const undoable = listed?.rows.filter((run) => run.operation_id === operationId && run.can_undo) ?? [];
 
   return (
-    <aside className="run-panel" aria-label="Run">
+    <aside className="side-panel" aria-label="Run">
       <div className="toolbar">
         <h3 className="caption grow">{detail && KINDS[detail.run.kind].verb}</h3>
         {operationId && (

@@ -3,9 +3,9 @@
 import type { ReactNode } from "react";
 import type { FindingKind, Impact, Progress, StepRecord, Task } from "../api/types";
 import { ToneIcon } from "../components/Badges";
-import { CopyButton } from "../components/Copy";
 import { Fact } from "../components/Layout";
 import { Message } from "../components/Message";
+import { Statement } from "../components/Statement";
 import { OUTCOMES, STEP_STATES, strategyOf } from "../text/labels";
 import { bytes, count, duration, number } from "../text/quantities";
 
@@ -89,15 +89,6 @@ export function FindingFacts({ task, except }: { task: Task; except?: FindingKin
       </Fact>
     );
   });
-}
-
-function Statement({ label, sql }: { label: string; sql: string }): ReactNode {
-  return (
-    <div className="statement">
-      <pre tabIndex={0}>{sql}</pre>
-      <CopyButton text={sql} label={`Copy the statement: ${label}`} />
-    </div>
-  );
 }
 
 export function PlannedSteps({ task }: { task: Task }): ReactNode {

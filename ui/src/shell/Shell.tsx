@@ -3,6 +3,7 @@ import { ConvertScreen } from "../convert/ConvertScreen";
 import { ConnectionDialogs } from "../connections/ConnectionDialogs";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { ConnectionsScreen } from "../connections/ConnectionsScreen";
+import { CrawlDialog } from "../crawl/CrawlDialog";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { InventoryScreen } from "../inventory/InventoryScreen";
 import { LocationsScreen } from "../locations/LocationsScreen";
@@ -38,6 +39,7 @@ export function Shell(): ReactNode {
       </main>
       <StatusBar />
       <ConnectionDialogs />
+      <CrawlDialog />
       <FollowUpDialog />
       {paletteOpen && <CommandPalette commands={commands} onClose={() => setPaletteOpen(false)} />}
     </div>
@@ -53,9 +55,9 @@ function CurrentScreen(): ReactNode {
   if (!current) return <WelcomeScreen />;
   if (screen === "mapping") return <MappingScreen search={mappingSearch} />;
   return screen === "inventory" ? (
-    <InventoryScreen key={current.name} />
+    <InventoryScreen key={current.name} connection={current} />
   ) : (
-    <LocationsScreen key={current.name} />
+    <LocationsScreen key={current.name} connection={current} />
   );
 }
 

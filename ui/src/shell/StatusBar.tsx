@@ -4,6 +4,8 @@ import { useQuery } from "../api/useQuery";
 import { StatusMark } from "../components/Badges";
 import { ConnectionIcon, ReadOnlyMark } from "../connections/ConnectionMarks";
 import { useConnections } from "../connections/ConnectionsProvider";
+import { useCrawls } from "../crawl/CrawlProvider";
+import { workMark } from "../crawl/work";
 import { useOperations } from "../operations/OperationsProvider";
 import { describeProgress } from "../operations/RunProgress";
 import { headline } from "../operations/summaries";
@@ -48,6 +50,7 @@ export function StatusBar(): ReactNode {
         "No connection"
       )}
       <span className="grow" />
+      <CrawlLinks />
       <StatusLink
         mark={
           resumable
@@ -65,6 +68,25 @@ export function StatusBar(): ReactNode {
       )}
     </footer>
   );
+}
+
+/** Crawls go on in connections that are not the current one, too. */
+function CrawlLinks(): ReactNode {
+  const { all, current, switchTo } = useConnections();
+  const { workOf } = useCrawls();
+  const { screen, goTo } = useNavigation();
+  return all.map((connection) => {
+    const isCurrent = connection === current;
+    const mark = workMark(workOf(connection.name));
+    if (!mark || (isCurrent && screen === "inventory" && mark.tone !== "running")) return null;
+    return (
+      <StatusLink
+        key={connection.name}
+        mark={isCurrent ? mark : { ...mark, label: `${connection.name}: ${mark.label}` }}
+        onPress={() => (isCurrent ? goTo("inventory") : switchTo(connection, "inventory"))}
+      />
+    );
+  });
 }
 
 function StatusLink({ mark, onPress }: { mark: Mark | null; onPress: () => void }): ReactNode {

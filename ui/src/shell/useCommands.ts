@@ -5,6 +5,7 @@ import {
   FolderOpen,
   Import,
   type LucideIcon,
+  ScanSearch,
   Search,
   Trash2,
 } from "lucide-react";
@@ -13,6 +14,7 @@ import { useWizard } from "../convert/WizardProvider";
 import { iconOf } from "../connections/ConnectionMarks";
 import { ADD_WORKSPACE } from "../connections/formStarts";
 import { useConnections } from "../connections/ConnectionsProvider";
+import { useCrawls } from "../crawl/CrawlProvider";
 import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "./NavigationProvider";
 import { SCREENS } from "./screens";
@@ -32,6 +34,7 @@ export function useCommands(): Command[] {
   const { all, current, switchTo, showDialog } = useConnections();
   const wizard = useWizard();
   const { openFollowUp } = useOperations();
+  const { workOf, showOptions } = useCrawls();
   const [, setTheme] = useTheme();
   const searchable =
     screen === "history" ||
@@ -46,6 +49,12 @@ export function useCommands(): Command[] {
       run: () => goTo(name),
     })),
     searchable && { label: "Find", icon: Search, shortcut: { key: "f", command: true }, run: focusSearch },
+    current !== null &&
+      !workOf(current.name).crawl && {
+        label: "Crawl the metastore…",
+        icon: ScanSearch,
+        run: () => showOptions(true),
+      },
     {
       label: "Open a folder…",
       icon: FolderOpen,

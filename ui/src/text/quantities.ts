@@ -45,6 +45,15 @@ export function shortDateTime(timestamp: string): string {
   return shortMoment.format(new Date(timestamp));
 }
 
+/** How long before `now` something happened, in its largest whole unit. */
+export function age(timestamp: string, now: number): string {
+  const minutes = Math.floor((now - Date.parse(timestamp)) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${count(minutes, "minute")} ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 48 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
+}
+
 export function sum<T>(items: readonly T[], amount: (item: T) => number | null | undefined): number {
   return items.reduce((total, item) => total + (amount(item) ?? 0), 0);
 }

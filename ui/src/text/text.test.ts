@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { shortenMiddle } from "./paths";
-import { bytes, count, duration } from "./quantities";
+import { age, bytes, count, duration } from "./quantities";
 
 test("sizes round into the next unit", () => {
   expect([999, 1000, 999_950, 3e15].map(bytes)).toEqual(["999 B", "1.0 kB", "1.0 MB", "3.0 PB"]);
@@ -13,6 +13,22 @@ test("durations never show sixty of a unit", () => {
 
 test("counts are grouped and plural", () => {
   expect([0, 1, 12_000].map((value) => count(value, "row"))).toEqual(["0 rows", "1 row", "12,000 rows"]);
+});
+
+test("an age is in its largest whole unit, and a fast clock does not make it negative", () => {
+  const then = "2026-01-01T00:00:00Z";
+  const ages = [-5, 0.9, 1, 59, 60, 47 * 60, 48 * 60].map((minutes) =>
+    age(then, Date.parse(then) + minutes * 60_000),
+  );
+  expect(ages).toEqual([
+    "just now",
+    "just now",
+    "1 minute ago",
+    "59 minutes ago",
+    "1 hour ago",
+    "47 hours ago",
+    "2 days ago",
+  ]);
 });
 
 test.each([

@@ -1,12 +1,11 @@
 import {
+  ArrowRightLeft,
+  Boxes,
   Cloud,
-  Eye,
   FileInput,
   FlaskConical,
   FolderOpen,
   type LucideIcon,
-  ShieldCheck,
-  Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
@@ -16,10 +15,17 @@ import { ADD_WORKSPACE } from "../connections/formStarts";
 import { OpenFolderForm, SampleForm } from "../connections/FolderForms";
 import { useWizard } from "../convert/WizardProvider";
 
-const PROMISES: [LucideIcon, string, string][] = [
-  [Eye, "Previewed", "See each step and its cost before anything is written."],
-  [ShieldCheck, "Verified", "Every result is reopened and compared with its source."],
-  [Undo2, "Undoable", "The old table is kept until you clean it up."],
+const JOBS: [LucideIcon, string, string][] = [
+  [
+    Boxes,
+    "Plan the move to Unity Catalog",
+    "Crawl a Hive metastore, see what is in the way, and map where each table goes. Crawling only reads.",
+  ],
+  [
+    ArrowRightLeft,
+    "Convert table formats",
+    "Between Delta, Iceberg and Parquet, in place. Each step is previewed, and each result verified.",
+  ],
 ];
 
 export function WelcomeScreen(): ReactNode {
@@ -31,9 +37,19 @@ export function WelcomeScreen(): ReactNode {
         <img src={logo} alt="" />
         <div>
           <h1>Welcome to Lakeshift</h1>
-          <p className="muted">Convert tables in place between Delta, Iceberg and Parquet.</p>
+          <p className="muted">Connect to your tables, or try both jobs on the sample.</p>
         </div>
       </header>
+      <ul className="jobs">
+        {JOBS.map(([Icon, title, text]) => (
+          <li key={title}>
+            <h3>
+              <Icon /> {title}
+            </h3>
+            <small>{text}</small>
+          </li>
+        ))}
+      </ul>
       <section className="card">
         <h2>
           <Cloud /> Connect to Databricks
@@ -56,16 +72,6 @@ export function WelcomeScreen(): ReactNode {
         </h2>
         <SampleForm />
       </section>
-      <ul className="promises">
-        {PROMISES.map(([Icon, title, text]) => (
-          <li key={title}>
-            <h3>
-              <Icon /> {title}
-            </h3>
-            <small>{text}</small>
-          </li>
-        ))}
-      </ul>
       <Button variant="quiet" icon={FileInput} onPress={openSavedPlan}>
         Open a saved plan…
       </Button>

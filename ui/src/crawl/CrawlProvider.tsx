@@ -1,0 +1,106 @@
+import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type CrawlListener, inventoryApi } from "../api/inventory";
+import { toProblem } from "../api/problem";
+import type { CrawlRequest, ObjectSelection } from "../api/types";
+import { requiredContext } from "../components/context";
+import { useAnnounce } from "../components/Toasts";
+import { IDLE, type Job, type JobKind, type Work } from "./work";
+
+interface Crawls {
+  workOf: (connection: string) => Work;
+  crawl: (connection: string, request: CrawlRequest) => void;
+  readDetails: (connection: string, selection: ObjectSelection) => void;
+  cancel: (connection: string) => void;
+  dismissFailure: (connection: string) => void;
+  /** Grows whenever an inventory may have changed. */
+  revision: number;
+  refresh: () => void;
+  optionsShown: boolean;
+  showOptions: (shown: boolean) => void;
+}
+
+/** Progress is drawn at most this often, however often it is reported. */
+const PROGRESS_MILLISECONDS = 100;
+
+const [CrawlContext, useCrawls] = requiredContext<Crawls>("useCrawls");
+export { useCrawls };
+
+/** Lives above the screens, so that a crawl goes on whichever screen or connection is in view. */
+export function CrawlProvider({ children }: { children: ReactNode }): ReactNode {
+  const announce = useAnnounce();
+  const [works, setWorks] = useState<ReadonlyMap<string, Work>>(new Map());
+  const [revision, setRevision] = useState(0);
+  const [optionsShown, showOptions] = useState(false);
+  const refresh = useCallback(() => setRevision((last) => last + 1), []);
+  // The command line writes to the same inventory.
+  useEffect(() => {
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, [refresh]);
+
+  const workOf = (connection: string): Work => works.get(connection) ?? IDLE;
+  function update(connection: string, change: (work: Work) => Partial<Work>): void {
+    setWorks((last) => {
+      const work = last.get(connection) ?? IDLE;
+      return new Map(last).set(connection, { ...work, ...change(work) });
+    });
+  }
+
+  function follow(
+    connection: string,
+    kind: JobKind,
+    start: (listener: CrawlListener) => Promise<unknown>,
+  ): void {
+    if (workOf(connection)[kind]) return;
+    update(connection, () => ({ [kind]: { progress: null, cancelling: false }, failure: null }));
+    let latest: Job["progress"] = null;
+    let drawn: Job["progress"] = null;
+    const timer = setInterval(() => {
+      if (latest === drawn) return;
+      if (latest?.phase !== drawn?.phase) refresh();
+      const progress = (drawn = latest);
+      update(connection, (work) => ({ [kind]: work[kind] && { ...work[kind], progress } }));
+    }, PROGRESS_MILLISECONDS);
+
+    start((progress) => (latest = progress))
+      .catch((error) => update(connection, () => ({ failure: { of: kind, problem: toProblem(error) } })))
+      .finally(() => {
+        clearInterval(timer);
+        update(connection, () => ({ [kind]: null }));
+        refresh();
+      });
+  }
+
+  function setCancelling(connection: string, cancelling: boolean): void {
+    update(connection, ({ crawl, details }) => ({
+      crawl: crawl && { ...crawl, cancelling },
+      details: details && { ...details, cancelling },
+    }));
+  }
+  async function cancel(connection: string): Promise<null> {
+    setCancelling(connection, true);
+    try {
+      return await inventoryApi.cancelCrawl(connection);
+    } catch (error) {
+      setCancelling(connection, false);
+      throw error;
+    }
+  }
+
+  const crawls: Crawls = {
+    workOf,
+    crawl: (connection, request) => {
+      update(connection, () => ({ request }));
+      follow(connection, "crawl", (listener) => inventoryApi.crawl(connection, request, listener));
+    },
+    readDetails: (connection, selection) =>
+      follow(connection, "details", (listener) => inventoryApi.readDetails(connection, selection, listener)),
+    cancel: (connection) => announce(cancel(connection)),
+    dismissFailure: (connection) => update(connection, () => ({ failure: null })),
+    revision,
+    refresh,
+    optionsShown,
+    showOptions,
+  };
+  return <CrawlContext value={crawls}>{children}</CrawlContext>;
+}

@@ -1,0 +1,113 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Blocker, BlockerCause, Difference, ObjectDetail } from "../api/types";
+import { ToneIcon } from "../components/Badges";
+import { Button } from "../components/Button";
+import { Capped } from "../components/Capped";
+import { Fact } from "../components/Layout";
+import { Message } from "../components/Message";
+import { Notice, ProblemNotice } from "../components/Notices";
+import { useNavigation } from "../shell/NavigationProvider";
+import { STATUS_TONES } from "./marks";
+
+/** The screen on which a blocker is lifted, for those that Lakeshift can help with. */
+const REMEDY_SCREENS: Partial<Record<BlockerCause, "locations" | "mapping">> = {
+  unknown_mount: "locations",
+  no_external_location: "locations",
+  shared_location: "mapping",
+  mapping: "mapping",
+};
+
+/** A function has no row of its own in the mapping: it follows its schema. */
+function nameInMapping({ row, object }: ObjectDetail): string {
+  return row.kind === "function" ? object.source.schema : row.name;
+}
+
+/** Why the object has its status, and what to know before its upgrade. */
+export function Assessment({ detail }: { detail: ObjectDetail }): ReactNode {
+  const { row, object } = detail;
+  const blockers = row.blockers.filter(({ cause }) => !(cause === "unreadable" && object.error));
+  return (
+    <>
+      {row.status !== "ready" && row.status !== "blocked" && (
+        <Notice tone={STATUS_TONES[row.status]} title={<Message text={row.reason} />} />
+      )}
+      {object.error && <ProblemNotice title="It could not be read" problem={object.error} />}
+      {blockers.map((blocker, index) => (
+        <BlockerNotice key={index} blocker={blocker} detail={detail} />
+      ))}
+      {row.warnings.map((warning, index) => (
+        <p key={index} className="finding">
+          <ToneIcon tone="warning" />
+          <Message text={warning} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+function BlockerNotice({ blocker, detail }: { blocker: Blocker; detail: ObjectDetail }): ReactNode {
+  const { goTo, showMapping } = useNavigation();
+  const screen = REMEDY_SCREENS[blocker.cause];
+  return (
+    <Notice tone="failed" title={<Message text={blocker.message} />}>
+      <p className="muted">
+        <Message text={blocker.remedy} />
+      </p>
+      {screen && (
+        <Button onPress={() => (screen === "mapping" ? showMapping(nameInMapping(detail)) : goTo(screen))}>
+          {screen === "mapping" ? "Open the mapping" : "Open Locations"} <ArrowRight />
+        </Button>
+      )}
+    </Notice>
+  );
+}
+
+export function UpgradeFacts({ detail }: { detail: ObjectDetail }): ReactNode {
+  const { showMapping } = useNavigation();
+  const { row, differences } = detail;
+  return (
+    <>
+      {row.change === "added" && <Fact label="Change">New since the crawl before.</Fact>}
+      {differences.length > 0 && (
+        <Fact label="Changed">
+          <Differences differences={differences} />
+        </Fact>
+      )}
+      <Fact label="Class">
+        <p>
+          <strong>{row.class_label}.</strong> {detail.class_explanation}
+        </p>
+      </Fact>
+      <Fact label="Route">
+        <p>
+          <strong>{row.route_label}.</strong> {detail.route_explanation}
+        </p>
+      </Fact>
+      {row.kind !== "cluster" && row.status !== "removed" && (
+        <Fact label="Target">
+          {row.target ? <code>{row.target}</code> : <span className="muted">None</span>}
+          <button className="link" onClick={() => showMapping(nameInMapping(detail))}>
+            Edit in mapping
+          </button>
+        </Fact>
+      )}
+    </>
+  );
+}
+
+function Differences({ differences }: { differences: Difference[] }): ReactNode {
+  return (
+    <Capped items={differences} limit={10}>
+      {(shown) =>
+        shown.map(({ what, before, after }, index) => (
+          <div key={index} className="difference">
+            {what}
+            {before && <del>{before}</del>}
+            {after && <ins>{after}</ins>}
+          </div>
+        ))
+      }
+    </Capped>
+  );
+}

@@ -1,0 +1,88 @@
+import { CircleMinus, CirclePlus, X } from "lucide-react";
+import { type ReactNode, useCallback } from "react";
+import { inventoryApi } from "../api/inventory";
+import type { ObjectSelection } from "../api/types";
+import { usePacedQuery } from "../api/usePacedQuery";
+import { Button } from "../components/Button";
+import { Facts } from "../components/Layout";
+import { Loading, ProblemNotice } from "../components/Notices";
+import { useCrawls } from "../crawl/CrawlProvider";
+import { AccessFacts } from "./AccessFacts";
+import { Assessment, UpgradeFacts } from "./Assessment";
+import { DefinitionFacts, StorageFacts } from "./DefinitionFacts";
+import { KindIcon, KINDS, ProviderBadge, RowStatus } from "./marks";
+import type { Skipping } from "./SkipDialog";
+
+interface ObjectPanelProps {
+  connection: string;
+  id: string;
+  onSkip: (skipping: Skipping) => void;
+  onClose: () => void;
+}
+
+export function ObjectPanel({ connection, id, onSkip, onClose }: ObjectPanelProps): ReactNode {
+  const { revision, readDetails, workOf } = useCrawls();
+  const {
+    data: detail,
+    problem,
+    reload,
+  } = usePacedQuery(
+    useCallback(() => inventoryApi.detail(connection, id), [connection, id]),
+    revision,
+  );
+  // The last object stays in view while the next one loads, and the buttons act on what is in view.
+  const row = problem ? undefined : detail?.row;
+  const selection: ObjectSelection = { by: "ids", ids: row ? [row.id] : [] };
+  const isSkipped = row?.status === "skipped";
+  const isPresent = row !== undefined && row.status !== "removed" && row.kind !== "cluster";
+
+  return (
+    <aside className="side-panel object-panel" aria-label="Object">
+      <div className="toolbar">
+        {row && <KindIcon kind={row.kind} />}
+        <h3 className="caption grow">{row && KINDS[row.kind].label}</h3>
+        {isPresent && row.kind !== "function" && (
+          <Button
+            variant="quiet"
+            icon={isSkipped ? CirclePlus : CircleMinus}
+            onPress={() => onSkip({ selection, skip: !isSkipped })}
+          >
+            {`${isSkipped ? "Unskip" : "Skip"} this ${row.kind}…`}
+          </Button>
+        )}
+        <Button variant="quiet" icon={X} aria-label="Close the panel" onPress={onClose} />
+      </div>
+      {problem && <ProblemNotice problem={problem} onRetry={reload} />}
+      {!detail && !problem && <Loading>Reading the object…</Loading>}
+      {detail && row && (
+        <article key={row.id} className="detail" tabIndex={0} aria-label={row.name}>
+          <header className="task-header">
+            <div className="row wrap">
+              <h2>{row.name}</h2>
+              {row.format && <ProviderBadge provider={row.format} />}
+              <span className="grow" />
+              <RowStatus row={row} />
+            </div>
+            {detail.object.comment && <p className="comment">{detail.object.comment}</p>}
+          </header>
+          <Assessment detail={detail} />
+          <Facts>
+            <UpgradeFacts detail={detail} />
+            <StorageFacts detail={detail} />
+            <AccessFacts detail={detail}>
+              {isPresent && (
+                <Button
+                  isPending={workOf(connection).details !== null}
+                  onPress={() => readDetails(connection, selection)}
+                >
+                  {row.kind === "table" ? "Read grants and size now" : "Read grants now"}
+                </Button>
+              )}
+            </AccessFacts>
+            <DefinitionFacts object={detail.object} />
+          </Facts>
+        </article>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,105 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useRef } from "react";
+import type { InventoryRow } from "../api/types";
+import { Checkbox } from "../components/Fields";
+import { type Column, Grid } from "../components/Grid";
+import { useAnnounce } from "../components/Toasts";
+import { useWidth } from "../components/useWidth";
+import { matches } from "../shell/shortcuts";
+import { count } from "../text/quantities";
+import { columnsFitting, type InventoryColumn } from "./columns";
+import { useInventoryView } from "./InventoryViewProvider";
+import { sortedBy } from "./query";
+import { ALL_MATCHES, isSelected, NOTHING, selectedCount } from "./selection";
+import type { InventoryRows } from "./useInventoryRows";
+
+const CHECKBOX_WIDTH = 40;
+
+export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactNode {
+  const { rows, onView, idsBetween } = inventory;
+  const { query, selection, active, openId, change, setQuery, setSelected } = useInventoryView();
+  const announce = useAnnounce();
+  const [frame, width] = useWidth();
+  const wantedInPanel = useRef(-1);
+  const selected = selectedCount(selection, rows.length);
+
+  function activate(index: number): void {
+    change({ active: index });
+    if (openId === null) return;
+    wantedInPanel.current = index;
+    // End and Page Down can reach a row before it has arrived.
+    void idsBetween(index, index).then(
+      ([id]) => id && wantedInPanel.current === index && change({ openId: id }),
+      inventory.reload,
+    );
+  }
+  function selectFromActive(index: number, chosen: boolean): void {
+    announce(idsBetween(active, index).then((ids) => (setSelected(ids, chosen), null)));
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!matches(event.nativeEvent, { key: "a", command: true })) return;
+    event.preventDefault();
+    change({ selection: ALL_MATCHES });
+  }
+
+  const checkboxes: Column<InventoryRow> = {
+    width: `${CHECKBOX_WIDTH}px`,
+    header: (
+      <Checkbox
+        aria-label={`Select all ${count(rows.length, "object")}`}
+        tabIndex={-1}
+        checked={selected > 0 && ((selection.allMatches && selected === rows.length) || "mixed")}
+        onChange={(all) => change({ selection: all ? ALL_MATCHES : NOTHING })}
+      />
+    ),
+    cell: ({ id, name }, _, index) => (
+      <span
+        className={id === openId ? "open" : undefined}
+        onClickCapture={(event) => event.shiftKey && selectFromActive(index, !isSelected(selection, id))}
+      >
+        <Checkbox
+          aria-label={`Select ${name}`}
+          tabIndex={-1}
+          checked={isSelected(selection, id)}
+          onChange={(chosen) => setSelected([id], chosen)}
+        />
+      </span>
+    ),
+  };
+  function sortable({ sort, title, least, share, numeric, cell }: InventoryColumn): Column<InventoryRow> {
+    const isSorted = query.sort === sort;
+    return {
+      numeric,
+      cell,
+      width: share ? `minmax(0, ${share}fr)` : `${least}px`,
+      sorted: isSorted ? (query.descending ? "descending" : "ascending") : undefined,
+      header: (
+        <button
+          className="sort"
+          aria-label={`Sort by ${sort}`}
+          onClick={() => setQuery(sortedBy(query, sort))}
+        >
+          {title}
+          {isSorted && (query.descending ? <ArrowDown /> : <ArrowUp />)}
+        </button>
+      ),
+    };
+  }
+
+  return (
+    <div className="objects" ref={frame} onKeyDown={onKeyDown}>
+      <Grid
+        label="Objects"
+        rows={rows}
+        columns={[checkboxes, ...columnsFitting(width - CHECKBOX_WIDTH).map(sortable)]}
+        active={Math.min(active, rows.length - 1)}
+        scrollKey={query}
+        onActivate={activate}
+        onView={onView}
+        onPress={({ id }) => change({ openId: id })}
+        onToggle={({ id }) => setSelected([id], !isSelected(selection, id))}
+        isSelected={({ id }) => isSelected(selection, id)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import { CircleMinus, CirclePlus, ListChecks } from "lucide-react";
+import type { ReactNode } from "react";
+import { inventoryApi } from "../api/inventory";
+import type { InventoryPage } from "../api/types";
+import { Button } from "../components/Button";
+import { ExportMenu } from "../components/ExportMenu";
+import { Footer } from "../components/Layout";
+import { useCrawls } from "../crawl/CrawlProvider";
+import { bytes, count, number } from "../text/quantities";
+import { useInventoryView } from "./InventoryViewProvider";
+import { isNarrowed } from "./query";
+import { ALL_MATCHES, NOTHING, selectedCount, toRequest } from "./selection";
+import type { Skipping } from "./SkipDialog";
+
+interface SelectionBarProps {
+  connection: string;
+  page: InventoryPage;
+  onSkip: (skipping: Skipping) => void;
+}
+
+export function SelectionBar({ connection, page, onSkip }: SelectionBarProps): ReactNode {
+  const { query, selection, change } = useInventoryView();
+  const { readDetails, workOf } = useCrawls();
+  const selected = selectedCount(selection, page.matches);
+  // With nothing selected, an export takes every match.
+  const request = toRequest(selected > 0 ? selection : ALL_MATCHES, query);
+
+  const summary = (
+    <>
+      {selected > 0 ? (
+        <strong role="status">{number(selected)} selected</strong>
+      ) : (
+        <>
+          <strong role="status">
+            {isNarrowed(query) && page.matches <= page.total && `${number(page.matches)} of `}
+            {count(Math.max(page.total, page.matches), "object")}
+          </strong>
+          <span className="muted clip">{describeSize(page)}</span>
+        </>
+      )}
+      {page.matches > 0 && !(selection.allMatches && selected === page.matches) && (
+        <Button variant="quiet" onPress={() => change({ selection: ALL_MATCHES })}>
+          {`Select all ${number(page.matches)}`}
+        </Button>
+      )}
+      {selected > 0 && (
+        <Button variant="quiet" onPress={() => change({ selection: NOTHING })}>
+          Clear
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Footer start={summary}>
+      {selected > 0 && (
+        <>
+          <Button
+            icon={ListChecks}
+            isPending={workOf(connection).details !== null}
+            onPress={() => readDetails(connection, request)}
+          >
+            Read grants and sizes
+          </Button>
+          <Button icon={CircleMinus} onPress={() => onSkip({ selection: request, skip: true })}>
+            Skip…
+          </Button>
+          <Button icon={CirclePlus} onPress={() => onSkip({ selection: request, skip: false })}>
+            Unskip…
+          </Button>
+        </>
+      )}
+      <ExportMenu
+        noun="object"
+        total={selected || page.matches}
+        onExport={(format) => inventoryApi.export(connection, request, format)}
+      />
+    </Footer>
+  );
+}
+
+function describeSize({ bytes: known, unknown_sizes: unknown }: InventoryPage): string {
+  const parts = [known > 0 && bytes(known), unknown > 0 && `${count(unknown, "table")} of unknown size`];
+  return parts.filter(Boolean).join(", and ");
+}

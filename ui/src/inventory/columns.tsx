@@ -1,0 +1,118 @@
+import type { ReactNode } from "react";
+import type { InventoryRow, InventorySort } from "../api/types";
+import { ToneIcon } from "../components/Badges";
+import { Message } from "../components/Message";
+import { Path } from "../components/Path";
+import { bytes, count, sum } from "../text/quantities";
+import { KindIcon, KINDS, ProviderBadge, RowStatus, Unknown } from "./marks";
+
+export interface InventoryColumn {
+  sort: InventorySort;
+  title: string;
+  /** The pixels that it needs, and its share of those that are left over. */
+  least: number;
+  share?: number;
+  numeric?: boolean;
+  cell: (row: InventoryRow) => ReactNode;
+}
+
+function clipped(text: string | null): ReactNode {
+  return (
+    <span className="clip" title={text ?? undefined}>
+      {text}
+    </span>
+  );
+}
+
+const COLUMNS: InventoryColumn[] = [
+  {
+    sort: "name",
+    title: "Name",
+    least: 216,
+    share: 3,
+    cell: ({ kind, name }) => (
+      <>
+        <KindIcon kind={kind} />
+        <code className="clip" title={name}>
+          {name}
+        </code>
+      </>
+    ),
+  },
+  { sort: "kind", title: "Type", least: 76, cell: ({ kind }) => KINDS[kind].label },
+  { sort: "status", title: "Status", least: 108, cell: (row) => <RowStatus row={row} /> },
+  { sort: "class", title: "Class", least: 168, cell: ({ class_label }) => clipped(class_label) },
+  { sort: "route", title: "Route or reason", least: 168, share: 3, cell: routeOrReason },
+  {
+    sort: "format",
+    title: "Format",
+    least: 80,
+    cell: ({ format }) => format && <ProviderBadge provider={format} />,
+  },
+  { sort: "storage", title: "Storage", least: 112, cell: ({ storage_label }) => clipped(storage_label) },
+  {
+    sort: "location",
+    title: "Location",
+    least: 176,
+    share: 3,
+    cell: ({ location }) => location && <Path path={location} />,
+  },
+  { sort: "owner", title: "Owner", least: 140, share: 1, cell: ({ owner }) => clipped(owner) },
+  { sort: "size", title: "Size", least: 92, numeric: true, cell: size },
+];
+
+const BY_IMPORTANCE: InventorySort[] = [
+  "name",
+  "status",
+  "route",
+  "class",
+  "size",
+  "format",
+  "location",
+  "storage",
+  "kind",
+  "owner",
+];
+
+/** The most important columns that fit, in their usual order. The panel has whatever is left out. */
+export function columnsFitting(width: number): InventoryColumn[] {
+  const needed = (column: InventoryColumn): number =>
+    sum(COLUMNS, (other) =>
+      BY_IMPORTANCE.indexOf(other.sort) <= BY_IMPORTANCE.indexOf(column.sort) ? other.least : 0,
+    );
+  return COLUMNS.filter(
+    (column) => column.sort === "name" || column.sort === "status" || needed(column) <= width,
+  );
+}
+
+function routeOrReason({ status, route_label, reason, warnings }: InventoryRow): ReactNode {
+  if (status !== "ready") {
+    return (
+      <span className="clip muted" title={reason}>
+        <Message text={reason} />
+      </span>
+    );
+  }
+  return (
+    <>
+      <span className="clip" title={reason}>
+        {route_label}
+      </span>
+      {warnings.length > 0 && (
+        <span
+          className="kind"
+          role="img"
+          aria-label={count(warnings.length, "warning")}
+          title={warnings.join("\n")}
+        >
+          <ToneIcon tone="warning" />
+        </span>
+      )}
+    </>
+  );
+}
+
+function size(row: InventoryRow): ReactNode {
+  if (row.kind !== "table") return null;
+  return row.bytes === null ? <Unknown /> : bytes(row.bytes);
+}

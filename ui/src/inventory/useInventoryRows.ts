@@ -1,0 +1,79 @@
+import { useCallback, useEffect, useState } from "react";
+import { inventoryApi } from "../api/inventory";
+import type { InventoryPage, InventoryQuery, InventoryRow, Problem } from "../api/types";
+import { usePacedQuery } from "../api/usePacedQuery";
+import type { Rows } from "../components/Grid";
+import { useCrawls } from "../crawl/CrawlProvider";
+
+export interface InventoryRows {
+  /** The latest answer. It stays while the next one loads. */
+  page: InventoryPage | undefined;
+  /** Every match, of which those around the view have arrived. */
+  rows: Rows<InventoryRow>;
+  /** Whether the answer is to an earlier search, filter or order. */
+  isBehind: boolean;
+  /** Whether it was asked for while this window crawled. It outlasts the crawl for a moment. */
+  isFromCrawl: boolean;
+  problem: Problem | null;
+  reload: () => void;
+  onView: (first: number) => void;
+  /** Both ends count. It asks for rows that have not arrived. */
+  idsBetween: (from: number, to: number) => Promise<string[]>;
+}
+
+/** The rows are asked for from one block before the view to two after it, so that scrolling seldom waits. */
+const BLOCK = 100;
+const LIMIT = 4 * BLOCK;
+const REFRESH_MILLISECONDS = 2000;
+
+export function useInventoryRows(connection: string, query: InventoryQuery): InventoryRows {
+  const { revision, refresh, workOf } = useCrawls();
+  const { crawl, details } = workOf(connection);
+  const isFromCrawl = crawl !== null;
+  const [offset, setOffset] = useState(0);
+  const { data, problem, reload } = usePacedQuery(
+    useCallback(
+      async () => ({
+        query,
+        offset,
+        isFromCrawl,
+        page: await inventoryApi.page(connection, query, offset, LIMIT),
+      }),
+      [connection, query, offset, isFromCrawl],
+    ),
+    revision,
+  );
+
+  const isChanging = Boolean(crawl ?? details) || data?.page.crawl?.state === "running";
+  useEffect(() => {
+    if (!isChanging) return;
+    const timer = setInterval(refresh, REFRESH_MILLISECONDS);
+    return () => clearInterval(timer);
+  }, [isChanging, refresh]);
+
+  const rows: Rows<InventoryRow> = {
+    length: data?.page.matches ?? 0,
+    at: (index) => data?.page.rows[index - data.offset],
+  };
+  async function idsBetween(from: number, to: number): Promise<string[]> {
+    const [first, length] = [Math.min(from, to), Math.abs(to - from) + 1];
+    const held = Array.from({ length }, (_, step) => rows.at(first + step)).filter(
+      (row) => row !== undefined,
+    );
+    const found =
+      held.length === length
+        ? held
+        : (await inventoryApi.page(connection, data?.query ?? query, first, length)).rows;
+    return found.map((row) => row.id);
+  }
+  return {
+    page: data?.page,
+    rows,
+    isBehind: data?.query !== query,
+    isFromCrawl: data?.isFromCrawl ?? false,
+    problem,
+    reload,
+    onView: (first) => setOffset(Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK),
+    idsBetween,
+  };
+}
