@@ -26,6 +26,10 @@ export type ViewHandle = { connection: string; view: number };
 export const mappingApi = {
   open: (connection: string, query: MappingQuery): Promise<MappingView> =>
     invoke("open_mapping", { connection, query }),
+  /** Notices a crawl or a change from the command line, and leaves the view as it is. */
+  status: (handle: ViewHandle): Promise<EditOutcome> => invoke("mapping_status", { ...handle }),
+  findRow: (handle: ViewHandle, source: string): Promise<number | null> =>
+    invoke("find_mapping_row", { ...handle, source }),
   rows: (handle: ViewHandle, offset: number, limit: number): Promise<MappingRow[]> =>
     invoke("mapping_rows", { ...handle, offset, limit }),
   problems: (handle: ViewHandle, offset: number, limit: number): Promise<MappingProblem[]> =>
