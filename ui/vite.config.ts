@@ -6,6 +6,8 @@ export default defineConfig({
     target: "safari16",
     // The security policy allows no data: URLs.
     assetsInlineLimit: 0,
+    // The script is read from the binary, not over a network.
+    chunkSizeWarningLimit: 2000,
     rolldownOptions: {
       // Libraries mark their modules "use client", which means nothing without a server.
       onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log),

@@ -41,6 +41,8 @@ journey("on the sample, a review's remedies change what runs", async ({ app, roo
   const sample = join(root, "sample");
   await app.type("Sample folder", sample);
   await app.click("Create sample");
+  await app.sees("Not crawled yet");
+  await app.click("Convert");
   await review(app, "finance.exchange_rates", "web.clicks");
   const before = fingerprint(sample);
   await app.sees("Refused until you accept what is lost");

@@ -48,6 +48,7 @@ journey(
 
     app = await launch();
     await app.sees("production", ".status-bar[data-colour=red]");
+    await app.click("Convert");
     await app.click(`Catalog ${catalog}`);
     await app.click(`Schema ${catalog}.web`);
     await app.click(`Select ${clicks}`);
@@ -112,6 +113,7 @@ journey(
     expect(filesHolding(root, warehouse.token)).toEqual([profiles]);
 
     app = await launch();
+    await app.click("Convert");
     await app.sees("The catalogs could not be listed", "[role=alert]");
     await app.click("Show the connection");
     await app.click("Edit…");

@@ -51,7 +51,7 @@ export class App {
   }
 
   async clickRow(words: string): Promise<void> {
-    const cell = `(//*[@role="gridcell"]//*[text()="${words}"])[1]`;
+    const cell = `(//*[@role="gridcell"]//*[text()="${words}" or .="${words}"])[1]`;
     await vi.waitFor(() => this.browser.$(cell).click(), PATIENCE);
   }
 
@@ -112,7 +112,7 @@ export class App {
     const found = await this.browser.execute((wanted) => {
       const scope = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document;
       const controls = scope.querySelectorAll<HTMLElement>(
-        "button, input, select, [role=menuitem], [role=grid]",
+        "button, input, select, textarea, [role=menuitem], [role=grid]",
       );
       return [...controls].find((control) => {
         const label = control.getAttribute("aria-label") ?? control.textContent?.trim();

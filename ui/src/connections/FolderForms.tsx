@@ -27,7 +27,7 @@ export function SampleForm({ primary }: { primary?: boolean }): ReactNode {
       suggested={suggested}
       onSubmit={createSample}
     >
-      Writes a small company’s metastore and its real tables to this folder, to crawl, map and convert.
+      Writes a small company’s metastore and real tables here, to crawl, map and convert.
     </PathForm>
   );
 }

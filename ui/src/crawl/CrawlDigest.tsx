@@ -1,11 +1,8 @@
-import { Info, KeyRound } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import type { CrawlSummary, InventoryCounts, WideGrants } from "../api/types";
+import type { ReactNode } from "react";
+import type { InventoryCounts } from "../api/types";
 import { ToneIcon } from "../components/Badges";
-import { WideGrantsDialog } from "../inventory/Grants";
 import { useInventoryView } from "../inventory/InventoryViewProvider";
 import { count, number } from "../text/quantities";
-import { CrawlReport } from "./CrawlReport";
 
 const KINDS = [
   ["schemas", "schema"],
@@ -18,17 +15,8 @@ const KINDS = [
 const CHANGES = ["added", "changed", "removed"] as const;
 
 /** The newest crawl in one line, in which every number opens its rows. */
-export function CrawlDigest({
-  summary,
-  wideGrants,
-}: {
-  summary: CrawlSummary;
-  wideGrants: WideGrants[];
-}): ReactNode {
+export function CrawlDigest({ counts }: { counts: InventoryCounts }): ReactNode {
   const { showOnly } = useInventoryView();
-  const [dialog, setDialog] = useState<"report" | "grants" | null>(null);
-  const close = (): void => setDialog(null);
-  const { counts, gaps } = summary;
   const changes = CHANGES.filter((change) => counts[change] > 0);
   return (
     <div className="digest" role="group" aria-label="Newest crawl">
@@ -60,18 +48,6 @@ export function CrawlDigest({
           </button>
         </div>
       )}
-      <div className="row end">
-        {wideGrants.length > 0 && (
-          <button onClick={() => setDialog("grants")}>
-            <KeyRound /> Catalog grants
-          </button>
-        )}
-        <button className={gaps.length > 0 ? "tone-warning" : undefined} onClick={() => setDialog("report")}>
-          <Info /> {gaps.length > 0 ? `Report: ${count(gaps.length, "gap")}` : "Report"}
-        </button>
-      </div>
-      {dialog === "report" && <CrawlReport summary={summary} onClose={close} />}
-      {dialog === "grants" && <WideGrantsDialog wideGrants={wideGrants} onClose={close} />}
     </div>
   );
 }

@@ -1,7 +1,5 @@
-import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FacetCounts } from "../api/types";
-import { Button } from "../components/Button";
 import { SearchInput } from "../components/Fields";
 import { number, sum } from "../text/quantities";
 import { FacetMenu } from "./FacetMenu";
@@ -15,17 +13,11 @@ export function Filters({ facets }: { facets: FacetCounts[] }): ReactNode {
     <div className="inventory-filters">
       <div className="row">
         <SearchInput
-          label="Find by name, location or target"
+          label="Find by name or location"
           value={query.search}
           onChange={(search) => setQuery({ ...query, search })}
         />
         {status && <StatusSegments counts={status} />}
-        <span className="grow" />
-        {isNarrowed(query) && (
-          <Button variant="quiet" icon={X} onPress={() => showOnly({})}>
-            Clear filters
-          </Button>
-        )}
       </div>
       <div className="row wrap" role="group" aria-label="Filters">
         {facets
@@ -38,6 +30,11 @@ export function Filters({ facets }: { facets: FacetCounts[] }): ReactNode {
               onChange={(values) => setQuery(withFilter(query, counts.facet, values))}
             />
           ))}
+        {isNarrowed(query) && (
+          <button className="link" onClick={() => showOnly({})}>
+            Clear filters
+          </button>
+        )}
       </div>
     </div>
   );

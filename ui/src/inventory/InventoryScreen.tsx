@@ -1,13 +1,13 @@
-import { Database, RefreshCw, SearchX } from "lucide-react";
+import { Database, SearchX } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Connection, InventoryPage } from "../api/types";
-import { Age } from "../components/Age";
 import { Button } from "../components/Button";
 import { Screen, Stage } from "../components/Layout";
 import { Empty, Loading, ProblemNotice } from "../components/Notices";
 import { CrawlActivity } from "../crawl/CrawlActivity";
 import { CrawlDigest } from "../crawl/CrawlDigest";
 import { useCrawls } from "../crawl/CrawlProvider";
+import { CrawlTools } from "../crawl/CrawlTools";
 import { NoMetastore, NotCrawled } from "../crawl/NotCrawled";
 import { count } from "../text/quantities";
 import { Filters } from "./Filters";
@@ -23,7 +23,7 @@ import { type InventoryRows, useInventoryRows } from "./useInventoryRows";
 export function InventoryScreen({ connection }: { connection: Connection }): ReactNode {
   const { name } = connection;
   const { query } = useInventoryView();
-  const { workOf, showOptions } = useCrawls();
+  const { workOf } = useCrawls();
   const inventory = useInventoryRows(name, query);
   const { page, problem, isFromCrawl } = inventory;
   const { crawl: job, failure } = workOf(name);
@@ -39,17 +39,8 @@ export function InventoryScreen({ connection }: { connection: Connection }): Rea
     );
   }
 
-  const tools = summary && (
-    <div className="row">
-      {summary.finished_at && !job && (
-        <small>
-          Crawled <Age of={summary.finished_at} />
-        </small>
-      )}
-      <Button icon={RefreshCw} isDisabled={job !== null} onPress={() => showOptions(true)}>
-        Crawl again…
-      </Button>
-    </div>
+  const tools = page?.crawl && (
+    <CrawlTools summary={page.crawl} wideGrants={page.wide_grants} isCrawling={job !== null} />
   );
   function content(): ReactNode {
     if (!page) return !problem && <Loading>Reading the inventory…</Loading>;
@@ -69,7 +60,7 @@ export function InventoryScreen({ connection }: { connection: Connection }): Rea
     <Screen title="Inventory" tools={tools}>
       <Stage label="Inventory">
         <CrawlActivity connection={name} summary={summary} isSettling={isFromCrawl} />
-        {page?.crawl && <CrawlDigest summary={page.crawl} wideGrants={page.wide_grants} />}
+        {summary && <CrawlDigest counts={summary.counts} />}
         {problem && (
           <ProblemNotice
             title="The inventory could not be read"

@@ -29,15 +29,8 @@ const COLUMNS: InventoryColumn[] = [
     sort: "name",
     title: "Name",
     least: 216,
-    share: 3,
-    cell: ({ kind, name }) => (
-      <>
-        <KindIcon kind={kind} />
-        <code className="clip" title={name}>
-          {name}
-        </code>
-      </>
-    ),
+    share: 4,
+    cell: objectName,
   },
   { sort: "kind", title: "Type", least: 76, cell: ({ kind }) => KINDS[kind].label },
   { sort: "status", title: "Status", least: 108, cell: (row) => <RowStatus row={row} /> },
@@ -82,6 +75,20 @@ export function columnsFitting(width: number): InventoryColumn[] {
     );
   return COLUMNS.filter(
     (column) => column.sort === "name" || column.sort === "status" || needed(column) <= width,
+  );
+}
+
+/** A long name gives up its schema before its own part. */
+function objectName({ kind, name }: InventoryRow): ReactNode {
+  const ownStart = kind === "schema" || kind === "cluster" ? 0 : name.indexOf(".") + 1;
+  return (
+    <>
+      <KindIcon kind={kind} />
+      <code className="object-name" title={name}>
+        {ownStart > 0 && <span className="clip muted">{name.slice(0, ownStart)}</span>}
+        <span className="clip">{name.slice(ownStart)}</span>
+      </code>
+    </>
   );
 }
 

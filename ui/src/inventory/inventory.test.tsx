@@ -90,7 +90,7 @@ test("typing during a slow answer sends only the last search, and a failure keep
 
   expect((await screen.findByRole("alert")).textContent).toContain(AWAY.message);
   expect(service.page.mock.calls.map(([, query]) => query.search)).toEqual(["o", "ord"]);
-  expect(screen.getByText("sales.orders")).toBeTruthy();
+  expect(screen.getByText("orders")).toBeTruthy();
 });
 
 test("one owner is found among five thousand", async () => {
@@ -114,7 +114,7 @@ test("unknown grants and sizes are not shown as none or zero", async () => {
   service.detail.mockResolvedValue({ ...detail(ORDERS, { why_no_grants: "Denied" }), inherited_grants });
   render(<App />);
 
-  await user.click(await screen.findByText("sales.orders"));
+  await user.click(await screen.findByText("orders"));
 
   const facts = (await screen.findByRole("article")).textContent;
   expect(facts).toMatch(/SizeUnknown.*GrantsUnknown: Denied.*From salesNone.*ColumnsUnknown/);

@@ -19,7 +19,7 @@ const JOBS: [LucideIcon, string, string][] = [
   [
     Boxes,
     "Plan the move to Unity Catalog",
-    "Crawl a Hive metastore, see what is in the way, and map where each table goes. Crawling only reads.",
+    "Crawl a Hive metastore, which only reads. See what is in the way, and map each table.",
   ],
   [
     ArrowRightLeft,
