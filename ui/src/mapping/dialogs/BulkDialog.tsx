@@ -37,15 +37,17 @@ export function BulkDialog({ view, onlyListed, onClose }: BulkDialogProps): Reac
   const rows = count(height(range), "row");
   const actions = rowActions(view.columns, onlyListed);
   const action = actions.find(({ key }) => key === actionKey);
-  const { suggestions, problem } = useHints(range.top, column, action ? null : text);
-  const verb = text ? "Set" : "Clear";
+  const { suggestions, problem } = useHints(range.top, column, actionKey === "set" ? text : null);
+  const clears = actionKey === "clear";
+  const verb = clears ? "Clear" : "Set";
+  const edit = action?.edit(range) ?? setColumn(range, column, clears ? "" : text);
 
   return (
     <Dialog title="Bulk edit" onClose={onClose}>
       <DialogForm
         submit={action?.label(rows) ?? `${verb} ${view.columns[column]?.title} in ${rows}`}
-        onSubmit={() =>
-          apply(editor, action?.name ?? verb, action?.edit(range) ?? setColumn(range, column, text))
+        onSubmit={
+          actionKey === "set" && text.trim() === "" ? null : () => apply(editor, action?.name ?? verb, edit)
         }
         onClose={onClose}
       >
@@ -68,6 +70,7 @@ export function BulkDialog({ view, onlyListed, onClose }: BulkDialogProps): Reac
           onChange={setActionKey}
           options={[
             { value: "set", label: "Set a column" },
+            { value: "clear", label: "Clear a column", hint: "Its cells inherit their values again." },
             ...actions.map(({ key, name, hint }) => ({ value: key, label: name, hint })),
           ]}
         />
@@ -81,13 +84,7 @@ export function BulkDialog({ view, onlyListed, onClose }: BulkDialogProps): Reac
             />
           </Field>
           <Field label="Value">
-            <TextInput
-              className="mono"
-              autoFocus
-              placeholder="Empty to inherit"
-              value={text}
-              onChange={setText}
-            />
+            <TextInput className="mono" autoFocus disabled={clears} value={text} onChange={setText} />
           </Field>
           <div className="bulk-hints">
             {problem && text ? (

@@ -84,7 +84,10 @@ export const SheetRow = memo(function SheetRow(props: SheetRowProps): ReactNode 
   );
 });
 
+/** A row's problem may be in a column that is out of sight. */
 function RowMark({ row }: { row: MappingRow | undefined }): ReactNode {
+  const problems = row?.cells.flatMap((cell) => cell.problem ?? []) ?? [];
+  if (problems.length > 0) return <ProblemIcon isError={problems.some((problem) => problem.is_error)} />;
   if (!row?.skipped && !row?.is_unmapped) return null;
   const label = row.skipped ? `Skipped: ${row.skipped}` : "Unmapped";
   return (

@@ -65,7 +65,9 @@ export function usePointer(scroller: RefObject<HTMLElement | null>, geometry: Ge
     if (event.button !== 0) {
       if (!contains(selectedRange(editor), cellUnder(event))) goTo(editor, cellUnder(event));
     } else if (target.closest(".fill-handle")) dragHandle();
-    else dragRange(event, target.closest("[role=rowheader]") !== null);
+    // The first click of two may have scrolled another cell under the pointer.
+    else if (event.detail < 2 || event.shiftKey)
+      dragRange(event, target.closest("[role=rowheader]") !== null);
   }
 
   function onDoubleClick(event: ReactMouseEvent): void {
