@@ -4,7 +4,10 @@
 
 use std::path::PathBuf;
 
+use lakeshift_core::assessment::ObjectSelection;
+use lakeshift_core::mapping::{ImportPreview, Layout, MappingExport};
 use lakeshift_core::{ExportFormat, HistoryFilter, Problem, Review};
+use lakeshift_service::Version;
 use tauri::{Manager, State, Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
@@ -63,18 +66,109 @@ pub async fn export_history(
     filter: HistoryFilter,
     format: ExportFormat,
 ) -> Result<Option<u64>, Problem> {
-    let extension = match format {
-        ExportFormat::Csv => "csv",
-        ExportFormat::Json => "json",
-    };
-    let dialog = dialog(&window, "Export history")
-        .add_filter(extension.to_uppercase(), &[extension])
-        .set_file_name(format!("lakeshift-history.{extension}"));
+    let dialog = export_dialog(&window, "history", format);
     backend
         .call(move |service| {
             with_path(dialog.blocking_save_file(), |path| service.export_history(&filter, format, &path))
         })
         .await
+}
+
+#[tauri::command]
+pub async fn export_inventory(
+    window: Window,
+    backend: State<'_, Backend>,
+    connection: String,
+    selection: ObjectSelection,
+    format: ExportFormat,
+) -> Result<Option<u64>, Problem> {
+    let dialog = export_dialog(&window, "inventory", format);
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_save_file(), |path| {
+                service.export_inventory(Some(&connection), &selection, format, &path)
+            })
+        })
+        .await
+}
+
+#[tauri::command]
+pub async fn export_terraform(
+    window: Window,
+    backend: State<'_, Backend>,
+    connection: String,
+) -> Result<Option<PathBuf>, Problem> {
+    let dialog = dialog(&window, "Export Terraform")
+        .add_filter("Terraform", &["tf"])
+        .set_file_name("external_locations.tf");
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_save_file(), |path| {
+                service.export_terraform(Some(&connection), &path).map(|()| path)
+            })
+        })
+        .await
+}
+
+#[tauri::command]
+pub async fn import_mounts(
+    window: Window,
+    backend: State<'_, Backend>,
+    connection: String,
+) -> Result<Option<u64>, Problem> {
+    let dialog = dialog(&window, "Import mounts");
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_pick_file(), |path| {
+                service.import_mounts(Some(&connection), &path, false)
+            })
+        })
+        .await
+}
+
+#[tauri::command]
+pub async fn preview_mapping_file(
+    window: Window,
+    backend: State<'_, Backend>,
+    connection: String,
+) -> Result<Option<ImportPreview>, Problem> {
+    let dialog = dialog(&window, "Import a mapping")
+        .add_filter("CSV or Excel", &["csv", "CSV", "tsv", "txt", "xlsx", "XLSX"]);
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_pick_file(), |path| {
+                service.preview_mapping_file(Some(&connection), &path, Version::Draft)
+            })
+        })
+        .await
+}
+
+#[tauri::command]
+pub async fn export_mapping(
+    window: Window,
+    backend: State<'_, Backend>,
+    connection: String,
+    layout: Layout,
+) -> Result<Option<MappingExport>, Problem> {
+    let name = if layout == Layout::Tables { "mapping.csv" } else { "schema-mapping.csv" };
+    let dialog = dialog(&window, "Export the mapping").add_filter("CSV", &["csv"]).set_file_name(name);
+    backend
+        .call(move |service| {
+            with_path(dialog.blocking_save_file(), |path| {
+                service.export_mapping(Some(&connection), layout, Version::Draft, &path)
+            })
+        })
+        .await
+}
+
+fn export_dialog(window: &Window, subject: &str, format: ExportFormat) -> FileDialogBuilder<Wry> {
+    let extension = match format {
+        ExportFormat::Csv => "csv",
+        ExportFormat::Json => "json",
+    };
+    dialog(window, &format!("Export {subject}"))
+        .add_filter(extension.to_uppercase(), &[extension])
+        .set_file_name(format!("lakeshift-{subject}.{extension}"))
 }
 
 fn dialog(window: &Window, title: &str) -> FileDialogBuilder<Wry> {

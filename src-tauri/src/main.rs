@@ -5,6 +5,8 @@
 mod backend;
 mod connections;
 mod dialogs;
+mod inventory;
+mod mapping;
 mod operations;
 
 fn main() -> tauri::Result<()> {
@@ -44,6 +46,33 @@ fn main() -> tauri::Result<()> {
             dialogs::save_sql,
             dialogs::load_plan,
             dialogs::export_history,
+            dialogs::export_inventory,
+            dialogs::export_terraform,
+            dialogs::import_mounts,
+            dialogs::preview_mapping_file,
+            dialogs::export_mapping,
+            inventory::crawl,
+            inventory::read_details,
+            inventory::cancel_crawl,
+            inventory::inventory,
+            inventory::object_detail,
+            inventory::skip,
+            inventory::locations,
+            inventory::terraform,
+            inventory::paste_mounts,
+            inventory::forget_imported_mounts,
+            mapping::open_mapping,
+            mapping::mapping_rows,
+            mapping::mapping_problems,
+            mapping::next_mapping_problem,
+            mapping::edit_mapping,
+            mapping::check_mapping_cell,
+            mapping::complete_mapping_cell,
+            mapping::copy_mapping_cells,
+            mapping::preview_mapping_replace,
+            mapping::preview_mapping_defaults,
+            mapping::preview_mapping_download,
+            mapping::upload_mapping,
         ])
         .run(tauri::generate_context!())
 }

@@ -6,8 +6,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use lakeshift_core::{PartitionColumn, TableFormat};
 
 use crate::connection::ConnectionCommand;
+use crate::estate::EstateCommand;
 
-/// Convert tables in place between Delta, Iceberg and Parquet: previewed, verified, resumable and undoable.
+/// Assess a Hive metastore for Unity Catalog, and convert tables in place between Delta, Iceberg and Parquet.
 #[derive(Parser)]
 #[command(
     name = "lakeshift",
@@ -15,6 +16,8 @@ use crate::connection::ConnectionCommand;
     after_help = "\
 Examples:
   lakeshift demo ./sample
+  lakeshift crawl
+  lakeshift inventory --status blocked
   lakeshift convert sales.orders --to delta
   lakeshift history
 
@@ -34,6 +37,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Estate(EstateCommand),
     /// Convert tables in place
     #[command(after_help = "\
 Examples:
@@ -110,7 +115,7 @@ Example:
         #[arg(long, value_name = "N", default_value = "8080")]
         port: u16,
     },
-    /// Create a dozen sample tables, and a connection named `sample`
+    /// Create a sample company with real tables and a catalog, and a connection named `sample`
     #[command(after_help = "\
 Example:
   lakeshift demo ./sample")]

@@ -46,12 +46,7 @@ pub fn history(service: &Service, output: Output, args: HistoryArgs) -> Result<(
         .transpose()?;
     sync.iter().flat_map(sync_remarks).for_each(|remark| output.remark(&remark));
     if let Some(file) = args.export {
-        let is_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let rows = service.export_history(
-            &filter,
-            if is_json { ExportFormat::Json } else { ExportFormat::Csv },
-            &file,
-        )?;
+        let rows = service.export_history(&filter, export_format(&file), &file)?;
         output.result(&json!({ "file": file.to_string_lossy(), "count": rows }), || {
             format!("Wrote {} to {}.", count(rows, "row"), file.display())
         });
@@ -72,6 +67,11 @@ pub fn history(service: &Service, output: Output, args: HistoryArgs) -> Result<(
         details.iter().fold(history_text(&page), |text, detail| text + "\n" + &steps_text(detail))
     });
     Ok(())
+}
+
+pub fn export_format(file: &Path) -> ExportFormat {
+    let is_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    if is_json { ExportFormat::Json } else { ExportFormat::Csv }
 }
 
 fn sync_remarks(sync: &HistorySync) -> Vec<String> {
@@ -137,7 +137,10 @@ pub fn demo(service: &Service, output: Output, folder: &Path) -> Result<(), Prob
     let listing = service.list_tables(Some(&connection.name), None)?;
     let flag = if service.connections()?.len() > 1 { " --connection sample" } else { "" };
     output.result(&listing, || {
-        format!("{}\nNext: lakeshift convert sales.orders --to delta{flag}", tables_text(&listing))
+        format!(
+            "{}\nNext: lakeshift crawl{flag}\n  or: lakeshift convert sales.orders --to delta{flag}",
+            tables_text(&listing)
+        )
     });
     Ok(())
 }

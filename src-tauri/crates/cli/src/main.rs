@@ -3,6 +3,7 @@
 mod args;
 mod change;
 mod connection;
+mod estate;
 mod listings;
 mod output;
 mod progress;
@@ -56,6 +57,7 @@ fn usage_problem(error: &clap::Error) -> Problem {
 fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
     let service = || Service::open_default().map(Arc::new);
     match cli.command {
+        Command::Estate(command) => estate::run(output, cli.connection.as_deref(), command),
         Command::Convert(args) => change::convert(&service()?, output, cli.connection, args),
         Command::Apply(args) => change::apply(&service()?, output, args),
         Command::Undo(args) => change::undo(&service()?, output, args),

@@ -21,6 +21,15 @@ impl Output {
         drop(writeln!(io::stdout().lock(), "{}", text.trim_end()));
     }
 
+    /// A file's text: as it is for a pipe, and unable to steer a terminal.
+    pub fn for_terminal(self, text: &str) -> String {
+        if io::stdout().is_terminal() {
+            text.lines().map(|line| printable(line) + "\n").collect()
+        } else {
+            text.into()
+        }
+    }
+
     /// Text that leads up to the result.
     pub fn aside(self, text: &str) {
         drop(if self.json {

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use lakeshift_core::inventory::{CrawlPhase, CrawlProgress};
 use lakeshift_core::text::printable;
 use lakeshift_core::{RunEvent, Task};
 
@@ -91,4 +92,42 @@ pub fn while_spinning<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
 
 fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}
+
+/// One bar on a terminal, and a line per phase elsewhere.
+pub struct CrawlBar {
+    bar: ProgressBar,
+    phase: Mutex<Option<CrawlPhase>>,
+}
+
+impl CrawlBar {
+    pub fn new() -> Self {
+        let bar = ProgressBar::new_spinner().with_message("Listing schemas");
+        bar.enable_steady_tick(TICK);
+        Self { bar, phase: Mutex::default() }
+    }
+
+    pub fn show(&self, CrawlProgress { phase, done, total }: CrawlProgress) {
+        let label = match phase {
+            CrawlPhase::Schemas => "Reading schemas",
+            CrawlPhase::Tables => "Reading the tables of large schemas",
+            CrawlPhase::Surroundings => "Reading mounts, clusters and Unity Catalog",
+            CrawlPhase::Details => "Reading grants and sizes",
+        };
+        if self.phase.lock().unwrap_or_else(PoisonError::into_inner).replace(phase) != Some(phase) {
+            self.bar.set_style(style("{spinner} {bar:30.green} {human_pos}/{human_len} {wide_msg}"));
+            self.bar.set_message(label);
+            if self.bar.is_hidden() {
+                drop(writeln!(io::stderr().lock(), "{label}"));
+            }
+        }
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+    }
+}
+
+impl Drop for CrawlBar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
 }

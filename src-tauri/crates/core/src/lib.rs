@@ -3,6 +3,7 @@
 //! This crate does no I/O: equal inputs give equal results.
 
 pub mod assessment;
+mod concurrency;
 mod confirmation;
 mod connection;
 mod convert;
@@ -14,12 +15,14 @@ mod plan;
 pub mod plan_file;
 mod problem;
 pub mod report;
+pub mod sheet;
 pub mod sql_script;
 pub mod storage;
 mod tables;
 pub mod text;
 mod warehouse;
 
+pub use concurrency::concurrently;
 pub use confirmation::{Approval, Confirmation, Review, RunMode, RunRequest};
 pub use connection::{
     Check, CheckState, Colour, Connection, ConnectionDraft, DatabricksSettings, Profile, Secret, SecretPlace,

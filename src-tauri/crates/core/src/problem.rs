@@ -84,6 +84,19 @@ impl Problem {
         )
     }
 
+    /// Whether work on other objects would be in vain too.
+    pub fn is_fatal(&self) -> bool {
+        self.is_disconnection() || matches!(self.code, ErrorCode::Cancelled | ErrorCode::Store)
+    }
+
+    /// Lets `?` pass on a fatal problem, and keeps any other for the object that it concerns.
+    pub fn unless_fatal<T>(result: Result<T, Self>) -> Result<Result<T, Self>, Self> {
+        match result {
+            Err(problem) if problem.is_fatal() => Err(problem),
+            result => Ok(result),
+        }
+    }
+
     /// Whether Lakeshift declined to act, as opposed to trying and failing.
     pub fn is_refusal(&self) -> bool {
         use ErrorCode::*;

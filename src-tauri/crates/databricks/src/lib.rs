@@ -1,6 +1,7 @@
-//! The engine that converts Unity Catalog tables through the user's SQL warehouse.
+//! The engine that works on a workspace's tables through the user's SQL warehouse.
 //!
 //! - `auth` and `api` speak Databricks' protocols, and `sql` its dialect.
+//! - `hive` crawls the workspace's Hive metastore.
 //! - `observe` reads a table, `plan` turns that into statements, and `run` sends exactly those.
 
 mod action;
@@ -9,6 +10,7 @@ mod audit;
 mod auth;
 mod browse;
 mod checks;
+mod hive;
 mod host;
 mod observe;
 mod plan;

@@ -9,13 +9,14 @@ use lakeshift_core::{
 use crate::Host;
 
 /// Each key of a profile, and the variable that stands for it.
-const VARIABLES: [(&str, &str); 10] = [
+const VARIABLES: [(&str, &str); 11] = [
     ("host", "DATABRICKS_HOST"),
     ("token", "DATABRICKS_TOKEN"),
     ("client_id", "DATABRICKS_CLIENT_ID"),
     ("client_secret", "DATABRICKS_CLIENT_SECRET"),
     ("auth_type", "DATABRICKS_AUTH_TYPE"),
     ("warehouse_id", "DATABRICKS_WAREHOUSE_ID"),
+    ("cluster_id", "DATABRICKS_CLUSTER_ID"),
     ("workspace_id", "DATABRICKS_WORKSPACE_ID"),
     ("azure_client_id", "ARM_CLIENT_ID"),
     ("azure_client_secret", "ARM_CLIENT_SECRET"),
@@ -104,6 +105,7 @@ fn importable(name: &str, is_default: bool, settings: &Settings, secrets: Secret
             sign_in,
             workspace_id: get("workspace_id").or(host.workspace_id.clone()),
             warehouse_id: get("warehouse_id"),
+            cluster_id: get("cluster_id"),
             ..DatabricksSettings::default()
         };
         let connection = Connection {

@@ -1,22 +1,31 @@
 //! The tables in a folder, as the table browser shows them. No data file is opened.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use lakeshift_core::{ErrorCode, Problem, TableFormat, TableSummary, Task};
 use lakeshift_formats::{Folder, Table, discover};
 
 use crate::record::Record;
-use crate::{Embedded, guarded, lock};
+use crate::{Embedded, LocalCatalog, guarded, lock};
 
 pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Problem> {
+    let named = LocalCatalog::open(folder.root())?.map(|catalog| catalog.table_folders()).transpose()?;
+    let names: HashMap<_, _> = named.into_iter().flatten().map(|(source, path)| (path, source)).collect();
     let summary = |path: &Path| {
         let mut summary = describe(engine, &path.to_string_lossy());
-        if let Some(relative) = folder.relative(path) {
+        if let Some(source) = names.get(path) {
+            summary.name = source.to_string();
+        } else if let Some(relative) = folder.relative(path) {
             summary.name = relative.as_str().replace('/', ".");
         }
         summary
     };
-    Ok(discover(folder)?.iter().map(|path| summary(path)).collect())
+    let mut tables: Vec<_> = discover(folder)?.iter().map(|path| summary(path)).collect();
+    if !names.is_empty() {
+        tables.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+    Ok(tables)
 }
 
 pub fn describe(engine: &Embedded, fqn: &str) -> TableSummary {

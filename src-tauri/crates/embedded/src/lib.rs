@@ -5,6 +5,7 @@
 
 mod action;
 mod browse;
+mod catalog;
 mod cleanup;
 mod convert;
 mod late_write;
@@ -14,7 +15,10 @@ mod record;
 pub mod sample;
 mod undo;
 
+use std::path::Path;
+
 use action::{Action, Assumed};
+pub use catalog::LocalCatalog;
 use lakeshift_core::{
     Claim, ConvertOptions, ConvertTarget, ErrorCode, Journal, Monitor, PastRun, Problem, Receipt,
     RunIdentity, Step, TableSummary, Task, Warehouse,
@@ -133,7 +137,7 @@ impl Warehouse for Embedded {
             Assumed::Undo(assumed) => Box::new(undo::Job::new(context, assumed)?),
             Assumed::Cleanup { run_id } => Box::new(cleanup::Job::new(context, &run_id)?),
         };
-        Ok(Box::new(Claimed { job, lock, fqn: &task.fqn }))
+        Ok(Box::new(Claimed { job, lock, task }))
     }
 }
 
@@ -156,22 +160,41 @@ trait Job {
 struct Claimed<'a> {
     job: Box<dyn Job + 'a>,
     lock: Lock,
-    fqn: &'a str,
+    task: &'a Task,
+}
+
+impl Claimed<'_> {
+    /// The table is done by now, so this must not fail the run. A crawl reports an entry that lags.
+    fn tell_catalog(&self) {
+        drop(guarded(&self.task.fqn, || LocalCatalog::follow_conversion(Path::new(&self.task.fqn))));
+    }
+
+    fn is_last(&self, step: &Step) -> bool {
+        self.task.steps.last() == Some(step)
+    }
 }
 
 impl Claim for Claimed<'_> {
     fn probe(&mut self, step: &Step) -> Result<Option<Receipt>, Problem> {
-        self.job.probe(Action::of(step)?)
+        let receipt = self.job.probe(Action::of(step)?)?;
+        if receipt.is_some() && self.is_last(step) {
+            self.tell_catalog();
+        }
+        Ok(receipt)
     }
 
     fn apply(&mut self, step: &Step) -> Result<Receipt, Problem> {
         self.lock.ensure_held()?;
-        guarded(self.fqn, || self.job.apply(Action::of(step)?))
+        let receipt = guarded(&self.task.fqn, || self.job.apply(Action::of(step)?))?;
+        if self.is_last(step) {
+            self.tell_catalog();
+        }
+        Ok(receipt)
     }
 
     fn roll_back(&mut self) -> Result<(), Problem> {
         self.lock.ensure_held()?;
-        guarded(self.fqn, || self.job.roll_back())
+        guarded(&self.task.fqn, || self.job.roll_back())
     }
 }
 

@@ -148,13 +148,19 @@ fn tidy_settings(settings: DatabricksSettings, host: Host) -> Result<DatabricksS
         ));
     }
     // People paste the HTTP path, `/sql/1.0/warehouses/<id>`, or the address of its page.
-    let warehouse_id = optional(settings.warehouse_id).and_then(|id| {
-        id.split(['?', '#', ';']).next()?.rsplit('/').find(|part| !part.is_empty()).map(str::to_owned)
+    let [warehouse_id, cluster_id] = [settings.warehouse_id, settings.cluster_id].map(|id| {
+        optional(id)?
+            .split(['?', '#', ';'])
+            .next()?
+            .rsplit('/')
+            .find(|part| !part.is_empty())
+            .map(str::to_owned)
     });
     Ok(DatabricksSettings {
         sign_in,
         workspace_id: host.workspace_id.or(optional(settings.workspace_id)),
         warehouse_id,
+        cluster_id,
         audit_catalog: optional(settings.audit_catalog)
             .map(|name| split_name(&name, "catalog").map(|[name]| name))
             .transpose()?,

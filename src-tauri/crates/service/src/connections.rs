@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lakeshift_core::{Connection, ErrorCode, Problem, Profile, TableListing, Warehouse};
-use lakeshift_embedded::sample;
+use lakeshift_embedded::{LocalCatalog, sample};
 use url::Url;
 
 use crate::Service;
@@ -113,7 +113,12 @@ impl Service {
             let root = Path::new(&connection.location);
             let is_own_name = root.file_name().is_some_and(|name| *name == *path);
             let candidates = [root.join(path.replace('.', "/")), root.join(&path)];
-            candidates.into_iter().chain(is_own_name.then(|| root.to_owned())).find(|folder| folder.is_dir())
+            let in_catalog = || {
+                let tables = LocalCatalog::open(root).ok()??.table_folders().ok()?;
+                Some(tables.into_iter().find(|(source, _)| source.to_string().eq_ignore_ascii_case(&path))?.1)
+            };
+            let mut candidates = candidates.into_iter().chain(is_own_name.then(|| root.to_owned()));
+            candidates.find(|folder| folder.is_dir()).or_else(in_catalog)
         };
         let folder = match connection {
             _ if !is_name || (connection.is_none() && Path::new(&path).exists()) => None,

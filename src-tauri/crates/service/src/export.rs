@@ -1,11 +1,11 @@
 //! History as a file.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
+use lakeshift_core::sheet::{self, LineEnd};
 use lakeshift_core::{ExportFormat, HistoryFilter, HistoryPage, Problem};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Service;
 use crate::output_file::OutputFile;
@@ -54,25 +54,18 @@ impl Service {
     }
 }
 
-fn write_csv(page: &HistoryPage, file: impl Write) -> io::Result<()> {
-    let mut csv = csv::Writer::from_writer(file);
-    csv.write_record(COLUMNS.map(|column| column.rsplit('/').next().unwrap_or(column)))?;
-    for run in &page.rows {
-        let run = serde_json::to_value(run)?;
-        csv.write_record(COLUMNS.map(|column| match run.pointer(column) {
+fn write_csv(page: &HistoryPage, file: &mut dyn Write) -> io::Result<()> {
+    let header = COLUMNS.map(|column| column.rsplit('/').next().unwrap_or(column).to_owned());
+    let row = |run| {
+        let run = json!(run);
+        COLUMNS.map(|column| match run.pointer(column) {
             None | Some(Value::Null) => String::new(),
-            Some(Value::String(text)) => as_text(text).into_owned(),
+            Some(Value::String(text)) => text.clone(),
             Some(other) => other.to_string(),
-        }))?;
-    }
-    csv.flush()
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn as_text(cell: &str) -> Cow<'_, str> {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']) {
-        format!("'{cell}").into()
-    } else {
-        cell.into()
-    }
+        })
+    };
+    file.write_all(&sheet::to_csv(
+        std::iter::once(header).chain(page.rows.iter().map(row)).map(Vec::from),
+        LineEnd::Lf,
+    ))
 }

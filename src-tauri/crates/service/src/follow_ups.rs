@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use lakeshift_core::{
     Backup, ErrorCode, HistoryFilter, OperationKind, Outcome, PastRun, Problem, Review, Run, RunSelection,
-    Task, Verdict,
+    Task, Verdict, concurrently,
 };
 use lakeshift_databricks::canonical_name;
 
 use crate::Service;
-use crate::concurrency::for_each_table;
+use crate::TABLES_AT_ONCE;
 use crate::engines::Engine;
 use crate::planning::invalid;
 use crate::task_run::identity_of;
@@ -74,7 +74,7 @@ impl Service {
         let mut runs = self.select(selection)?;
         // A folder's newest run comes first, and covers its earlier ones.
         runs.retain(|run| run.can_clean_up && (run.workspace.is_some() || seen.insert(run.fqn.clone())));
-        let tasks = for_each_table(&runs, |run| {
+        let tasks = concurrently(TABLES_AT_ONCE, &runs, |run| {
             self.follow_up(run, |engine, past| engine.warehouse().plan_cleanup(past))
         })?;
         self.review_tasks(OperationKind::Cleanup, tasks)
@@ -91,7 +91,10 @@ impl Service {
                 ..Task::new(&past.task.fqn)
             },
         };
-        self.review_tasks(OperationKind::Retry, for_each_table(&runs, |run| self.follow_up(run, retry))?)
+        self.review_tasks(
+            OperationKind::Retry,
+            concurrently(TABLES_AT_ONCE, &runs, |run| self.follow_up(run, retry))?,
+        )
     }
 
     fn select(&self, selection: &RunSelection) -> Result<Vec<Run>, Problem> {

@@ -4,20 +4,26 @@
 //! with the confirmation that the review asks for.
 
 mod audit;
-mod concurrency;
 mod connection_settings;
 mod connections;
+mod crawl;
 mod engines;
+mod estates;
 mod export;
 mod follow_ups;
 mod history;
+mod input_file;
+mod inventory;
 mod liveness;
+mod locations;
+mod mapping;
 mod output_file;
 mod planning;
 mod reviews;
 mod runner;
 mod secrets;
 mod sharing;
+mod skips;
 mod store;
 mod task_run;
 mod workspaces;
@@ -32,7 +38,11 @@ pub use engines::impossible_pair;
 use lakeshift_core::{Connection, ErrorCode, Problem};
 use lakeshift_databricks::Databricks;
 use lakeshift_embedded::Embedded;
+pub use mapping::{CheckedFile, Version, check_mapping_file};
 use store::Store;
+
+/// Each table's files are already spread over every core; this overlaps their waits for a disk or a warehouse.
+const TABLES_AT_ONCE: usize = 3;
 
 pub struct Service {
     home: PathBuf,
@@ -42,6 +52,8 @@ pub struct Service {
     workspaces: Mutex<HashMap<String, (Connection, Databricks)>>,
     secrets: secrets::Remembered,
     auditing: Mutex<()>,
+    /// By their ids in the store.
+    estates: Mutex<HashMap<i64, estates::Loaded>>,
     reviews: Mutex<VecDeque<Arc<reviews::Reviewed>>>,
     /// The cancel flag of each operation that this process is running.
     cancel_flags: Mutex<HashMap<String, Arc<AtomicBool>>>,
@@ -71,6 +83,7 @@ impl Service {
             workspaces: Mutex::default(),
             secrets: Arc::default(),
             auditing: Mutex::default(),
+            estates: Mutex::default(),
             reviews: Mutex::default(),
             cancel_flags: Mutex::default(),
         })

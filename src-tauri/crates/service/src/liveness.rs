@@ -29,14 +29,17 @@ impl Drop for Running {
 impl Service {
     /// Fails if another run holds the operation.
     pub(crate) fn hold_operation(&self, operation_id: &str) -> Result<Running, Problem> {
-        // A process that only checks for life holds the lock for an instant.
-        for _ in 0..20 {
-            if let Some(running) = self.try_hold(operation_id)? {
-                return Ok(running);
-            }
-            thread::sleep(Duration::from_millis(25));
-        }
-        Err(still_running(operation_id))
+        self.hold_unless_running(operation_id)?.ok_or_else(|| still_running(operation_id))
+    }
+
+    pub(crate) fn hold_crawl(&self, estate: i64, connection: &str) -> Result<Running, Problem> {
+        let message = format!("`{connection}` is already being crawled");
+        let held = Problem::new(ErrorCode::Locked, message, "Wait for that crawl to end, or cancel it.");
+        self.hold_unless_running(&format!("crawl-{estate}"))?.ok_or(held)
+    }
+
+    pub(crate) fn is_crawling(&self, estate: i64) -> Result<bool, Problem> {
+        Ok(self.try_hold(&format!("crawl-{estate}"))?.is_none())
     }
 
     /// Keeps this machine's other runs off a workspace's table. A folder has a lock of its own.
@@ -56,6 +59,17 @@ impl Service {
             }
         }
         Ok(())
+    }
+
+    fn hold_unless_running(&self, id: &str) -> Result<Option<Running>, Problem> {
+        // A process that only checks for life holds the lock for an instant.
+        for _ in 0..20 {
+            if let Some(running) = self.try_hold(id)? {
+                return Ok(Some(running));
+            }
+            thread::sleep(Duration::from_millis(25));
+        }
+        Ok(None)
     }
 
     fn try_hold(&self, operation_id: &str) -> Result<Option<Running>, Problem> {

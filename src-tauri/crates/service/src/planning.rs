@@ -6,11 +6,11 @@ use chrono::Utc;
 use lakeshift_core::plan_file::PlanFile;
 use lakeshift_core::{
     ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Finding, HistoryFilter, OperationKind, Outcome,
-    Plan, Problem, Review, Run, Site, Task, Verdict,
+    Plan, Problem, Review, Run, Site, Task, Verdict, concurrently,
 };
 use lakeshift_databricks::canonical_name;
 
-use crate::concurrency::for_each_table;
+use crate::TABLES_AT_ONCE;
 use crate::connections::name_in;
 use crate::engines::Engine;
 use crate::{Service, current_user};
@@ -52,7 +52,7 @@ impl Service {
             }
         }
         let connections = self.connections()?;
-        let tasks = for_each_table(&targets, |(engine, target)| {
+        let tasks = concurrently(TABLES_AT_ONCE, &targets, |(engine, target)| {
             let task = engine.warehouse().plan_conversion(target);
             Ok(Task {
                 name: name_in(&connections, &task.fqn).unwrap_or(task.name.clone()),

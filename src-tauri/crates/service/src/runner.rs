@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use lakeshift_core::{Confirmation, Operation, Problem, RunDetail, RunEvent, RunMode, RunRequest};
+use lakeshift_core::{
+    Confirmation, Operation, Problem, RunDetail, RunEvent, RunMode, RunRequest, concurrently,
+};
 use uuid::Uuid;
 
-use crate::concurrency::for_each_table;
+use crate::TABLES_AT_ONCE;
 use crate::liveness::Running;
 use crate::planning::invalid;
 use crate::store::NewOperation;
@@ -89,7 +91,7 @@ impl Service {
         locked(&self.cancel_flags).insert(operation_id.into(), cancelled.clone());
         events(RunEvent::Started { operation_id: operation_id.into() });
 
-        let recorded = for_each_table(runs, |(position, detail)| {
+        let recorded = concurrently(TABLES_AT_ONCE, runs, |(position, detail)| {
             TaskRun::new(self, *position, detail, &cancelled, events).run(attempt)
         });
 

@@ -82,6 +82,9 @@ pub struct Settings {
     /// The SQL warehouse's id or HTTP path
     #[arg(long, value_name = "ID")]
     pub warehouse: Option<String>,
+    /// An all-purpose cluster's id, for listing mounts
+    #[arg(long, value_name = "ID")]
+    pub cluster: Option<String>,
     /// Also record results in this catalog's logs schema
     #[arg(long, value_name = "CATALOG")]
     pub audit_catalog: Option<String>,

@@ -95,6 +95,7 @@ fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Pr
             &given.client_id,
             &given.tenant_id,
             &given.warehouse,
+            &given.cluster,
             &given.audit_catalog,
             &given.parquet_root,
         ];
@@ -135,6 +136,7 @@ fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Pr
     };
     settings.secrets = given.secrets.map_or(settings.secrets, Into::into);
     settings.warehouse_id = given.warehouse.or(settings.warehouse_id.take());
+    settings.cluster_id = given.cluster.or(settings.cluster_id.take());
     settings.audit_catalog = given.audit_catalog.or(settings.audit_catalog.take());
     settings.parquet_root = given.parquet_root.or(settings.parquet_root.take());
     Ok(connection)

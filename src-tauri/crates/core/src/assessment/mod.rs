@@ -1,5 +1,13 @@
-mod page;
-mod terms;
+//! What each object is, how it gets into Unity Catalog, and what is in the way.
 
+mod class;
+mod findings;
+mod page;
+mod search;
+mod terms;
+mod whole;
+
+pub use class::{classify, routes};
 pub use page::*;
 pub use terms::*;
+pub use whole::Assessment;

@@ -110,6 +110,10 @@ pub struct InventoryRow {
     pub owner: Option<String>,
     pub target: Option<String>,
     pub change: Option<Change>,
+    /// Why it could not be read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub error: Option<crate::Problem>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

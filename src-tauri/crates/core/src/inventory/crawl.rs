@@ -122,6 +122,16 @@ pub enum Change {
     Removed,
 }
 
+impl Change {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Difference {
     /// Such as `Location` or `Column amount`.

@@ -115,6 +115,27 @@ impl HiveObject {
         Self { kind, source: Source::new(schema, name), ..Self::default() }
     }
 
+    /// Here, so that the parser is built with this crate's optimisation. So is the writer, below.
+    pub fn from_json(json: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
+    }
+
+    /// The object and its outline.
+    pub fn to_json(&self) -> serde_json::Result<[String; 2]> {
+        Ok([serde_json::to_string(self)?, serde_json::to_string(&super::Outline::of(self))?])
+    }
+
+    /// Readies it to be stored: no secrets, grants in order, and as owner whoever holds `OWN`.
+    pub fn tidy(&mut self) {
+        super::redact::object(self);
+        for grants in self.grants.iter_mut() {
+            grants.sort();
+            grants.dedup();
+        }
+        let owner = self.grants.iter().flatten().find(|grant| grant.action == "OWN" && !grant.is_denial);
+        self.owner = owner.map(|grant| grant.principal.clone()).or(self.owner.take());
+    }
+
     pub fn failed(self, problem: Problem) -> Self {
         Self { error: Some(problem), ..self }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Grant;
+use super::{Grant, Properties, UPGRADED_FROM, UPGRADED_FROM_WORKSPACE};
 use crate::Problem;
 
 /// A list is absent while it is unknown.
@@ -56,6 +56,20 @@ pub struct Target {
     pub from_workspace: Option<String>,
 }
 
+impl Target {
+    pub fn new(catalog: &str, schema: &str, name: &str, properties: &Properties) -> Self {
+        Self {
+            catalog: catalog.to_lowercase(),
+            schema: schema.to_lowercase(),
+            name: name.to_lowercase(),
+            upgraded_from: properties
+                .get(UPGRADED_FROM)
+                .map(|from| super::redact::text(from).replace('`', "").to_lowercase()),
+            from_workspace: properties.get(UPGRADED_FROM_WORKSPACE).cloned(),
+        }
+    }
+}
+
 /// What grants can be on, besides one object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -67,6 +81,14 @@ pub enum WideSecurable {
 
 impl WideSecurable {
     pub const ALL: [Self; 3] = [Self::Catalog, Self::AnyFile, Self::AnonymousFunction];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Catalog => "catalog",
+            Self::AnyFile => "any_file",
+            Self::AnonymousFunction => "anonymous_function",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -1,3 +1,25 @@
+//! Where each object goes. A table's row beats its schema's, which beats the defaults.
+
+mod columns;
+mod diff;
+mod editor;
+mod edits;
+mod export;
+mod faults;
+mod file;
+mod grid;
+mod merge;
+mod resolve;
+mod rules;
+mod values;
 mod view;
 
+pub use diff::diff;
+pub use editor::Editor;
+pub use export::export;
+pub use faults::Duplicates;
+pub use file::{MappingFile, Rejection};
+pub use merge::{Merge, merge};
+pub use resolve::{Placement, Resolver, Skip};
+pub use rules::{Mapping, Patch, Rule, Settings};
 pub use view::*;

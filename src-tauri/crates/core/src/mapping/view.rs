@@ -246,6 +246,7 @@ pub struct RowDiff {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct LineProblem {
+    /// 0 stands for the whole file.
     pub line: u64,
     pub message: String,
 }

@@ -1,3 +1,13 @@
-mod report;
+//! Where tables lie: mounts, storage URLs, and the external locations that cover them.
 
+mod address;
+pub mod mount_list;
+mod proposal;
+mod report;
+mod terraform;
+
+pub(crate) use address::ancestors;
+pub use address::{Mounts, Storage, canonical, dbfs_path, is_governable};
+pub use proposal::{Coverage, location_report};
 pub use report::*;
+pub use terraform::terraform;

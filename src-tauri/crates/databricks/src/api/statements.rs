@@ -23,10 +23,21 @@ const MESSAGE_CHARS: usize = 600;
 #[derive(Debug, Default)]
 pub struct Rows {
     pub columns: Vec<String>,
+    /// Each column's type, as SQL.
+    pub types: Vec<String>,
     pub cells: Vec<Vec<Option<String>>>,
 }
 
 impl Rows {
+    /// Each row's first cells, with null as empty, for a result whose columns' names vary.
+    pub fn leading<const N: usize>(self) -> Vec<[String; N]> {
+        let row = |row: Vec<Option<String>>| {
+            let mut cells = row.into_iter();
+            std::array::from_fn(|_| cells.next().flatten().unwrap_or_default())
+        };
+        self.cells.into_iter().map(row).collect()
+    }
+
     /// Each row's cells in the named columns, with null as empty.
     pub fn texts<const N: usize>(&self, names: [&str; N]) -> Result<Vec<[String; N]>, Problem> {
         let find = |name: &&str| {
@@ -135,9 +146,11 @@ impl Client {
 
     fn rows(&self, statement: Statement) -> Result<Rows, Problem> {
         let Statement { statement_id, manifest, result: mut chunk, .. } = statement;
-        let columns = manifest["schema"]["columns"].as_array().into_iter().flatten();
-        let columns = columns.map(|column| column["name"].as_str().unwrap_or_default().to_owned()).collect();
-        let (mut rows, mut index) = (Rows { columns, cells: Vec::new() }, 0);
+        let [columns, types] = ["name", "type_text"].map(|key| {
+            let columns = manifest["schema"]["columns"].as_array().into_iter().flatten();
+            columns.map(|column| column[key].as_str().unwrap_or_default().to_owned()).collect()
+        });
+        let (mut rows, mut index) = (Rows { columns, types, cells: Vec::new() }, 0);
         while let Some(Chunk { data_array, external_links, next_chunk_index }) = chunk.take() {
             rows.cells.extend(data_array.unwrap_or_default());
             let links = external_links.unwrap_or_default();
@@ -175,7 +188,7 @@ impl Client {
     }
 }
 
-pub(super) fn cancelled() -> Problem {
+pub fn cancelled() -> Problem {
     Problem::new(ErrorCode::Cancelled, "The statement was cancelled", "Plan again when you are ready.")
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use lakeshift_core::inventory::ExternalLocation;
 use lakeshift_core::{Problem, TableFormat};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
@@ -55,6 +56,7 @@ pub struct Container {
     pub name: String,
     pub owner: Option<String>,
     pub browse_only: Option<bool>,
+    pub catalog_type: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -134,11 +136,28 @@ impl Client {
     }
 
     pub fn tables(&self, catalog: &str, schema: &str) -> Result<Vec<TableInfo>, Problem> {
-        Ok(self.list(
-            self.unity(&["tables"]),
-            &[PAGED, ("catalog_name", catalog), ("schema_name", schema)],
-            "tables",
-        )?)
+        self.list_tables(catalog, schema, &[])
+    }
+
+    pub fn tables_without_columns(&self, catalog: &str, schema: &str) -> Result<Vec<TableInfo>, Problem> {
+        self.list_tables(catalog, schema, &[("omit_columns", "true")])
+    }
+
+    pub fn external_locations(&self) -> Result<Vec<ExternalLocation>, Problem> {
+        Ok(self.list(self.unity(&["external-locations"]), &[PAGED], "external_locations")?)
+    }
+
+    /// Absent if the workspace does not tell.
+    pub fn workspace_id(&self) -> Option<String> {
+        let stated_at = |url: Url| match &self.get::<Json>(&url).ok()?["workspace_id"] {
+            Json::Number(id) => Some(id.to_string()),
+            id => id.as_str().map(str::to_owned),
+        };
+        let urls = [
+            self.host.url("/.well-known/databricks-config", &[]),
+            self.unity(&["current-metastore-assignment"]),
+        ];
+        urls.into_iter().find_map(stated_at).or(self.host.workspace_id.clone())
     }
 
     pub fn table(&self, name: &Name) -> Result<Option<TableInfo>, Problem> {
@@ -174,6 +193,16 @@ impl Client {
             Err(Failure::Rejected { code, .. }) if code == "FEATURE_DISABLED" => Ok(Vec::new()),
             policies => Ok(policies?),
         }
+    }
+
+    fn list_tables(
+        &self,
+        catalog: &str,
+        schema: &str,
+        options: &[(&str, &str)],
+    ) -> Result<Vec<TableInfo>, Problem> {
+        let query = [&[PAGED, ("catalog_name", catalog), ("schema_name", schema)], options].concat();
+        Ok(self.list(self.unity(&["tables"]), &query, "tables")?)
     }
 
     fn unity(&self, segments: &[&str]) -> Url {

@@ -1,4 +1,4 @@
-//! What the sample holds. Several tables show something that a review has to point out.
+//! The sample's larger tables. Several show something that a conversion's review has to point out.
 
 use std::sync::Arc;
 
@@ -13,10 +13,56 @@ use super::columns::Rows;
 pub struct SampleTable {
     pub schema: &'static str,
     pub name: &'static str,
-    pub format: TableFormat,
+    pub encoding: Encoding,
+    pub home: Home,
     pub extra: Extra,
     /// Each file's partition folder and rows.
     pub files: Vec<(String, RecordBatch)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Table(TableFormat),
+    Csv,
+    Json,
+    HiveParquet,
+    HiveBuckets,
+    HiveCsv,
+}
+
+/// Where a table lies, and whether Hive manages it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    External,
+    /// External, and reached through its schema's mount.
+    Mounted,
+    /// External, in a folder that partners fill.
+    Shared,
+    Managed,
+    DbfsRoot,
+    Dataset,
+}
+
+impl SampleTable {
+    /// Relative to the sample's folder.
+    pub fn folder(&self) -> String {
+        let Self { schema, name, .. } = self;
+        match self.home {
+            Home::External | Home::Mounted | Home::Managed => format!("{schema}/{name}"),
+            Home::Shared => format!("partners/{name}"),
+            Home::DbfsRoot => format!("dbfs/user/hive/warehouse/{schema}.db/{name}"),
+            Home::Dataset => format!("dbfs/databricks-datasets/{name}"),
+        }
+    }
+
+    /// As the catalog records it.
+    pub fn location(&self) -> String {
+        match self.home {
+            Home::Mounted => format!("dbfs:/mnt/{}", self.folder()),
+            Home::DbfsRoot | Home::Dataset => self.folder().replacen("dbfs/", "dbfs:/", 1),
+            Home::External | Home::Shared | Home::Managed => self.folder(),
+        }
+    }
 }
 
 pub enum Extra {
@@ -86,7 +132,8 @@ fn table(
     Ok(SampleTable {
         schema,
         name,
-        format,
+        encoding: Encoding::Table(format),
+        home: if schema == "web" { Home::Mounted } else { Home::External },
         extra: Extra::None,
         files: folders.into_iter().enumerate().map(file).collect::<Result<_>>()?,
     })

@@ -9,8 +9,7 @@ pub struct Stored<T>(pub T);
 
 impl<T: Serialize> ToSql for Stored<T> {
     fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-        let json = serde_json::to_value(&self.0)
-            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+        let json = serde_json::to_value(&self.0).map_err(unwritable)?;
         match json {
             serde_json::Value::Null => column.assign_null(),
             serde_json::Value::String(name) => name.to_sql(column),
@@ -31,4 +30,17 @@ impl<T: DeserializeOwned> FromSql for Stored<T> {
 
 pub fn stored<T: DeserializeOwned>(row: &rusqlite::Row, column: &str) -> rusqlite::Result<T> {
     Ok(row.get::<_, Stored<T>>(column)?.0)
+}
+
+/// For a type with a parser of its own.
+pub fn parsed<T>(
+    row: &rusqlite::Row,
+    index: usize,
+    parse: fn(&str) -> serde_json::Result<T>,
+) -> rusqlite::Result<T> {
+    Ok(parse(row.get_ref(index)?.as_str()?).map_err(|error| FromSqlError::Other(error.into()))?)
+}
+
+pub fn unwritable(error: serde_json::Error) -> rusqlite::Error {
+    rusqlite::Error::ToSqlConversionFailure(error.into())
 }

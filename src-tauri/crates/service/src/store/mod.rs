@@ -3,21 +3,28 @@
 mod audit;
 mod columns;
 mod connections;
+mod estates;
 mod history;
 mod journal;
+mod mappings;
+mod objects;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use estates::{CrawlRecord, EstateRow};
 pub use journal::{Ending, NewOperation};
 use lakeshift_core::{Diagnose, ErrorCode, Problem};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 /// Applied in order, each once. A released migration is never edited.
-const MIGRATIONS: [&str; 2] =
-    [include_str!("migrations/0001_history.sql"), include_str!("migrations/0002_workspaces.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("migrations/0001_history.sql"),
+    include_str!("migrations/0002_workspaces.sql"),
+    include_str!("migrations/0003_inventory.sql"),
+];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Store {

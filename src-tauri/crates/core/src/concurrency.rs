@@ -1,13 +1,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use lakeshift_core::Problem;
+use crate::Problem;
 
-/// Each table's files are already spread over every core; this overlaps their waits for a disk or a warehouse.
-const TABLES_AT_ONCE: usize = 3;
-
-/// Works on every item, a few at a time, and gives the results in the items' order.
-pub(crate) fn for_each_table<T: Sync, R: Send>(
+/// Works on every item, `width` at a time, and gives the results in the items' order.
+pub fn concurrently<T: Sync, R: Send>(
+    width: usize,
     items: &[T],
     work: impl Fn(&T) -> Result<R, Problem> + Sync,
 ) -> Result<Vec<R>, Problem> {
@@ -17,7 +15,7 @@ pub(crate) fn for_each_table<T: Sync, R: Send>(
         turns.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
     };
     let ended = thread::scope(|scope| {
-        let workers: Vec<_> = (0..TABLES_AT_ONCE.min(items.len())).map(|_| scope.spawn(take_turns)).collect();
+        let workers: Vec<_> = (0..width.min(items.len())).map(|_| scope.spawn(take_turns)).collect();
         workers.into_iter().map(|worker| worker.join()).collect::<Vec<_>>()
     });
     let ended = ended

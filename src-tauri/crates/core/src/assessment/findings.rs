@@ -1,0 +1,185 @@
+//! What blocks an object, and what should be known before it is upgraded.
+
+use foldhash::HashMap;
+
+use super::{Blocker, BlockerCause, ObjectClass, Route};
+use crate::inventory::{Inventory, Item, ObjectKind, Source, WideSecurable};
+use crate::mapping::{Duplicates, Placement, Resolver};
+use crate::storage::{Coverage, ancestors};
+use crate::text::some_of;
+
+/// What the findings on one object need to know about the others.
+pub(super) struct Context<'a> {
+    resolver: &'a Resolver<'a>,
+    duplicates: Duplicates,
+    coverage: Option<Coverage<'a>>,
+    /// For a table that is to be registered in place, another such table in, at or around its folder.
+    overlaps: HashMap<&'a Source, &'a Source>,
+    /// The principals that are denied something, by schema; under the empty name, on the catalog.
+    denied: HashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(resolver: &'a Resolver<'a>, placements: &[Placement<'a>]) -> Self {
+        let inventory = resolver.inventory;
+        let schemas = inventory.items.iter().filter(|item| item.outline.kind == ObjectKind::Schema);
+        let mut denied: HashMap<_, Vec<_>> = schemas
+            .map(|item| {
+                (
+                    item.outline.source.schema.as_str(),
+                    item.outline.denied.iter().map(String::as_str).collect(),
+                )
+            })
+            .collect();
+        let on_catalog =
+            inventory.surroundings.wide_grants.iter().filter(|wide| wide.on == WideSecurable::Catalog);
+        let denials =
+            on_catalog.flat_map(|wide| wide.grants.iter().flatten()).filter(|grant| grant.is_denial);
+        denied.insert("", denials.map(|grant| grant.principal.as_str()).collect());
+        Self {
+            resolver,
+            duplicates: Duplicates::among(&resolver.placements()),
+            coverage: Coverage::of(inventory),
+            overlaps: overlaps(placements),
+            denied,
+        }
+    }
+
+    pub fn blockers(&self, item: &Item, placement: &Placement) -> Vec<Blocker> {
+        let (outline, route) = (&item.outline, placement.route());
+        let mut blockers = Vec::from_iter(own_blocker(item));
+        let mut block = |cause, message: String, remedy: &str| {
+            blockers.push(Blocker { cause, message, remedy: remedy.into() });
+        };
+        if route == Route::None {
+            return blockers;
+        }
+        if outline.has_unnamed_column {
+            let message = "One of its columns has an empty name, which Unity Catalog does not allow.";
+            block(
+                BlockerCause::EmptyColumnName,
+                message.into(),
+                "Rename that column in Hive, and crawl again.",
+            );
+        }
+        let unknown_mount = item.storage.as_ref().and_then(|storage| storage.unknown_mount.as_ref());
+        if let Some(mount) = unknown_mount.filter(|_| route.shares_files()) {
+            let remedy = "Import the list of mounts, or give the connection a cluster that can list them.";
+            block(BlockerCause::UnknownMount, format!("It is not known where {mount} leads."), remedy);
+        }
+        let copy_location = placement.location();
+        let needed = if route.shares_files() { item.url() } else { copy_location.as_deref() };
+        if let Some(url) =
+            needed.filter(|url| self.coverage.as_ref().is_some_and(|all| all.around(url).is_none()))
+        {
+            let remedy = "Create the proposed external location, and crawl again.";
+            block(BlockerCause::NoExternalLocation, format!("No external location covers {url}."), remedy);
+        }
+        if let Some(other) = self.overlaps.get(&outline.source) {
+            let message = format!("Its folder overlaps that of {other}, which Unity Catalog forbids.");
+            block(BlockerCause::SharedLocation, message, "Skip one of the two, or set its method to copy.");
+        }
+        let inherited =
+            ["", outline.source.schema.as_str()].into_iter().filter_map(|name| self.denied.get(name));
+        let mut denied: Vec<&str> =
+            inherited.flatten().copied().chain(outline.denied.iter().map(String::as_str)).collect();
+        denied.sort_unstable();
+        denied.dedup();
+        if !denied.is_empty() {
+            let message = format!("Unity Catalog has no DENY, so {} could gain access.", some_of(&denied));
+            block(BlockerCause::Denial, message, "Replace the denial with narrower grants, and crawl again.");
+        }
+        for fault in self.resolver.faults(placement, &self.duplicates).iter().filter(|fault| fault.is_error())
+        {
+            block(BlockerCause::Mapping, fault.message(placement), "Correct its row in the mapping.");
+        }
+        blockers
+    }
+}
+
+fn own_blocker(item: &Item) -> Option<Blocker> {
+    let relies_on = item.outline.relies_on.as_deref();
+    let (cause, message, remedy) = match (&item.outline.error, item.class) {
+        (Some(problem), _) => (BlockerCause::Unreadable, problem.message.clone(), problem.next_step.as_str()),
+        (_, ObjectClass::DatabricksDataset) => (
+            BlockerCause::Dataset,
+            "Databricks' own datasets are never upgraded.".into(),
+            "Skip it, and read the `samples` catalog instead.",
+        ),
+        (_, ObjectClass::Jdbc) => (
+            BlockerCause::Jdbc,
+            "A copy would freeze the rows of a live database.".into(),
+            "Reach that database through Lakehouse Federation, and skip this table.",
+        ),
+        (_, ObjectClass::Function) => (
+            BlockerCause::JarFunction,
+            format!("It runs {} from a JAR, which Unity Catalog cannot register.", relies_on?),
+            "Write it again in SQL or Python.",
+        ),
+        (_, ObjectClass::Cluster) => (
+            BlockerCause::ClusterMode,
+            format!("It uses {}, which Unity Catalog rejects.", relies_on?),
+            "Give it the standard or the dedicated access mode.",
+        ),
+        _ => return None,
+    };
+    Some(Blocker { cause, message, remedy: remedy.into() })
+}
+
+fn overlaps<'a>(placements: &[Placement<'a>]) -> HashMap<&'a Source, &'a Source> {
+    let registered = placements.iter().filter(|placement| {
+        placement.is_active()
+            && placement.route().shares_files()
+            && placement.item.is_some_and(|item| !item.is_removed())
+    });
+    let tables: Vec<_> =
+        registered.filter_map(|placement| Some((placement.item?.url()?, placement.source))).collect();
+    let by_url: HashMap<&str, &Source> = tables.iter().rev().copied().collect();
+    let mut overlaps = HashMap::default();
+    for (url, source) in tables {
+        for other in ancestors(url).filter_map(|folder| by_url.get(folder)).filter(|other| **other != source)
+        {
+            overlaps.entry(source).or_insert(*other);
+            overlaps.entry(*other).or_insert(source);
+        }
+    }
+    overlaps
+}
+
+pub(super) fn warnings(inventory: &Inventory, item: &Item, placement: &Placement) -> Vec<String> {
+    let (outline, route) = (&item.outline, placement.route());
+    let is_unsized = route.copies_data() && outline.bytes.is_none() && placement.has_size_limit();
+    let is_relation = outline.kind.is_relation();
+    let fixed = [
+        (route == Route::AsExternal, "Dropping the Hive table afterwards deletes the files of both tables."),
+        (outline.is_bucketed && route.copies_data(), "The copy is not bucketed."),
+        (
+            outline.is_partitioned && !outline.is_delta() && route.shares_files(),
+            "Unity Catalog finds partitions by listing the folder, so it misses any that Hive keeps elsewhere.",
+        ),
+        (is_unsized, "Its size is unknown, so the size threshold cannot be applied."),
+        (
+            outline.is_sketch && outline.is_delta(),
+            "Its Delta log has not been read, so a marker there may be missed.",
+        ),
+        (outline.grants.is_none() && route != Route::None, "Its grants are unknown."),
+        (
+            is_relation && placement.is_mapped && !inventory.has_listed(placement.catalog, placement.schema),
+            "Its target's schema could not be listed, so the name may be taken.",
+        ),
+        (
+            route.shares_files() && inventory.surroundings.external_locations.is_none(),
+            "The external locations could not be listed, so none may cover it.",
+        ),
+    ];
+    let stale_marker = outline
+        .upgraded_to
+        .as_ref()
+        .map(|target| format!("It is marked as upgraded to {target}, where no upgrade of it was found."));
+    fixed
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, text)| text.into())
+        .chain(stale_marker)
+        .collect()
+}

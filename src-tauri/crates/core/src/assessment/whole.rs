@@ -1,0 +1,165 @@
+//! Every object of an inventory, judged under one mapping.
+
+use std::sync::Arc;
+
+use super::findings::{Context, warnings};
+use super::{Blocker, InheritedGrants, InventoryRow, ObjectDetail, Readiness, Route};
+use crate::inventory::{
+    HIVE_CATALOG, HiveObject, Inventory, Item, ObjectKind, Target, WideSecurable, differences,
+};
+use crate::mapping::{Mapping, Placement, Resolver};
+
+pub struct Assessment {
+    pub inventory: Arc<Inventory>,
+    /// One for each of the inventory's items.
+    pub(super) verdicts: Vec<Verdict>,
+    /// The URLs at which the mapping puts copies.
+    pub copies_to: Vec<String>,
+}
+
+pub(super) struct Verdict {
+    pub status: Readiness,
+    pub route: Route,
+    pub target: Option<String>,
+    pub why_skipped: Option<String>,
+    pub blockers: Vec<Blocker>,
+    pub warnings: Vec<String>,
+    /// The name, location and target in lower case.
+    pub search_text: String,
+}
+
+impl Assessment {
+    pub fn new(inventory: Arc<Inventory>, mapping: &Mapping) -> Self {
+        let resolver = Resolver::new(mapping, &inventory);
+        let placements: Vec<_> = inventory.items.iter().map(|item| resolver.place_item(item)).collect();
+        let context = Context::new(&resolver, &placements);
+        let pairs = inventory.items.iter().zip(&placements);
+        let verdicts = pairs.map(|(item, placement)| judge(&inventory, &context, item, placement)).collect();
+        let copies_to = placements
+            .iter()
+            .filter(|placement| placement.is_active())
+            .filter_map(Placement::location)
+            .collect();
+        drop(context);
+        Self { verdicts, copies_to, inventory: inventory.clone() }
+    }
+
+    pub fn position(&self, id: &str) -> Option<usize> {
+        let name = id.split_once(':')?.1;
+        let is_it = |item: &Item| name.ends_with(&item.outline.source.name) && item.outline.id() == id;
+        self.inventory.items.iter().position(is_it)
+    }
+
+    /// `index` is a position in the inventory's items, here and below.
+    pub fn route(&self, index: usize) -> Route {
+        self.verdicts[index].route
+    }
+
+    pub fn row(&self, index: usize) -> InventoryRow {
+        let (item, verdict) = (&self.inventory.items[index], &self.verdicts[index]);
+        let (outline, storage) = (&item.outline, item.storage.as_ref().map(|storage| storage.kind));
+        let reason = match verdict.status {
+            Readiness::Ready => Some(verdict.route.explanation().into()),
+            Readiness::Blocked => verdict.blockers.first().map(|blocker| blocker.message.clone()),
+            Readiness::Skipped => verdict.why_skipped.clone(),
+            Readiness::Unmapped => Some("The mapping has no row for it.".into()),
+            Readiness::Upgraded => {
+                verdict.target.as_ref().map(|target| format!("It was upgraded to {target}."))
+            }
+            Readiness::Removed => Some("The newest crawl no longer found it.".into()),
+        };
+        InventoryRow {
+            id: outline.id(),
+            kind: outline.kind,
+            name: outline.name(),
+            status: verdict.status,
+            status_label: verdict.status.label().into(),
+            class: item.class,
+            class_label: item.class.label().into(),
+            route: verdict.route,
+            route_label: verdict.route.label().into(),
+            reason: reason.unwrap_or_default(),
+            blockers: verdict.blockers.clone(),
+            warnings: verdict.warnings.clone(),
+            format: outline.format.clone(),
+            is_managed: outline.is_managed,
+            storage,
+            storage_label: storage.map(|kind| kind.label().into()),
+            location: outline.location.clone(),
+            url: item.url().map(Into::into),
+            bytes: outline.bytes,
+            grants: outline.grants,
+            owner: outline.owner.clone(),
+            target: verdict.target.clone(),
+            change: item.change,
+            error: outline.error.as_deref().cloned(),
+        }
+    }
+
+    /// `previous` is the object as the crawl before saw it, and `schema` the one that holds it.
+    pub fn detail(
+        &self,
+        index: usize,
+        object: HiveObject,
+        previous: Option<&HiveObject>,
+        schema: Option<HiveObject>,
+    ) -> ObjectDetail {
+        let row = self.row(index);
+        let wide = &self.inventory.surroundings.wide_grants;
+        let on_catalog =
+            wide.iter().find(|wide| wide.on == WideSecurable::Catalog).and_then(|wide| wide.grants.clone());
+        let from_schema = schema
+            .filter(|_| object.kind != ObjectKind::Schema)
+            .map(|schema| InheritedGrants { from: schema.source.schema, grants: schema.grants });
+        let from_catalog = (object.kind != ObjectKind::Cluster)
+            .then(|| InheritedGrants { from: HIVE_CATALOG.into(), grants: on_catalog });
+        ObjectDetail {
+            class_explanation: row.class.explanation().into(),
+            route_explanation: row.route.explanation().into(),
+            inherited_grants: from_schema.into_iter().chain(from_catalog).collect(),
+            differences: previous.map(|previous| differences(previous, &object)).unwrap_or_default(),
+            row,
+            object,
+        }
+    }
+}
+
+fn judge(inventory: &Inventory, context: &Context, item: &Item, placement: &Placement) -> Verdict {
+    let outline = &item.outline;
+    let has_target = placement.is_mapped && outline.kind != ObjectKind::Cluster;
+    let mut verdict = Verdict {
+        status: Readiness::Ready,
+        route: placement.route(),
+        target: has_target.then(|| placement.target()),
+        why_skipped: placement.skip().map(|skip| skip.to_string()),
+        blockers: Vec::new(),
+        warnings: Vec::new(),
+        search_text: String::new(),
+    };
+    if item.is_removed() {
+        (verdict.status, verdict.target) = (Readiness::Removed, None);
+    } else if let Some(Target { catalog, schema, name, .. }) = upgraded_to(inventory, item, placement) {
+        (verdict.status, verdict.target) = (Readiness::Upgraded, Some(format!("{catalog}.{schema}.{name}")));
+    } else if verdict.why_skipped.is_some() {
+        verdict.status = Readiness::Skipped;
+    } else if !placement.is_mapped && outline.error.is_none() {
+        verdict.status = Readiness::Unmapped;
+    } else {
+        verdict.blockers = context.blockers(item, placement);
+        verdict.warnings = warnings(inventory, item, placement);
+        if !verdict.blockers.is_empty() {
+            verdict.status = Readiness::Blocked;
+        }
+    }
+    let places =
+        [outline.location.as_deref(), item.url(), verdict.target.as_deref()].map(Option::unwrap_or_default);
+    verdict.search_text = format!("{}\n{}", outline.name(), places.join("\n")).to_lowercase();
+    verdict
+}
+
+fn upgraded_to<'a>(inventory: &'a Inventory, item: &Item, placement: &Placement) -> Option<&'a Target> {
+    let mapped = inventory.target(placement.catalog, placement.schema, placement.table);
+    let mut candidates = inventory.marked_target(&item.outline).into_iter().chain(mapped);
+    candidates
+        .find(|target| item.outline.kind.is_relation() && inventory.is_upgrade_of(target, placement.source))
+}

@@ -1,0 +1,162 @@
+//! One estate in memory: every object's outline, classified, and what surrounds them.
+
+use foldhash::HashMap;
+
+use super::{
+    Change, HIVE_CATALOG, InventoryCounts, Mount, ObjectKind, Outline, Source, Surroundings, Target,
+};
+use crate::assessment::{ObjectClass, classify};
+use crate::storage::{Mounts, Storage};
+
+#[derive(Debug, Default)]
+pub struct Inventory {
+    /// The name of the estate's first connection.
+    pub name: String,
+    /// In order of name, removed ones included.
+    pub items: Vec<Item>,
+    pub surroundings: Surroundings,
+    pub imported_mounts: Vec<Mount>,
+    /// Schemas, tables and views.
+    by_source: HashMap<Source, usize>,
+    /// The schemas that carry UCX's skip marker.
+    pub marked_schemas: Vec<String>,
+    relation_counts: HashMap<String, usize>,
+    /// By catalog, schema and name.
+    targets: HashMap<String, HashMap<String, HashMap<String, Target>>>,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub outline: Outline,
+    pub change: Option<Change>,
+    pub has_details: bool,
+    pub class: ObjectClass,
+    /// Only a table's.
+    pub storage: Option<Storage>,
+}
+
+impl Item {
+    /// [`Inventory::new`] classifies it.
+    pub fn new(outline: Outline, change: Option<Change>, has_details: bool) -> Self {
+        Self { outline, change, has_details, class: ObjectClass::Unknown, storage: None }
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.change == Some(Change::Removed)
+    }
+
+    pub fn url(&self) -> Option<&str> {
+        self.storage.as_ref()?.url.as_deref()
+    }
+
+    /// Whether a mapping can have a row for it.
+    pub fn is_mappable(&self) -> bool {
+        !self.is_removed() && (self.outline.kind.is_relation() || self.outline.kind == ObjectKind::Schema)
+    }
+}
+
+impl Inventory {
+    pub fn new(
+        name: String,
+        mut items: Vec<Item>,
+        surroundings: Surroundings,
+        imported_mounts: Vec<Mount>,
+    ) -> Self {
+        let mounts = Mounts::new(surroundings.mounts.iter().flatten().chain(&imported_mounts));
+        for item in &mut items {
+            (item.class, item.storage) = classify(&item.outline, &mounts, surroundings.is_local);
+        }
+        fn order(item: &Item) -> (bool, &Option<String>, &Source, ObjectKind) {
+            let Outline { kind, source, label, .. } = &item.outline;
+            (*kind == ObjectKind::Cluster, label, source, *kind)
+        }
+        items.sort_by(|a, b| order(a).cmp(&order(b)));
+        let mappable = items.iter().enumerate().filter(|(_, item)| item.is_mappable());
+        let by_source = mappable.map(|(index, item)| (item.outline.source.clone(), index)).collect();
+        let mut inventory = Self { name, items, surroundings, imported_mounts, by_source, ..Self::default() };
+        for Outline { kind, source, has_skip_marker, .. } in
+            inventory.items.iter().filter(|item| item.is_mappable()).map(|item| &item.outline)
+        {
+            if kind.is_relation() {
+                *inventory.relation_counts.entry(source.schema.clone()).or_default() += 1;
+            } else if *has_skip_marker {
+                inventory.marked_schemas.push(source.schema.clone());
+            }
+        }
+        for target in inventory.surroundings.targets.iter().flat_map(|targets| &targets.tables) {
+            let catalog = inventory.targets.entry(target.catalog.clone()).or_default();
+            catalog.entry(target.schema.clone()).or_default().insert(target.name.clone(), target.clone());
+        }
+        inventory
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// A schema, table or view.
+    pub fn item(&self, source: &Source) -> Option<&Item> {
+        self.items.get(*self.by_source.get(source)?)
+    }
+
+    pub fn relations_in(&self, schema: &str) -> usize {
+        self.relation_counts.get(schema).copied().unwrap_or_default()
+    }
+
+    pub fn target(&self, catalog: &str, schema: &str, name: &str) -> Option<&Target> {
+        self.targets.get(catalog)?.get(schema)?.get(name)
+    }
+
+    /// Whether a name that is not among the targets is known to be free.
+    pub fn has_listed(&self, catalog: &str, schema: &str) -> bool {
+        let is_hidden = |name: &String| {
+            name.strip_prefix(catalog)
+                .is_some_and(|rest| rest.is_empty() || rest.strip_prefix('.') == Some(schema))
+        };
+        self.surroundings.targets.as_ref().is_some_and(|targets| !targets.unlisted.iter().any(is_hidden))
+    }
+
+    /// The target that the source's `upgraded_to` names.
+    pub fn marked_target(&self, outline: &Outline) -> Option<&Target> {
+        let mut parts = outline.upgraded_to.as_deref()?.splitn(3, '.');
+        self.target(parts.next()?, parts.next()?, parts.next()?)
+    }
+
+    /// Another workspace can have a source of the same name, so the workspace's id counts too.
+    pub fn is_upgrade_of(&self, target: &Target, source: &Source) -> bool {
+        let workspaces = target.from_workspace.as_ref().zip(self.surroundings.workspace_id.as_ref());
+        match &target.upgraded_from {
+            Some(from) => {
+                *from == format!("{HIVE_CATALOG}.{source}")
+                    && workspaces.is_none_or(|(theirs, ours)| theirs == ours)
+            }
+            None => self.item(source).and_then(|item| self.marked_target(&item.outline)) == Some(target),
+        }
+    }
+
+    pub fn counts(&self) -> InventoryCounts {
+        let mut counts = InventoryCounts::default();
+        for item in &self.items {
+            match item.change {
+                Some(Change::Added) => counts.added += 1,
+                Some(Change::Changed) => counts.changed += 1,
+                Some(Change::Removed) => counts.removed += 1,
+                None => {}
+            }
+            if item.is_removed() {
+                continue;
+            }
+            *match item.outline.kind {
+                ObjectKind::Schema => &mut counts.schemas,
+                ObjectKind::Table => &mut counts.tables,
+                ObjectKind::View => &mut counts.views,
+                ObjectKind::Function => &mut counts.functions,
+                ObjectKind::Cluster => &mut counts.clusters,
+            } += 1;
+            counts.failed += u64::from(item.outline.error.is_some());
+            counts.without_details +=
+                u64::from(!item.has_details && item.outline.kind != ObjectKind::Cluster);
+        }
+        counts
+    }
+}

@@ -1,0 +1,271 @@
+//! A mapping file in either layout, read as people save it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::columns::Column;
+use super::values::YES;
+use super::{Duplicates, Layout, LineProblem, Mapping, Patch, Resolver, Rule};
+use crate::Problem;
+use crate::inventory::{Inventory, Source};
+use crate::sheet::{self, Row};
+
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// How far down a header is looked for, below titles and notes.
+const HEADER_LINES: usize = 100;
+const NO_HEADER: &str = "No header was found. It is `workspace_name, catalog_name, src_schema, dst_schema, \
+    src_table, dst_table`, or `Source Database, Target Catalog, Target Database`.";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct MappingFile {
+    pub layout: Layout,
+    pub extra_columns: Vec<String>,
+    /// Each source once. A rule's position is its line, and its target schema and table are filled in.
+    pub rows: Vec<(Source, Arc<Rule>)>,
+}
+
+/// Why a file cannot be read. Line 0 stands for the whole file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rejection(pub Vec<LineProblem>);
+
+impl From<Problem> for Rejection {
+    fn from(problem: Problem) -> Self {
+        at(0, problem.to_string()).into()
+    }
+}
+
+impl From<LineProblem> for Rejection {
+    fn from(problem: LineProblem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for LineProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            0 => f.write_str(&self.message),
+            line => write!(f, "Line {line}: {}", self.message),
+        }
+    }
+}
+
+impl MappingFile {
+    pub fn read(bytes: &[u8]) -> Result<Self, Rejection> {
+        let text = sheet::text_of(bytes)?;
+        let rows = text.as_deref().map_or_else(|| from_workbook(bytes), from_text)?;
+        let Some((header, rows)) = rows.split_first() else { return Err(at(0, NO_HEADER.into()).into()) };
+        let (layout, columns) = columns(header, rows)?;
+        let extra_columns = columns.iter().flatten().filter_map(|column| match column {
+            Column::Extra(name) => Some(name.clone()),
+            _ => None,
+        });
+        let mut file = Self { layout, extra_columns: extra_columns.collect(), rows: Vec::new() };
+        let (mut problems, mut seen) = (Vec::new(), HashMap::<Source, Arc<Rule>>::default());
+        // Joined files repeat their header.
+        for row in rows.iter().filter(|row| row.cells != header.cells) {
+            // A workbook leaves out the empty cells at a row's end.
+            match read_row(row, layout, &columns, text.is_some()) {
+                Err(message) => problems.push(at(row.line, message)),
+                Ok((source, rule)) => match seen.get(&source) {
+                    Some(first) if first.says_the_same(&rule) => {}
+                    Some(first) => {
+                        let line = first.position.unwrap_or_default();
+                        problems.push(at(
+                            row.line,
+                            format!("{source} is mapped differently on line {line}. Keep one row."),
+                        ));
+                    }
+                    None => {
+                        let rule = Arc::new(rule);
+                        seen.insert(source.clone(), rule.clone());
+                        file.rows.push((source, rule));
+                    }
+                },
+            }
+        }
+        if problems.is_empty() { Ok(file) } else { Err(Rejection(problems)) }
+    }
+
+    /// UTF-8 without a byte-order mark, which UCX would take for part of the first heading.
+    pub fn to_csv(&self) -> String {
+        let is_used = |column: &Column| self.rows.iter().any(|(_, rule)| !column.of(rule).is_empty());
+        let mut columns = Column::required(self.layout);
+        columns.extend(self.extra_columns.iter().cloned().map(Column::Extra));
+        columns.extend(Column::OPTIONAL.into_iter().filter(is_used));
+        let header = columns.iter().map(|column| column.heading(self.layout)).collect();
+        let rows = self.rows.iter().map(|(source, rule)| {
+            let cells = columns.iter().map(|column| match column {
+                Column::SourceSchema => source.schema.as_str(),
+                Column::SourceTable => &source.name,
+                _ => column.of(rule),
+            });
+            cells.collect()
+        });
+        String::from_utf8_lossy(&sheet::to_csv(std::iter::once(header).chain(rows), sheet::LineEnd::CrLf))
+            .into_owned()
+    }
+
+    /// What is wrong with the rows whatever the estate holds: illegal names, unknown values and shared targets.
+    pub fn problems(&self) -> Vec<LineProblem> {
+        let inventory = Inventory::default();
+        let mapping = Mapping { rules: self.rows.iter().cloned().collect(), ..Mapping::default() };
+        let resolver = Resolver::new(&mapping, &inventory);
+        let placements: Vec<_> = self.rows.iter().map(|(source, _)| resolver.place(source)).collect();
+        let duplicates = Duplicates::among(&placements);
+        let mut problems = Vec::new();
+        for placement in &placements {
+            let line = placement.rule.and_then(|rule| rule.position).unwrap_or_default();
+            let faults = resolver.faults(placement, &duplicates);
+            problems.extend(faults.iter().map(|fault| at(line, fault.message(placement))));
+        }
+        problems
+    }
+
+    /// Replaces the rows of this file's layout. What a per-table file leaves out is then not mapped.
+    pub fn replacing(&self, mapping: &Mapping) -> Patch {
+        let old = mapping.rules.keys().filter(|source| Layout::of(source) == self.layout);
+        let mut rules: HashMap<_, _> = old.map(|source| (source.clone(), None)).collect();
+        rules.extend(self.rows.iter().map(|(source, rule)| (source.clone(), Some(rule.clone()))));
+        let mut settings = mapping.settings.clone();
+        match self.layout {
+            Layout::Tables => {
+                (settings.table_columns, settings.defaults.only_listed) = (self.extra_columns.clone(), true)
+            }
+            Layout::Schemas => settings.schema_columns = self.extra_columns.clone(),
+        }
+        Patch { settings: Some(settings), rules: rules.into_iter().collect() }
+    }
+}
+
+impl Rule {
+    /// Its place and its workspace's name decide nothing.
+    pub(super) fn says_the_same(&self, other: &Self) -> bool {
+        let cells =
+            [Column::Catalog, Column::Schema, Column::Table, Column::Skip, Column::Location, Column::Method];
+        cells.iter().all(|column| column.of(self) == column.of(other)) && self.extras == other.extras
+    }
+}
+
+fn is_header(cells: &[String]) -> bool {
+    cells.iter().filter(|cell| Column::from_heading(cell).is_name()).count() >= 2
+}
+
+/// The header and the rows below it, here and next.
+fn from_text(text: &str) -> Result<Vec<Row>, Rejection> {
+    let mut start = 0;
+    for (number, line) in (1..).zip(text.split_inclusive('\n')).take(HEADER_LINES) {
+        let splits = |separator: &u8| {
+            let cells: Vec<String> = line.split(char::from(*separator)).map(Into::into).collect();
+            is_header(&cells)
+        };
+        if let Some(separator) = SEPARATORS.into_iter().find(splits) {
+            return Ok(sheet::delimited(&text[start..], separator, number)?);
+        }
+        start += line.len();
+    }
+    Err(at(1, if text.trim().is_empty() { "The file is empty." } else { NO_HEADER }.into()).into())
+}
+
+fn from_workbook(bytes: &[u8]) -> Result<Vec<Row>, Rejection> {
+    let below_header = |(name, mut rows): (String, Vec<Row>)| {
+        let header = rows.iter().take(HEADER_LINES).position(|row| is_header(&row.cells))?;
+        Some((name, rows.split_off(header)))
+    };
+    let (names, mut sheets): (Vec<_>, Vec<_>) =
+        sheet::workbook(bytes)?.into_iter().filter_map(below_header).unzip();
+    if names.len() > 1 {
+        let message = format!("Several sheets hold a mapping: {}. Save one by itself.", names.join(", "));
+        return Err(at(0, message).into());
+    }
+    Ok(sheets.pop().unwrap_or_default())
+}
+
+/// A column with no heading is `None`, unless it holds something.
+fn columns(header: &Row, rows: &[Row]) -> Result<(Layout, Vec<Option<Column>>), LineProblem> {
+    let column = |(index, heading): (usize, &String)| match heading.as_str() {
+        "" => {
+            let is_used = rows.iter().any(|row| row.cells.get(index).is_some_and(|cell| !cell.is_empty()));
+            is_used.then(|| Column::Extra(format!("column_{}", index + 1)))
+        }
+        heading => Some(Column::from_heading(heading)),
+    };
+    let mut columns: Vec<_> = header.cells.iter().enumerate().map(column).collect();
+    let has = |column: &Column| columns.iter().flatten().any(|other| other == column);
+    let layout =
+        if has(&Column::SourceTable) || has(&Column::Table) { Layout::Tables } else { Layout::Schemas };
+    if let Some(missing) =
+        Column::required(layout).iter().find(|column| **column != Column::Workspace && !has(column))
+    {
+        return Err(at(header.line, format!("The header has no column `{}`.", missing.heading(layout))));
+    }
+    for (index, column) in columns.iter().enumerate().filter(|(_, column)| column.is_some()) {
+        if let Some(first) = columns[..index].iter().position(|other| other == column) {
+            let (first, second) = (&header.cells[first], &header.cells[index]);
+            return Err(at(
+                header.line,
+                format!("The columns `{first}` and `{second}` mean the same. Rename one."),
+            ));
+        }
+    }
+    for (column, heading) in columns.iter_mut().zip(&header.cells) {
+        if layout == Layout::Schemas && *column == Some(Column::Workspace) {
+            *column = Some(Column::Extra(heading.clone()));
+        }
+    }
+    Ok((layout, columns))
+}
+
+fn read_row(
+    row: &Row,
+    layout: Layout,
+    columns: &[Option<Column>],
+    can_be_short: bool,
+) -> Result<(Source, Rule), String> {
+    let needed =
+        columns.iter().rposition(|column| column.as_ref().is_some_and(Column::is_name)).unwrap_or_default();
+    let has_more = row.cells.iter().skip(columns.len()).any(|cell| !cell.is_empty());
+    if has_more || (can_be_short && row.cells.len() <= needed) {
+        let cells = crate::text::count(row.cells.len() as u64, "cell");
+        return Err(format!("The row has {cells}, and the header has {}.", columns.len()));
+    }
+    let (mut source, mut rule) = (Source::default(), Rule { position: Some(row.line), ..Rule::default() });
+    for (index, (column, cell)) in columns.iter().zip(&row.cells).enumerate() {
+        let Some(column) = column else { continue };
+        if column.is_name() && row.dates.contains(&index) {
+            return Err(format!(
+                "`{}` holds the date {cell}. Format the column as text, and type the name again.",
+                column.heading(layout)
+            ));
+        }
+        let text = column.tidy(cell);
+        match column {
+            Column::SourceSchema => source.schema = text.trim_start_matches("hive_metastore.").into(),
+            Column::SourceTable => source.name = text,
+            _ => column.set(&mut rule, text),
+        }
+    }
+    let names = [(Column::SourceSchema, &source.schema), (Column::SourceTable, &source.name)];
+    for (column, name) in names.iter().take(if layout == Layout::Tables { 2 } else { 1 }) {
+        if let Some(flaw) = super::values::name_flaw(name) {
+            return Err(format!("`{}` {flaw}.", column.heading(layout)));
+        }
+    }
+    if rule.catalog.is_empty() && rule.skip != YES {
+        return Err(format!(
+            "`{}` is empty. Name a catalog, or skip the row.",
+            Column::Catalog.heading(layout)
+        ));
+    }
+    for (target, name) in [(&mut rule.schema, &source.schema), (&mut rule.table, &source.name)] {
+        if target.is_empty() {
+            target.clone_from(name);
+        }
+    }
+    Ok((source, rule))
+}
+
+fn at(line: u64, message: String) -> LineProblem {
+    LineProblem { line, message }
+}

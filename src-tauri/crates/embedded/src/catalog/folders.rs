@@ -1,0 +1,69 @@
+//! Which folder on this machine a catalog's location stands for.
+
+use std::path::{Path, PathBuf};
+
+use lakeshift_core::inventory::{HIVE_CATALOG, Mount, Source};
+use lakeshift_core::storage::{Mounts, canonical, dbfs_path};
+use lakeshift_core::{ErrorCode, Problem};
+use lakeshift_formats::{Folder, Table};
+use rusqlite::params;
+
+use super::LocalCatalog;
+
+const DBFS_FOLDER: &str = "dbfs";
+
+impl LocalCatalog {
+    /// The Hive side's tables that lie on this machine, each with its folder.
+    pub fn table_folders(&self) -> Result<Vec<(Source, PathBuf)>, Problem> {
+        let mounts = Mounts::new(self.listed_mounts()?.iter());
+        let sql = "SELECT schema, name, location FROM objects WHERE catalog = ?1 AND kind = 'table' AND location NOT NULL";
+        let tables: Vec<(String, String, String)> = self.select(sql, [HIVE_CATALOG], |row| row.try_into())?;
+        let located = tables.into_iter().filter_map(|(schema, name, location)| {
+            Some((Source { schema, name }, self.folder(&self.absolute(&location), &mounts).ok()?))
+        });
+        Ok(located.collect())
+    }
+
+    /// After a conversion or its undo, has any catalog around the table name its new format.
+    pub(crate) fn follow_conversion(table: &Path) -> Result<(), Problem> {
+        let Some(catalog) = table.ancestors().find_map(|root| Self::open(root).transpose()).transpose()?
+        else {
+            return Ok(());
+        };
+        let format = Table::open(Folder::open(table)?)?.format().to_string().to_uppercase();
+        let update = "UPDATE objects SET format = ?4 WHERE catalog = ?1 AND schema = ?2 AND name = ?3 AND kind = 'table' \
+                      AND NOT (format = 'HIVE' AND ?4 = 'PARQUET')";
+        for (source, _) in catalog.table_folders()?.into_iter().filter(|(_, folder)| folder == table) {
+            catalog
+                .with(|db| db.execute(update, params![HIVE_CATALOG, source.schema, source.name, format]))?;
+        }
+        Ok(())
+    }
+
+    /// Relative locations let the folder be moved.
+    pub(super) fn absolute(&self, location: &str) -> String {
+        if location.contains(":/") || location.starts_with('/') {
+            return location.into();
+        }
+        canonical(&format!("file:/{}/{location}", self.root.to_string_lossy().replace('\\', "/")))
+    }
+
+    pub(super) fn listed_mounts(&self) -> Result<Vec<Mount>, Problem> {
+        self.select("SELECT name, source FROM mounts", [], |row| {
+            Ok(Mount { name: row.get(0)?, source: self.absolute(&row.get::<_, String>(1)?) })
+        })
+    }
+
+    pub(super) fn folder(&self, location: &str, mounts: &Mounts) -> Result<PathBuf, Problem> {
+        let storage = mounts.locate(location, true);
+        let local = storage.url.as_deref().and_then(|url| url.strip_prefix("file://"));
+        let elsewhere =
+            |cause: String| Err(Problem::new(ErrorCode::Unsupported, cause, "Move it to a local folder."));
+        match (local, dbfs_path(location), &storage.unknown_mount) {
+            (Some(path), ..) => Ok(path.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(path).into()),
+            (_, _, Some(mount)) => elsewhere(format!("The catalog does not know where {mount} leads")),
+            (_, Some(path), _) if storage.url.is_none() => Ok(self.root.join(format!("{DBFS_FOLDER}{path}"))),
+            _ => elsewhere(format!("{location} is not on this machine")),
+        }
+    }
+}

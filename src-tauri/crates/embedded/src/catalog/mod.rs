@@ -1,0 +1,162 @@
+//! The local catalog: a SQLite file beside its tables, with a Hive side and a Unity side.
+
+mod folders;
+mod metastore;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use lakeshift_core::inventory::{Grant, HIVE_CATALOG, HiveObject, ObjectKind, Source, WideSecurable};
+use lakeshift_core::{ErrorCode, Problem};
+use rusqlite::{Connection, OpenFlags, Params, Row, params};
+use serde_json::json;
+
+pub const CATALOG_FILE: &str = "lakeshift-catalog.db";
+const VERSION: u32 = 1;
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct LocalCatalog {
+    root: PathBuf,
+    db: Mutex<Connection>,
+}
+
+/// What a new catalog holds. Locations and URLs may be relative to its folder.
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// Each with its catalog, and its grants inside.
+    pub objects: Vec<(&'static str, HiveObject)>,
+    pub wide_grants: Vec<(WideSecurable, Grant)>,
+    pub mounts: Vec<(&'static str, &'static str)>,
+    pub external_locations: Vec<(String, &'static str)>,
+}
+
+impl LocalCatalog {
+    /// `None` if the folder has no catalog.
+    pub fn open(root: &Path) -> Result<Option<Self>, Problem> {
+        let path = root.join(CATALOG_FILE);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let db =
+            Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).map_err(unusable(&path))?;
+        db.busy_timeout(BUSY_TIMEOUT).map_err(unusable(&path))?;
+        let version: u32 =
+            db.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(unusable(&path))?;
+        if version != VERSION {
+            let message = format!(
+                "{} has catalog version {version}, and this Lakeshift knows {VERSION}",
+                path.display()
+            );
+            return Err(Problem::new(ErrorCode::Unsupported, message, "Update Lakeshift."));
+        }
+        Ok(Some(Self { root: root.into(), db: Mutex::new(db) }))
+    }
+
+    /// The file appears whole or not at all.
+    pub(crate) fn create(root: &Path, contents: &Contents) -> Result<(), Problem> {
+        let (path, draft) = (root.join(CATALOG_FILE), root.join(format!(".{CATALOG_FILE}")));
+        drop(std::fs::remove_file(&draft));
+        let fill = || {
+            let mut db = Connection::open(&draft)?;
+            let transaction = db.transaction()?;
+            transaction.execute_batch(include_str!("schema.sql"))?;
+            insert(&transaction, contents)?;
+            transaction.commit()
+        };
+        fill().map_err(unusable(&path))?;
+        std::fs::rename(&draft, &path).map_err(unusable(&path))
+    }
+
+    fn select<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>, Problem> {
+        self.with(|db| db.prepare_cached(sql)?.query_map(values, read)?.collect())
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Problem> {
+        work(&self.db.lock().unwrap_or_else(PoisonError::into_inner))
+            .map_err(unusable(&self.root.join(CATALOG_FILE)))
+    }
+
+    /// The objects that meet `condition`, each with its catalog.
+    fn objects(&self, condition: &str, values: impl Params) -> Result<Vec<(String, HiveObject)>, Problem> {
+        let sql = format!(
+            "SELECT catalog, schema, name, kind, format, location, definition FROM objects WHERE {condition}"
+        );
+        self.select(&sql, values, |row| {
+            let (catalog, schema, name, kind, format, location, definition): (
+                String,
+                String,
+                String,
+                String,
+                _,
+                Option<String>,
+                String,
+            ) = row.try_into()?;
+            let source = Source::new(&schema, &name);
+            let kind = serde_json::from_value(json!(kind)).unwrap_or(ObjectKind::Table);
+            let object = match HiveObject::from_json(&definition) {
+                Ok(object) => {
+                    HiveObject { format, location: location.map(|place| self.absolute(&place)), ..object }
+                }
+                Err(error) => {
+                    let message = format!("The catalog's entry for {source} is damaged: {error}");
+                    HiveObject::default().failed(Problem::new(
+                        ErrorCode::Corrupt,
+                        message,
+                        "Repair or remove the entry.",
+                    ))
+                }
+            };
+            Ok((catalog, HiveObject { kind, source, ..object }))
+        })
+    }
+}
+
+fn insert(db: &Connection, contents: &Contents) -> rusqlite::Result<()> {
+    let grant = |catalog: &str, securable: &str, grant: &Grant| {
+        let values = params![catalog, securable, grant.principal, grant.action, grant.is_denial];
+        db.execute("INSERT INTO grants VALUES (?1, ?2, ?3, ?4, ?5)", values).map(drop)
+    };
+    for (catalog, object) in &contents.objects {
+        db.execute("INSERT OR IGNORE INTO catalogs VALUES (?1)", [catalog])?;
+        let HiveObject { kind, source, format, location, .. } = object;
+        let rest = HiveObject {
+            source: Source::default(),
+            format: None,
+            location: None,
+            grants: None,
+            ..object.clone()
+        };
+        let values = params![
+            catalog,
+            source.schema,
+            source.name,
+            kind.word(),
+            format,
+            location,
+            json!(rest).to_string()
+        ];
+        db.execute("INSERT INTO objects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", values)?;
+        object.grants.iter().flatten().try_for_each(|one| grant(catalog, &object.id(), one))?;
+    }
+    contents.wide_grants.iter().try_for_each(|(on, one)| grant(HIVE_CATALOG, on.key(), one))?;
+    for mount in &contents.mounts {
+        db.execute("INSERT INTO mounts VALUES (?1, ?2)", *mount)?;
+    }
+    for (name, url) in &contents.external_locations {
+        db.execute("INSERT INTO external_locations VALUES (?1, ?2)", (name, url))?;
+    }
+    Ok(())
+}
+
+fn unusable<E: ToString>(path: &Path) -> impl FnOnce(E) -> Problem {
+    move |error| {
+        let message = format!("Cannot use the catalog {}: {}", path.display(), error.to_string());
+        Problem::new(ErrorCode::Store, message, "Check the file, its permissions and the free space.")
+    }
+}

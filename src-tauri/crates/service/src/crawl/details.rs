@@ -1,0 +1,84 @@
+//! Grants and sizes, which cost requests for each object.
+
+use std::collections::HashSet;
+
+use lakeshift_core::assessment::{Assessment, ObjectClass, ObjectSelection};
+use lakeshift_core::inventory::{CrawlPhase, HiveObject, Item, ObjectKind};
+use lakeshift_core::{ErrorCode, Problem};
+
+use super::Crawler;
+use super::surroundings::GRANTS;
+
+/// Stored together, since each write waits for the disk.
+const LARGEST_GROUP: usize = 50;
+
+struct Wanted<'a> {
+    item: &'a Item,
+    needs_size: bool,
+}
+
+/// Sizes are read for what would be copied, and that comes first. A Delta table's comes at no extra cost.
+pub fn of_crawl(crawler: &Crawler, assessment: &Assessment, crawl: i64) -> Result<(), Problem> {
+    let listed = crawler.store.listed_in(crawler.estate, crawl)?;
+    let left: HashSet<_> =
+        listed.iter().filter(|(.., is_done)| !is_done).map(|(kind, source, _)| (*kind, source)).collect();
+    let items = assessment.inventory.items.iter().enumerate();
+    let mut wanted: Vec<_> = items
+        .filter(|(_, item)| left.contains(&(item.outline.kind, &item.outline.source)))
+        .map(|(index, item)| Wanted { item, needs_size: assessment.route(index).copies_data() })
+        .collect();
+    wanted.sort_by_key(|wanted| (wanted.item.outline.kind != ObjectKind::Schema, !wanted.needs_size));
+
+    // Where table access control is off, every SHOW GRANTS fails alike.
+    let surroundings = &assessment.inventory.surroundings;
+    let gap =
+        surroundings.gaps.iter().find(|gap| gap.subject == GRANTS && gap.problem.code == ErrorCode::Rejected);
+    let no_grants = gap.filter(|_| surroundings.wide_grants.iter().all(|wide| wide.grants.is_none()));
+    read(crawler, wanted, no_grants.map(|gap| &gap.problem))
+}
+
+pub fn of_selection(
+    crawler: &Crawler,
+    assessment: &Assessment,
+    selection: &ObjectSelection,
+) -> Result<(), Problem> {
+    let items = assessment.select(selection).into_iter().map(|index| &assessment.inventory.items[index]);
+    read(crawler, items.map(|item| Wanted { item, needs_size: item.storage.is_some() }).collect(), None)
+}
+
+fn read(crawler: &Crawler, mut wanted: Vec<Wanted>, no_grants: Option<&Problem>) -> Result<(), Problem> {
+    wanted.retain(|wanted| !wanted.item.is_removed() && wanted.item.outline.kind != ObjectKind::Cluster);
+    let groups: Vec<_> = wanted.chunks((wanted.len() / 100).clamp(1, LARGEST_GROUP)).collect();
+    let read_group = |group: &&[Wanted]| {
+        let mut read = Vec::new();
+        let ended = group.iter().try_for_each(|wanted| {
+            let outline = &wanted.item.outline;
+            crawler.go_on()?;
+            if let Some(stored) = crawler.store.object(crawler.estate, outline.kind, &outline.source)? {
+                let object = detailed(crawler, stored.object.clone(), wanted, no_grants)?;
+                read.push((stored, object));
+            }
+            Ok(())
+        });
+        crawler.store.put_details(crawler.estate, read).and(ended)
+    };
+    crawler.each(CrawlPhase::Details, &groups, |group| group.len(), read_group).map(drop)
+}
+
+fn detailed(
+    crawler: &Crawler,
+    mut object: HiveObject,
+    wanted: &Wanted,
+    no_grants: Option<&Problem>,
+) -> Result<HiveObject, Problem> {
+    if object.kind.is_relation() && wanted.item.class != ObjectClass::Unknown {
+        crawler.metastore.inspect(&mut object, wanted.needs_size)?;
+    }
+    let grants = match no_grants {
+        Some(problem) => Err(problem.clone()),
+        None => Problem::unless_fatal(crawler.metastore.grants(&object))?,
+    };
+    (object.grants, object.why_no_grants) =
+        (grants.clone().ok(), grants.err().map(|problem| problem.message));
+    Ok(object)
+}

@@ -1,0 +1,196 @@
+//! An estate's inventory and mapping in memory, kept in step with the store.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use lakeshift_core::assessment::Assessment;
+use lakeshift_core::inventory::{CrawlState, CrawlSummary, Inventory, Metastore};
+use lakeshift_core::mapping::{Editor, Mapping, MappingFile};
+use lakeshift_core::{Connection, ErrorCode, Monitor, Problem};
+use lakeshift_embedded::LocalCatalog;
+
+use crate::engines::site_of;
+use crate::store::EstateRow;
+use crate::{Service, locked};
+
+/// While a crawl writes, reading the inventory again takes at most one part in this many of the time.
+const RELOAD_SHARE: u32 = 4;
+
+#[derive(Default)]
+pub(crate) struct Loaded {
+    pub inventory: Arc<Inventory>,
+    inventory_revision: Option<i64>,
+    reload_after: Option<Instant>,
+    pub editor: Editor,
+    mapping_revision: Option<i64>,
+    /// Under the saved mapping.
+    assessment: Option<Arc<Assessment>>,
+    pub import: Option<PendingImport>,
+}
+
+/// A file that was previewed.
+pub(crate) struct PendingImport {
+    pub digest: String,
+    pub file: MappingFile,
+    /// Set if it is the workspace's own.
+    pub shared: Option<Arc<str>>,
+}
+
+pub(crate) struct Estate<'a> {
+    pub service: &'a Service,
+    pub connection: Connection,
+    pub row: EstateRow,
+    pub loaded: &'a mut Loaded,
+}
+
+impl Service {
+    pub(crate) fn estate_row(&self, connection: &Connection) -> Result<EstateRow, Problem> {
+        self.store.estate(&site_of(connection, None).workspace(), &connection.name)
+    }
+
+    pub(crate) fn with_estate<T>(
+        &self,
+        connection: Option<&str>,
+        work: impl FnOnce(&mut Estate) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        self.with_steady_estate(connection, |estate| {
+            estate.refresh_inventory()?;
+            work(estate)
+        })
+    }
+
+    /// Keeps the inventory that is in memory, so that a crawl in the background does not slow the editor.
+    pub(crate) fn with_steady_estate<T>(
+        &self,
+        connection: Option<&str>,
+        work: impl FnOnce(&mut Estate) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let connection = self.connection(connection)?;
+        let mut estates = locked(&self.estates);
+        let row = self.estate_row(&connection)?;
+        let mut estate =
+            Estate { service: self, connection, loaded: estates.entry(row.id).or_default(), row };
+        if estate.loaded.inventory_revision.is_none() {
+            estate.refresh_inventory()?;
+        }
+        if estate.loaded.mapping_revision != Some(estate.row.mapping_revision) {
+            let (saved, unsaved, revision) = self.store.mapping(estate.row.id)?;
+            estate.loaded.editor.load(saved, unsaved);
+            (estate.loaded.mapping_revision, estate.loaded.assessment) = (Some(revision), None);
+        }
+        work(&mut estate)
+    }
+
+    pub(crate) fn metastore<'a>(
+        &self,
+        connection: &Connection,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Box<dyn Metastore + 'a>, Problem> {
+        if connection.databricks.is_some() {
+            return Ok(self.databricks(connection)?.metastore(monitor));
+        }
+        let catalog = LocalCatalog::open(Path::new(&self.engine.locate(&connection.location)?))?;
+        let message = format!("`{}` is a folder of tables, and has no catalog", connection.name);
+        let absent =
+            Problem::new(ErrorCode::Unsupported, message, "Choose a Databricks workspace, or the sample.");
+        Ok(Box::new(catalog.ok_or(absent)?))
+    }
+}
+
+impl Estate<'_> {
+    pub fn assessment(&mut self) -> Arc<Assessment> {
+        let Loaded { assessment, inventory, editor, .. } = &mut *self.loaded;
+        assessment.get_or_insert_with(|| Arc::new(Assessment::new(inventory.clone(), editor.saved()))).clone()
+    }
+
+    /// The folders on this machine that no export may go into.
+    pub fn table_folders(&self) -> Vec<String> {
+        let catalog = self
+            .connection
+            .databricks
+            .is_none()
+            .then(|| LocalCatalog::open(Path::new(&self.connection.location)));
+        let tables = catalog.and_then(|catalog| catalog.ok()??.table_folders().ok());
+        tables.into_iter().flatten().map(|(_, folder)| folder.to_string_lossy().into_owned()).collect()
+    }
+
+    pub fn require_crawl(&self) -> Result<(), Problem> {
+        let message = format!("`{}` has not been crawled", self.connection.name);
+        self.row
+            .crawl
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| Problem::new(ErrorCode::NotFound, message, "Crawl it first."))
+    }
+
+    pub fn crawl_summary(&self) -> Result<Option<CrawlSummary>, Problem> {
+        let Some(crawl) = &self.row.crawl else { return Ok(None) };
+        let state = match crawl.finished_at {
+            Some(_) => CrawlState::Finished,
+            None if self.service.is_crawling(self.row.id)? => CrawlState::Running,
+            None => CrawlState::Unfinished,
+        };
+        Ok(Some(CrawlSummary {
+            state,
+            started_at: crawl.started_at,
+            finished_at: crawl.finished_at,
+            schemas: crawl.schemas.clone(),
+            counts: self.loaded.inventory.counts(),
+            listing_statements: crawl.listing_statements,
+            detail_statements: crawl.detail_statements,
+            gaps: self.loaded.inventory.surroundings.gaps.clone(),
+        }))
+    }
+
+    /// Replaces the saved mapping. The editor's unsaved edits stay on top of it.
+    pub fn commit(&mut self, saved: Mapping) -> Result<(), Problem> {
+        self.loaded.editor.rebase(saved);
+        self.store_mapping()
+    }
+
+    pub fn store_mapping(&mut self) -> Result<(), Problem> {
+        self.loaded.assessment = None;
+        self.storing(|estate, revision| {
+            estate.service.store.put_mapping(estate.row.id, revision, &estate.loaded.editor)
+        })
+    }
+
+    /// If `store` fails, the next call reads the mapping again, so that memory never holds what the store lacks.
+    pub fn storing(&mut self, store: impl FnOnce(&Self, i64) -> Result<(), Problem>) -> Result<(), Problem> {
+        let revision = self.loaded.mapping_revision.take().unwrap_or(self.row.mapping_revision);
+        store(self, revision)?;
+        self.loaded.mapping_revision = Some(revision + 1);
+        Ok(())
+    }
+
+    pub fn refresh_inventory(&mut self) -> Result<(), Problem> {
+        let EstateRow { id, name, inventory_revision, imported_mounts, .. } = &self.row;
+        let is_too_soon = self.loaded.reload_after.is_some_and(|moment| Instant::now() < moment);
+        if self.loaded.inventory_revision == Some(*inventory_revision)
+            || (is_too_soon && self.service.is_crawling(*id)?)
+        {
+            return Ok(());
+        }
+        let (store, start) = (&self.service.store, Instant::now());
+        let inventory = Inventory::new(
+            name.clone(),
+            store.items(*id)?,
+            store.surroundings(*id)?,
+            imported_mounts.clone(),
+        );
+        let loaded = &mut *self.loaded;
+        (loaded.inventory, loaded.inventory_revision, loaded.assessment) =
+            (Arc::new(inventory), Some(*inventory_revision), None);
+        loaded.editor.set_inventory(loaded.inventory.clone());
+        let spent = start.elapsed();
+        loaded.reload_after =
+            (spent > Duration::from_millis(100)).then(|| Instant::now() + spent * RELOAD_SHARE);
+        Ok(())
+    }
+
+    /// Has the next call read the inventory, even during a crawl.
+    pub fn expect_change(&mut self) {
+        self.loaded.reload_after = None;
+    }
+}

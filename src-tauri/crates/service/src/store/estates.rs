@@ -1,0 +1,116 @@
+//! An estate's own row: its revisions, its newest crawl, and what surrounds its objects.
+
+use chrono::{DateTime, Utc};
+use lakeshift_core::Problem;
+use lakeshift_core::inventory::{Mount, SchemaFilter, Surroundings};
+use rusqlite::{OptionalExtension, Row, Transaction, params};
+use serde::{Deserialize, Serialize};
+
+use super::Store;
+use super::columns::{Stored, stored};
+
+#[derive(Debug, Clone)]
+pub struct EstateRow {
+    pub id: i64,
+    pub name: String,
+    pub inventory_revision: i64,
+    pub mapping_revision: i64,
+    pub crawl: Option<CrawlRecord>,
+    pub imported_mounts: Vec<Mount>,
+}
+
+/// It is stored as JSON, so its fields are a file format.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CrawlRecord {
+    pub number: i64,
+    pub schemas: SchemaFilter,
+    pub quick: bool,
+    /// Whether an earlier crawl listed everything that it was to, so that a new object is news.
+    pub has_baseline: bool,
+    pub is_listed: bool,
+    pub started_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+    pub listing_statements: u64,
+    pub detail_statements: u64,
+}
+
+impl Store {
+    /// A site that is new gets `name`.
+    pub fn estate(&self, site: &str, name: &str) -> Result<EstateRow, Problem> {
+        let find =
+            |db: &Transaction| db.query_row("SELECT * FROM estates WHERE site = ?1", [site], estate_of);
+        if let Some(estate) = self.read(|db| find(db).optional())? {
+            return Ok(estate);
+        }
+        self.write(|db| {
+            db.execute("INSERT OR IGNORE INTO estates (site, name) VALUES (?1, ?2)", [site, name])?;
+            find(db)
+        })
+    }
+
+    /// Forgets what the crawl before it changed.
+    pub fn begin_crawl(&self, estate: i64, crawl: &CrawlRecord) -> Result<(), Problem> {
+        self.change_inventory(estate, |db| {
+            db.execute("DELETE FROM objects WHERE estate = ?1 AND change = 'removed'", [estate])?;
+            db.execute("UPDATE objects SET change = NULL WHERE estate = ?1 AND change NOT NULL", [estate])?;
+            db.execute(
+                "UPDATE definitions SET previous = NULL WHERE estate = ?1 AND previous NOT NULL",
+                [estate],
+            )?;
+            put_crawl(db, estate, crawl)
+        })
+    }
+
+    pub fn put_crawl(&self, estate: i64, crawl: &CrawlRecord) -> Result<(), Problem> {
+        self.write(|db| put_crawl(db, estate, crawl))
+    }
+
+    pub fn surroundings(&self, estate: i64) -> Result<Surroundings, Problem> {
+        let find = "SELECT surroundings FROM surroundings WHERE estate = ?1";
+        self.read(|db| {
+            db.query_row(find, [estate], |row| stored(row, "surroundings"))
+                .optional()
+                .map(Option::unwrap_or_default)
+        })
+    }
+
+    pub fn put_surroundings(&self, estate: i64, surroundings: &Surroundings) -> Result<(), Problem> {
+        let put = "INSERT OR REPLACE INTO surroundings VALUES (?1, ?2)";
+        self.change_inventory(estate, |db| db.execute(put, params![estate, Stored(surroundings)]).map(drop))
+    }
+
+    pub fn put_imported_mounts(&self, estate: i64, mounts: &[Mount]) -> Result<(), Problem> {
+        let put = "UPDATE estates SET imported_mounts = ?2 WHERE id = ?1";
+        self.change_inventory(estate, |db| db.execute(put, params![estate, Stored(mounts)]).map(drop))
+    }
+
+    pub(super) fn change_inventory(
+        &self,
+        estate: i64,
+        work: impl FnOnce(&Transaction) -> rusqlite::Result<()>,
+    ) -> Result<(), Problem> {
+        self.write(|db| {
+            db.execute(
+                "UPDATE estates SET inventory_revision = inventory_revision + 1 WHERE id = ?1",
+                [estate],
+            )?;
+            work(db)
+        })
+    }
+}
+
+fn put_crawl(db: &Transaction, estate: i64, crawl: &CrawlRecord) -> rusqlite::Result<()> {
+    db.execute("UPDATE estates SET crawl = ?2 WHERE id = ?1", params![estate, Stored(crawl)]).map(drop)
+}
+
+fn estate_of(row: &Row) -> rusqlite::Result<EstateRow> {
+    Ok(EstateRow {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        inventory_revision: row.get("inventory_revision")?,
+        mapping_revision: row.get("mapping_revision")?,
+        crawl: stored(row, "crawl")?,
+        imported_mounts: stored(row, "imported_mounts")?,
+    })
+}
