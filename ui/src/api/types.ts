@@ -457,7 +457,11 @@ bytes: number | null,
 /**
  * How many there are on the object itself; absent if unknown.
  */
-grants: number | null, owner: string | null, target: string | null, change: Change | null, };
+grants: number | null, owner: string | null, target: string | null, change: Change | null,
+/**
+ * Why it could not be read.
+ */
+error?: Problem, };
 
 export type InventorySort = "name" | "kind" | "status" | "class" | "route" | "format" | "storage" | "location" | "owner" | "size";
 
@@ -466,7 +470,11 @@ export type InventorySort = "name" | "kind" | "status" | "class" | "route" | "fo
  */
 export type Layout = "tables" | "schemas";
 
-export type LineProblem = { line: number, message: string, };
+export type LineProblem = {
+/**
+ * 0 stands for the whole file.
+ */
+line: number, message: string, };
 
 export type LocationReport = {
 /**
