@@ -52,6 +52,8 @@ const COMMANDS: &[&str] = &[
     "paste_mounts",
     "forget_imported_mounts",
     "open_mapping",
+    "mapping_status",
+    "find_mapping_row",
     "mapping_rows",
     "mapping_problems",
     "next_mapping_problem",

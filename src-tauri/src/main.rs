@@ -62,6 +62,8 @@ fn main() -> tauri::Result<()> {
             inventory::paste_mounts,
             inventory::forget_imported_mounts,
             mapping::open_mapping,
+            mapping::mapping_status,
+            mapping::find_mapping_row,
             mapping::mapping_rows,
             mapping::mapping_problems,
             mapping::next_mapping_problem,

@@ -20,6 +20,25 @@ pub async fn open_mapping(
 }
 
 #[tauri::command]
+pub async fn mapping_status(
+    backend: State<'_, Backend>,
+    connection: String,
+    view: u32,
+) -> Result<EditOutcome, Problem> {
+    backend.call(move |service| service.mapping_status(Some(&connection), view)).await
+}
+
+#[tauri::command]
+pub async fn find_mapping_row(
+    backend: State<'_, Backend>,
+    connection: String,
+    view: u32,
+    source: String,
+) -> Result<Option<usize>, Problem> {
+    read(&backend, connection, view, move |editor| editor.find_row(&source)).await
+}
+
+#[tauri::command]
 pub async fn mapping_rows(
     backend: State<'_, Backend>,
     connection: String,

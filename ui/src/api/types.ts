@@ -208,6 +208,10 @@ before: string, after: string, };
 
 export type EditOutcome = { rows_changed: number,
 /**
+ * Around the view's cells that changed.
+ */
+range: CellRange | null,
+/**
  * Rows or columns came or went, so a new view should be opened.
  */
 is_view_outdated: boolean, summary: MappingSummary, };

@@ -118,7 +118,7 @@ impl Assessment {
         });
         let mut matches = Vec::new();
         for (index, verdict) in self.verdicts.iter().enumerate() {
-            if !words.iter().all(|word| verdict.search_text.contains(word)) {
+            if !words.iter().all(|word| mentions(&verdict.search_text, word)) {
                 continue;
             }
             let mut failed = filters.iter().filter_map(|(facet, chosen)| {
@@ -196,6 +196,16 @@ impl Assessment {
             false if query.sort == InventorySort::Name => {}
             false => matches.sort_by_cached_key(|index| key(*index).ok_or(())),
         }
+    }
+}
+
+/// A path or URL that is whole, as `/mnt/raw/`, matches its own folder too, but never `/mnt/raw2`.
+fn mentions(text: &str, word: &str) -> bool {
+    match word.strip_suffix('/').filter(|folder| !folder.is_empty()) {
+        Some(folder) => {
+            text.match_indices(folder).any(|(at, _)| text[at + folder.len()..].starts_with(['/', '\n']))
+        }
+        None => text.contains(word),
     }
 }
 

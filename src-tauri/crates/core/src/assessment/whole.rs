@@ -152,8 +152,9 @@ fn judge(inventory: &Inventory, context: &Context, item: &Item, placement: &Plac
         }
     }
     let places =
-        [outline.location.as_deref(), item.url(), verdict.target.as_deref()].map(Option::unwrap_or_default);
-    verdict.search_text = format!("{}\n{}", outline.name(), places.join("\n")).to_lowercase();
+        [outline.location.as_deref(), item.url(), outline.relies_on.as_deref(), verdict.target.as_deref()]
+            .map(Option::unwrap_or_default);
+    verdict.search_text = format!("{}\n{}\n", outline.name(), places.join("\n")).to_lowercase();
     verdict
 }
 

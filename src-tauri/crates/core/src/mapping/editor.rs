@@ -44,12 +44,17 @@ impl Editor {
     }
 
     pub fn set_inventory(&mut self, inventory: Arc<Inventory>) {
+        fn rows(inventory: &Inventory) -> impl Iterator<Item = &Source> {
+            inventory.items.iter().filter(|item| item.is_mappable()).map(|item| &item.outline.source)
+        }
+        self.view.is_outdated |= !rows(&self.inventory).eq(rows(&inventory));
         (self.inventory, self.checked) = (inventory, None);
     }
 
     /// Starts over from what was stored. The view stays.
     pub fn load(&mut self, saved: Mapping, unsaved: Patch) {
         (self.draft, self.saved) = (saved.clone(), saved);
+        self.view.is_outdated = true;
         self.edited.clear();
         self.undo.clear();
         self.redo.clear();

@@ -1,9 +1,13 @@
 //! What each edit in the grid does to the draft.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use super::columns::Column;
 use super::{
-    CellProblem, CellRange, Duplicates, Editor, MappingDiff, MappingEdit, Patch, Placement, Replace,
-    Resolver, Settings,
+    CellProblem, CellRange, Duplicates, EditOutcome, Editor, MappingDiff, MappingEdit, Patch, Placement,
+    Replace, Resolver, Rule, Settings,
 };
 use crate::inventory::Source;
 use crate::sheet::clipboard;
@@ -42,13 +46,55 @@ impl Editor {
         Ok(self.step(label, patch))
     }
 
-    /// Whether a change made rows or columns come or go. `back` is the patch that would take it back.
-    pub fn outdates_view(&self, back: &Patch) -> bool {
-        let is_own_row = |(source, before): &(Source, Option<_>)| {
-            self.inventory.item(source).is_none() && before.is_some() != self.draft.rules.contains_key(source)
+    /// What a change came to. `back` is the patch that would take it back.
+    pub fn outcome(&mut self, back: &Patch) -> EditOutcome {
+        let moves_its_row = |(source, before): &(Source, Option<Arc<Rule>>)| {
+            let [before, after] =
+                [before.as_ref(), self.draft.rules.get(source)].map(|rule| rule.map(|rule| rule.position));
+            before.flatten() != after.flatten() && after.is_some()
+                || before != after && self.inventory.item(source).is_none()
         };
-        Column::in_editor(self.view.layout, &self.draft.settings) != self.view.columns
-            || back.rules.iter().any(is_own_row)
+        let has_other_columns =
+            Column::in_editor(self.view.layout, &self.draft.settings) != self.view.columns;
+        EditOutcome {
+            rows_changed: back.rules.len() as u64,
+            range: self.range_of(back),
+            is_view_outdated: self.view.is_outdated
+                || has_other_columns
+                || back.rules.iter().any(moves_its_row),
+            summary: self.summary(),
+        }
+    }
+
+    fn range_of(&self, back: &Patch) -> Option<CellRange> {
+        let changed: HashMap<_, _> = back.rules.iter().map(|(source, before)| (source, before)).collect();
+        let rows = self
+            .view
+            .sources
+            .iter()
+            .enumerate()
+            .filter_map(|(row, source)| Some((row, source, *changed.get(source)?)));
+        let cells = rows.take(changed.len()).flat_map(|(row, source, before)| {
+            let rules = [before.as_ref(), self.draft.rules.get(source)];
+            let differs = move |column: &Column| {
+                rules[0].map_or("", |rule| column.of(rule)) != rules[1].map_or("", |rule| column.of(rule))
+            };
+            self.view
+                .columns
+                .iter()
+                .enumerate()
+                .filter(move |(_, column)| differs(column))
+                .map(move |(column, _)| (row, column))
+        });
+        cells.fold(None, |range, (row, column)| {
+            let range = range.unwrap_or(CellRange { top: row, left: column, bottom: row, right: column });
+            Some(CellRange {
+                bottom: row,
+                left: range.left.min(column),
+                right: range.right.max(column),
+                ..range
+            })
+        })
     }
 
     pub fn preview_replace(&self, replace: &Replace) -> Result<MappingDiff, Problem> {
@@ -211,7 +257,7 @@ impl Resolver<'_> {
     }
 
     /// A table that joins the mapping goes where the others of its schema go.
-    fn settle_beside_siblings(&self, placement: &Placement, rule: &mut super::Rule) {
+    fn settle_beside_siblings(&self, placement: &Placement, rule: &mut Rule) {
         let is_joining = !placement.is_mapped && !placement.has_schema_rule();
         if let Some((catalog, schema)) = self.home(&placement.source.schema).filter(|_| is_joining) {
             (rule.catalog, rule.schema) = (catalog.into(), schema.into());

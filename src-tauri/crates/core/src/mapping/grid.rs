@@ -22,6 +22,8 @@ const COMPLETIONS: usize = 20;
 #[derive(Default)]
 pub(super) struct View {
     id: u32,
+    /// A crawl or another process has changed what it was made from.
+    pub is_outdated: bool,
     pub layout: Layout,
     pub sources: Vec<Source>,
     pub columns: Vec<Column>,
@@ -67,7 +69,13 @@ impl Editor {
             rows.reverse();
         }
         let sources = rows.iter().map(|row| row.source.clone()).collect();
-        self.view = View { id: self.view.id.wrapping_add(1), layout: query.sheet, sources, columns };
+        self.view = View {
+            id: self.view.id.wrapping_add(1),
+            is_outdated: false,
+            layout: query.sheet,
+            sources,
+            columns,
+        };
         MappingView {
             id: self.view.id,
             rows: self.view.sources.len(),
@@ -81,6 +89,11 @@ impl Editor {
     pub fn require_view(&self, id: u32) -> Result<(), Problem> {
         let stale = || Problem::new(ErrorCode::StalePlan, "The mapping's rows have moved", "Try again.");
         if id == self.view.id { Ok(()) } else { Err(stale()) }
+    }
+
+    pub fn find_row(&self, name: &str) -> Option<usize> {
+        let (schema, name) = name.split_once('.').unwrap_or((name, ""));
+        self.view.sources.iter().position(|source| source.name == name && source.schema == schema)
     }
 
     pub fn rows(&mut self, offset: usize, limit: usize) -> Vec<MappingRow> {

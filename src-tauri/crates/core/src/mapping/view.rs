@@ -220,6 +220,8 @@ pub struct Replace {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct EditOutcome {
     pub rows_changed: u64,
+    /// Around the view's cells that changed.
+    pub range: Option<CellRange>,
     /// Rows or columns came or went, so a new view should be opened.
     pub is_view_outdated: bool,
     pub summary: MappingSummary,

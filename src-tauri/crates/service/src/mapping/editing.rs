@@ -17,6 +17,13 @@ impl Service {
         self.with_estate(connection, |estate| Ok(estate.loaded.editor.open(query)))
     }
 
+    /// Notices a crawl, or another process's change, and leaves the view as it is.
+    pub fn mapping_status(&self, connection: Option<&str>, view: u32) -> Result<EditOutcome, Problem> {
+        self.with_estate(connection, |estate| {
+            estate.loaded.editor.require_view(view).map(|()| estate.loaded.editor.outcome(&Patch::default()))
+        })
+    }
+
     /// For the editor's methods that only read, such as [`Editor::rows`]. What `read` changes is not stored.
     pub fn read_mapping_view<T>(
         &self,
@@ -43,12 +50,7 @@ impl Service {
                     self.store.put_unsaved(estate.row.id, revision, &estate.loaded.editor, &back)
                 })?;
             }
-            let editor = &mut estate.loaded.editor;
-            Ok(EditOutcome {
-                rows_changed: back.rules.len() as u64,
-                is_view_outdated: editor.outdates_view(&back) || matches!(edit, MappingEdit::Import { .. }),
-                summary: editor.summary(),
-            })
+            Ok(estate.loaded.editor.outcome(&back))
         })
     }
 
