@@ -15,7 +15,7 @@ export type Blocker = { cause: BlockerCause, message: string, remedy: string, };
 /**
  * Why an object cannot be upgraded as things stand.
  */
-export type BlockerCause = "unreadable" | "dataset" | "jdbc" | "jar_function" | "cluster_mode" | "unknown_mount" | "no_external_location" | "shared_location" | "empty_column_name" | "denial" | "mapping";
+export type BlockerCause = "unreadable" | "dataset" | "jdbc" | "jar_function" | "cluster_mode" | "unknown_mount" | "no_external_location" | "shared_location" | "empty_column_name" | "denial" | "mapping" | "sql" | "dependency";
 
 export type Bucketing = { buckets: number, columns: Array<string>, sorted_by: Array<string>, };
 
@@ -649,9 +649,19 @@ inherited_grants: Array<InheritedGrants>,
 /**
  * Since the crawl before.
  */
-differences: Array<Difference>, };
+differences: Array<Difference>,
+/**
+ * What its SQL uses, and the views and functions that use it.
+ */
+reads: Array<ObjectLink>, read_by: Array<ObjectLink>, };
 
 export type ObjectKind = "schema" | "table" | "view" | "function" | "cluster";
+
+export type ObjectLink = { name: string,
+/**
+ * Both are absent for what the inventory does not have.
+ */
+id: string | null, status_label: string | null, };
 
 export type ObjectSelection = { "by": "ids", ids: Array<string>, } | { "by": "query", query: InventoryQuery, except: Array<string>, };
 

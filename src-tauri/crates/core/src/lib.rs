@@ -14,6 +14,7 @@ pub mod mapping;
 mod plan;
 pub mod plan_file;
 mod problem;
+pub mod query;
 pub mod report;
 pub mod sheet;
 pub mod sql_script;

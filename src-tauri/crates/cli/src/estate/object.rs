@@ -1,13 +1,22 @@
 //! One object of the inventory, in full.
 
-use lakeshift_core::assessment::ObjectDetail;
+use lakeshift_core::assessment::{ObjectDetail, ObjectLink};
 use lakeshift_core::inventory::{Grant, ObjectKind, Properties};
 
 use super::inventory::size;
 use super::lines;
 
 pub fn text(
-    ObjectDetail { row, object, class_explanation, route_explanation, inherited_grants, differences }: &ObjectDetail,
+    ObjectDetail {
+        row,
+        object,
+        class_explanation,
+        route_explanation,
+        inherited_grants,
+        differences,
+        reads,
+        read_by,
+    }: &ObjectDetail,
 ) -> String {
     let joined = |names: &[String]| (!names.is_empty()).then(|| names.join(", "));
     let function = object.function.as_ref();
@@ -69,7 +78,11 @@ pub fn text(
     let changes = differences
         .iter()
         .map(|change| format!("{}: `{}` became `{}`", change.what, change.before, change.after));
-    let sections: [(String, Vec<String>); 8] = [
+    let links = |links: &[ObjectLink]| {
+        let status = |link: &ObjectLink| link.status_label.as_deref().unwrap_or("missing").to_lowercase();
+        links.iter().map(|link| format!("{} ({})", link.name, status(link))).collect()
+    };
+    let sections: [(String, Vec<String>); 10] = [
         (
             "Blockers".into(),
             row.blockers.iter().map(|blocker| format!("{} {}", blocker.message, blocker.remedy)).collect(),
@@ -78,6 +91,8 @@ pub fn text(
         ("Since the last crawl".into(), changes.collect()),
         ("Columns".into(), columns),
         ("SQL".into(), sql.iter().flat_map(|sql| sql.lines()).map(Into::into).collect()),
+        ("Uses".into(), links(reads)),
+        ("Used by".into(), links(read_by)),
         ("Properties".into(), pairs(&object.properties)),
         ("Options".into(), pairs(&object.options)),
         ("Grants".into(), grants(&object.grants).into_iter().chain(object.why_no_grants.clone()).collect()),

@@ -62,6 +62,14 @@ impl<'a> Context<'a> {
                 "Rename that column in Hive, and crawl again.",
             );
         }
+        let references = outline.references.as_deref();
+        if let Some(flaw) = references.and_then(|references| references.error.as_ref()) {
+            block(BlockerCause::Sql, format!("In its SQL, {flaw}."), "Redefine it, and crawl again.");
+        }
+        if references.is_some_and(|references| references.has_dynamic_name) {
+            let message = "Its SQL names something with IDENTIFIER(…), which cannot be pointed at a target.";
+            block(BlockerCause::Sql, message.into(), "Redefine it with the name itself, and crawl again.");
+        }
         let unknown_mount = item.storage.as_ref().and_then(|storage| storage.unknown_mount.as_ref());
         if let Some(mount) = unknown_mount.filter(|_| route.shares_files()) {
             let remedy = "Import the list of mounts, or give the connection a cluster that can list them.";
@@ -176,10 +184,15 @@ pub(super) fn warnings(inventory: &Inventory, item: &Item, placement: &Placement
         .upgraded_to
         .as_ref()
         .map(|target| format!("It is marked as upgraded to {target}, where no upgrade of it was found."));
+    let paths = outline.references.iter().filter(|references| !references.paths.is_empty());
+    let paths = paths.map(|references| {
+        format!("It reads {} by path, which no mapping changes.", some_of(&references.paths))
+    });
     fixed
         .into_iter()
         .filter(|(applies, _)| *applies)
         .map(|(_, text)| text.into())
         .chain(stale_marker)
+        .chain(paths)
         .collect()
 }

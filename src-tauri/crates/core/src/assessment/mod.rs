@@ -1,6 +1,7 @@
 //! What each object is, how it gets into Unity Catalog, and what is in the way.
 
 mod class;
+mod dependencies;
 mod findings;
 mod page;
 mod search;

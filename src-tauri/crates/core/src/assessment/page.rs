@@ -133,6 +133,17 @@ pub struct ObjectDetail {
     pub inherited_grants: Vec<InheritedGrants>,
     /// Since the crawl before.
     pub differences: Vec<Difference>,
+    /// What its SQL uses, and the views and functions that use it.
+    pub reads: Vec<ObjectLink>,
+    pub read_by: Vec<ObjectLink>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ObjectLink {
+    pub name: String,
+    /// Both are absent for what the inventory does not have.
+    pub id: Option<String>,
+    pub status_label: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

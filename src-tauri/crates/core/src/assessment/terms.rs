@@ -94,6 +94,8 @@ terms! {
         EmptyColumnName "empty_column_name" "Column without a name",
         Denial "denial" "DENY has no equivalent",
         Mapping "mapping" "Problem in the mapping",
+        Sql "sql" "SQL cannot be followed",
+        Dependency "dependency" "Waits for what it uses",
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::dependencies::Dependencies;
 use super::findings::{Context, warnings};
-use super::{Blocker, InheritedGrants, InventoryRow, ObjectDetail, Readiness, Route};
+use super::{Blocker, InheritedGrants, InventoryRow, ObjectDetail, ObjectLink, Readiness, Route};
 use crate::inventory::{
     HIVE_CATALOG, HiveObject, Inventory, Item, ObjectKind, Target, WideSecurable, differences,
 };
@@ -13,6 +14,7 @@ pub struct Assessment {
     pub inventory: Arc<Inventory>,
     /// One for each of the inventory's items.
     pub(super) verdicts: Vec<Verdict>,
+    dependencies: Dependencies,
     /// The URLs at which the mapping puts copies.
     pub copies_to: Vec<String>,
 }
@@ -34,14 +36,16 @@ impl Assessment {
         let placements: Vec<_> = inventory.items.iter().map(|item| resolver.place_item(item)).collect();
         let context = Context::new(&resolver, &placements);
         let pairs = inventory.items.iter().zip(&placements);
-        let verdicts = pairs.map(|(item, placement)| judge(&inventory, &context, item, placement)).collect();
+        let mut verdicts: Vec<_> =
+            pairs.map(|(item, placement)| judge(&inventory, &context, item, placement)).collect();
         let copies_to = placements
             .iter()
             .filter(|placement| placement.is_active())
             .filter_map(Placement::location)
             .collect();
-        drop(context);
-        Self { verdicts, copies_to, inventory: inventory.clone() }
+        let dependencies = Dependencies::of(&inventory);
+        dependencies.hold_back(&inventory, &mut verdicts);
+        Self { verdicts, dependencies, copies_to, inventory: inventory.clone() }
     }
 
     pub fn position(&self, id: &str) -> Option<usize> {
@@ -113,7 +117,24 @@ impl Assessment {
             .map(|schema| InheritedGrants { from: schema.source.schema, grants: schema.grants });
         let from_catalog = (object.kind != ObjectKind::Cluster)
             .then(|| InheritedGrants { from: HIVE_CATALOG.into(), grants: on_catalog });
+        let links = |neighbours: Option<&Vec<usize>>| {
+            let link = |other: &usize| {
+                let (outline, status) = (&self.inventory.items[*other].outline, self.verdicts[*other].status);
+                ObjectLink {
+                    name: outline.name(),
+                    id: Some(outline.id()),
+                    status_label: Some(status.label().into()),
+                }
+            };
+            neighbours.into_iter().flatten().map(link).collect::<Vec<_>>()
+        };
+        let Dependencies { uses, used_by, missing } = &self.dependencies;
+        let missing = missing.get(&index).into_iter().flatten();
+        let missing =
+            missing.map(|source| ObjectLink { name: source.to_string(), id: None, status_label: None });
         ObjectDetail {
+            reads: missing.chain(links(uses.get(&index))).collect(),
+            read_by: links(used_by.get(&index)),
             class_explanation: row.class.explanation().into(),
             route_explanation: row.route.explanation().into(),
             inherited_grants: from_schema.into_iter().chain(from_catalog).collect(),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{HiveObject, ObjectKind, SerdeClasses, Source, UPGRADED_TO};
 use crate::Problem;
+use crate::query::References;
 
 const HIVE_PACKAGE: &str = "org.apache.hadoop.hive.";
 /// The SerDes whose files Unity Catalog can read where they are, each with its input and output format's stem.
@@ -55,6 +56,8 @@ pub struct Outline {
     #[serde(skip_serializing_if = "is_default")]
     pub relies_on: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    pub references: Option<Box<References>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub error: Option<Box<Problem>>,
 }
 
@@ -75,6 +78,9 @@ impl Outline {
         let denials = object.grants.iter().flatten().filter(|grant| grant.is_denial);
         let mut denied: Vec<_> = denials.map(|grant| grant.principal.clone()).collect();
         denied.dedup();
+        let view = object.view.as_ref().map(|view| (&view.text, view.binds_in.as_ref()));
+        let sql =
+            view.or(object.function.as_ref().and_then(|function| Some((function.body.as_ref()?, None))));
         Self {
             kind: object.kind,
             source: object.source.clone(),
@@ -94,6 +100,8 @@ impl Outline {
             denied,
             label: object.cluster.as_ref().map(|cluster| cluster.label.clone()),
             relies_on: address.or(class).or(mode),
+            references: sql
+                .map(|(sql, binds_in)| References::of(sql, binds_in.unwrap_or(&object.source.schema)).into()),
             error: object.error.clone().map(Box::new),
         }
     }

@@ -96,7 +96,11 @@ impl Inventory {
 
     /// A schema, table or view.
     pub fn item(&self, source: &Source) -> Option<&Item> {
-        self.items.get(*self.by_source.get(source)?)
+        self.items.get(self.position(source)?)
+    }
+
+    pub fn position(&self, source: &Source) -> Option<usize> {
+        self.by_source.get(source).copied()
     }
 
     pub fn relations_in(&self, schema: &str) -> usize {
