@@ -1,4 +1,16 @@
 #![allow(clippy::unwrap_used)]
 
+mod assessment;
+mod editor;
+mod estate;
+mod locations;
+mod mapping_files;
+mod merging;
 mod plans;
+mod queries;
 mod typescript;
+
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

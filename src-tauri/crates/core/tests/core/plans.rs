@@ -1,7 +1,6 @@
 use lakeshift_core::plan_file::{PlanFile, PlanFileError};
 use lakeshift_core::*;
-use proptest::prelude::{ProptestConfig, any, prop_assert, prop_assert_eq, proptest};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
 
 fn orders() -> Task {
     let mut task = Task::new("/lake/sales/ordrér");
@@ -117,7 +116,7 @@ fn a_newer_plan_or_action_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_name_survives_a_saved_plan_and_stays_on_its_line(name in "(?s).*") {

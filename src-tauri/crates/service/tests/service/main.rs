@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod confirmation;
+mod estates;
 mod faults;
 mod kills;
 mod late_writers;

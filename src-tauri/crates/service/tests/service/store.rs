@@ -91,3 +91,25 @@ fn a_version_1_store_opens_with_its_history_and_folders() {
     let folder = service.connections().unwrap().remove(0);
     assert_eq!((folder.location.as_str(), folder.read_only, folder.databricks), ("/data", false, None));
 }
+
+#[test]
+fn a_version_2_store_opens_with_its_workspaces_and_an_empty_inventory() {
+    let lake = Lake::empty();
+    let schema = [
+        include_str!("../../src/store/migrations/0001_history.sql"),
+        include_str!("../../src/store/migrations/0002_workspaces.sql"),
+        r#"INSERT INTO connections VALUES ('prod', 'https://dbc-1.example.com', '2026-01-31 09:00:00+00:00', 'red', 1,
+               '{"sign_in":{"method":"token"},"secrets":"keyring","warehouse_id":"w1"}', 'secret-1');
+           PRAGMA user_version = 2;"#,
+    ];
+    rusqlite::Connection::open(lake.root.join("lakeshift.db"))
+        .unwrap()
+        .execute_batch(&schema.concat())
+        .unwrap();
+
+    let service = Service::open(&lake.root, Embedded::default()).unwrap();
+
+    let settings = service.connection(None).unwrap().databricks.unwrap();
+    assert_eq!((settings.warehouse_id.as_deref(), settings.cluster_id), (Some("w1"), None));
+    assert_eq!(service.inventory(None, &Default::default(), 0, 9).unwrap().crawl, None);
+}
