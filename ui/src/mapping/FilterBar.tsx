@@ -30,6 +30,8 @@ export function FilterBar({ schemas, onDialog }: FilterBarProps): ReactNode {
   const names =
     query.schema === null || schemas.includes(query.schema) ? schemas : [query.schema, ...schemas];
 
+  if (!counts?.all) return null;
+
   function filter(show: RowFilter): void {
     editor.show({ show });
     focusSheet();
@@ -47,7 +49,7 @@ export function FilterBar({ schemas, onDialog }: FilterBarProps): ReactNode {
       <div className="segments" role="group" aria-label="Show">
         {FILTERS.map(([name, label]) => (
           <button key={name} aria-pressed={name === query.show} onClick={() => filter(name)}>
-            {label} <small>{number(counts?.[name] ?? 0)}</small>
+            {label} <small>{number(counts[name])}</small>
           </button>
         ))}
       </div>

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Screen, Stage } from "../components/Layout";
 import { Empty, Loading, Notice, ProblemNotice } from "../components/Notices";
 import { useConnections } from "../connections/ConnectionsProvider";
+import { useCrawls } from "../crawl/CrawlProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { count } from "../text/quantities";
 import { WelcomeScreen } from "../welcome/WelcomeScreen";
@@ -47,13 +48,14 @@ function Workbench({ search }: { search: string | undefined }): ReactNode {
   const editor = useEditor();
   const view = useEditorState("view");
   const { sheet } = useEditorState("query");
+  const crawls = useCrawls().revision;
   const [dialog, setDialog] = useState<MappingDialog | null>(null);
   const [listsProblems, setListsProblems] = useState(false);
 
   useEffect(() => {
-    if (search === undefined) editor.refresh();
-    else editor.show({ sheet: "tables", ...ALL_ROWS, ...FILE_ORDER, search });
+    if (search !== undefined) editor.show({ sheet: "tables", ...ALL_ROWS, ...FILE_ORDER, search });
   }, [editor, search]);
+  useEffect(() => editor.refresh(), [editor, crawls]);
   // The command line works on the same mapping.
   useEffect(() => {
     const refresh = (): void => editor.refresh();

@@ -5,7 +5,7 @@ import { StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Footer } from "../components/Layout";
 import { count, number } from "../text/quantities";
-import { perform, save } from "./actions";
+import { discard, save } from "./actions";
 import { focusSheet } from "./sheet/Sheet";
 import { useEditor, useEditorState } from "./useEditor";
 
@@ -56,7 +56,7 @@ export function SaveBar({ listsProblems, onListProblems }: SaveBarProps): ReactN
         <Button
           isDisabled={unsaved === 0}
           onPress={() => {
-            perform(editor, "Discard", { do: "discard" });
+            editor.attempt(discard(editor));
             focusSheet();
           }}
         >

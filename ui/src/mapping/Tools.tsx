@@ -55,7 +55,7 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
     focusSheet();
   }
   function go(direction: "undo" | "redo"): void {
-    step(editor, direction);
+    editor.attempt(step(editor, direction));
     focusSheet();
   }
   const menuButton = (label: string, icon: LucideIcon): ReactNode => (

@@ -1,10 +1,20 @@
 /** What keys, menus and buttons do to the editor. */
 
 import { mappingApi } from "../api/mapping";
-import type { CellRange, MappingEdit, MappingProblem } from "../api/types";
+import type { CellRange, EditOutcome, MappingEdit, MappingProblem } from "../api/types";
 import { count } from "../text/quantities";
 import { ALL_ROWS, type Editor, FILE_ORDER } from "./Editor";
-import { type Cell, covering, type Fill, fillDown, only, rangeOf, type Selection } from "./selection";
+import {
+  type Cell,
+  contains,
+  covering,
+  type Fill,
+  fillDown,
+  only,
+  rangeOf,
+  type Selection,
+  union,
+} from "./selection";
 
 export function selectedRange(editor: Editor): CellRange {
   return rangeOf(editor.state.selection);
@@ -20,16 +30,43 @@ export function goTo(editor: Editor, cell: Cell): void {
   select(editor, only(cell), cell);
 }
 
+/** The selections that show what an edit did. Any other is the user's, and a late answer leaves it alone. */
+const showings = new WeakSet<Selection>();
+
+/** Selects the cells that an edit changed, with `kept` if that is given. */
+function showChanged(editor: Editor, outcome: EditOutcome, before: Selection, kept?: CellRange): void {
+  const { selection: now, draft } = editor.state;
+  if (!outcome.range || outcome.is_view_outdated || draft || (now !== before && !showings.has(now))) return;
+  const range = union(outcome.range, kept ?? outcome.range);
+  const selection = covering(range, contains(range, now.active) ? now.active : undefined);
+  showings.add(selection);
+  editor.update({ selection, spotlight: selection.active });
+}
+
+function send(editor: Editor, edit: MappingEdit | Promise<MappingEdit>): Promise<EditOutcome> {
+  commitDraft(editor);
+  editor.update({ problem: null });
+  return editor.edit(edit);
+}
+
 /** Makes the edit, and says how many rows it changed. */
 export async function apply(
   editor: Editor,
   name: string,
   edit: MappingEdit | Promise<MappingEdit>,
-): Promise<void> {
-  commitDraft(editor);
-  editor.update({ problem: null });
-  const { rows_changed: rows } = await editor.edit(edit);
+): Promise<EditOutcome> {
+  const outcome = await send(editor, edit);
+  const rows = outcome.rows_changed;
   editor.update({ note: `${name}: ${rows === 0 ? "no rows" : count(rows, "row")} changed` });
+  return outcome;
+}
+
+/** The selection grows to show how far the text reached. */
+export async function pasteText(editor: Editor, text: Promise<string>): Promise<void> {
+  const { selection } = editor.state;
+  const range = rangeOf(selection);
+  const edit = text.then((text): MappingEdit => ({ do: "paste", range, text }));
+  showChanged(editor, await apply(editor, "Paste", edit), selection, range);
 }
 
 export function perform(editor: Editor, name: string, edit: MappingEdit | Promise<MappingEdit>): void {
@@ -73,17 +110,27 @@ export function fillSelectionDown(editor: Editor): void {
 
 export function fillAndSelect(editor: Editor, { from, to }: Fill): void {
   perform(editor, "Fill", { do: "fill", from, to });
-  const both = { ...from, top: Math.min(from.top, to.top), bottom: Math.max(from.bottom, to.bottom) };
-  select(editor, covering(both, editor.state.selection.active));
+  select(editor, covering(union(from, to), editor.state.selection.active));
 }
 
-export function step(editor: Editor, direction: "undo" | "redo"): void {
-  perform(editor, direction === "undo" ? "Undo" : "Redo", { do: direction });
+export async function step(editor: Editor, direction: "undo" | "redo"): Promise<void> {
+  const { selection } = editor.state;
+  // Read in the queue, where the edits before this one have been counted.
+  const name = editor.settled().then(() => editor.state.summary?.[direction]);
+  showChanged(editor, await send(editor, { do: direction }), selection);
+  const done = await name;
+  editor.update({
+    note: done ? `${direction === "undo" ? "Undone" : "Redone"}: ${done}` : `Nothing to ${direction}`,
+  });
+}
+
+export async function discard(editor: Editor): Promise<void> {
+  await send(editor, { do: "discard" });
+  editor.update({ note: "Discarded. Undo brings the edits back" });
 }
 
 export async function save(editor: Editor): Promise<void> {
-  commitDraft(editor);
-  await editor.edit({ do: "save" });
+  await send(editor, { do: "save" });
   editor.update({ note: "Saved" });
 }
 

@@ -1,9 +1,8 @@
 /** Copy, cut and paste. The service makes and reads the text, so a range may reach past the fetched rows. */
 
 import { mappingApi } from "../api/mapping";
-import type { MappingEdit } from "../api/types";
 import { count } from "../text/quantities";
-import { perform, selectedRange } from "./actions";
+import { pasteText, perform, selectedRange } from "./actions";
 import type { Editor } from "./Editor";
 import { height } from "./selection";
 
@@ -32,11 +31,5 @@ export function cut(editor: Editor): void {
 
 export function paste(editor: Editor, clipboard: string): void {
   if (!underWay && clipboard === "") return editor.update({ note: "The clipboard holds no text" });
-  const range = selectedRange(editor);
-  const edit = (underWay ?? Promise.resolve(clipboard)).then((text): MappingEdit => ({
-    do: "paste",
-    range,
-    text,
-  }));
-  perform(editor, "Paste", edit);
+  editor.attempt(pasteText(editor, underWay ?? Promise.resolve(clipboard)));
 }

@@ -50,6 +50,16 @@ export function contains({ top, left, bottom, right }: CellRange, { row, column 
   return row >= top && row <= bottom && column >= left && column <= right;
 }
 
+/** The smallest range that holds both. */
+export function union(a: CellRange, b: CellRange): CellRange {
+  return {
+    top: Math.min(a.top, b.top),
+    left: Math.min(a.left, b.left),
+    bottom: Math.max(a.bottom, b.bottom),
+    right: Math.max(a.right, b.right),
+  };
+}
+
 export function clamp({ row, column }: Cell, size: Size): Cell {
   return {
     row: Math.max(0, Math.min(row, size.rows - 1)),

@@ -11,7 +11,7 @@ export function useEditorKeys(onReplace: () => void): void {
   function undoOrRedo(direction: "undo" | "redo"): void {
     // What is half typed goes first, as it does in a spreadsheet.
     if (editor.state.draft) editor.update({ draft: null });
-    else step(editor, direction);
+    else editor.attempt(step(editor, direction));
   }
 
   function actionOf(event: KeyboardEvent): (() => void) | undefined {

@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import { mappingApi } from "../../api/mapping";
-import type { UploadOutcome, UploadRequest } from "../../api/types";
+import type { Problem, UploadOutcome, UploadRequest } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useQuery } from "../../api/useQuery";
 import { Button } from "../../components/Button";
@@ -20,6 +20,12 @@ import { usePausedQuery } from "./usePausedQuery";
 const TITLE = "Upload to the workspace";
 const NO_CHOICES: Choices = { choices: {}, prefer: null };
 const PREVIEW: UploadRequest = { digest: null, ...NO_CHOICES };
+
+class NewConflicts extends Error implements Problem {
+  readonly code = "stale_plan";
+  override readonly message = "New conflicts arose after this preview, so nothing was uploaded.";
+  readonly next_step = "Compare again.";
+}
 
 export function UploadDialog({ unsaved, onClose }: { unsaved: number; onClose: () => void }): ReactNode {
   return unsaved > 0 ? <SaveFirst unsaved={unsaved} onClose={onClose} /> : <Comparison onClose={onClose} />;
@@ -92,8 +98,9 @@ function Merge({ first, onCompare, onClose }: MergeProps): ReactNode {
   async function upload(): Promise<void> {
     // The first digest, since the choices were made on what it stands for.
     const { file, is_uploaded } = await mappingApi.upload(connection, { ...choices, digest: first.digest });
+    if (!is_uploaded) throw new NewConflicts();
     editor.refresh();
-    announce(Promise.resolve(is_uploaded ? `Uploaded to ${file}` : `${file} needed no change`));
+    announce(Promise.resolve(`Uploaded to ${file}`));
   }
   return (
     <DialogForm

@@ -12,13 +12,13 @@ const WIDEST = 800;
 const WIDTHS: Record<string, number> = {
   source_schema: 124,
   source_table: 172,
-  class: 132,
+  class: 152,
   tables: 76,
-  catalog: 152,
-  schema: 132,
+  catalog: 140,
+  schema: 124,
   table: 172,
   skip: 68,
-  location: 240,
+  location: 280,
   method: 104,
 };
 
