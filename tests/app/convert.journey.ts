@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { HistoryPage } from "../../ui/src/api/types";
-import { fingerprint } from "./support/files";
+import { fingerprint, withoutCatalog } from "./support/files";
 import { journey } from "./support/journey";
 import { confirm, openFolder, review } from "./support/steps";
 
@@ -33,7 +33,7 @@ journey("a first run converts a table, finds it in History and undoes it", async
   await app.click("Done");
 
   await app.sees(/Restored.*Undone/, "[role=grid]");
-  expect(fingerprint(lake)).toEqual(before);
+  expect(withoutCatalog(fingerprint(lake))).toEqual(withoutCatalog(before));
   expect(cli<HistoryPage>("history").rows.map((run) => run.outcome)).toEqual(["restored", "converted"]);
 });
 
@@ -70,7 +70,7 @@ journey("on the sample, a review's remedies change what runs", async ({ app, roo
   await app.click("Undo whole operation…");
   await app.click("Undo 2 tables");
   await app.sees("2 tables restored");
-  expect(fingerprint(sample)).toEqual(before);
+  expect(withoutCatalog(fingerprint(sample))).toEqual(withoutCatalog(before));
 });
 
 journey(

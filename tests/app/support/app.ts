@@ -59,7 +59,7 @@ export class App {
     await this.click(field);
     await this.press("Control", "a");
     await this.press("Backspace");
-    if (text) await (await this.enabled(field)).addValue(text);
+    if (text) await (await vi.waitFor(() => this.enabled(field), PATIENCE)).addValue(text);
   }
 
   async choose(select: string, option: string): Promise<void> {

@@ -17,6 +17,11 @@ export function fingerprint(folder: string): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
+/** The sample's catalog follows each conversion and undo, so its bytes never return to what they were. */
+export function withoutCatalog(files: Record<string, string>): Record<string, string> {
+  return { ...files, "lakeshift-catalog.db": "changes" };
+}
+
 /** The files under a folder that hold the text, in UTF-8 or, as a web view stores it, in UTF-16. */
 export function filesHolding(folder: string, text: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })

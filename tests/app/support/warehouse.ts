@@ -62,6 +62,26 @@ export class Warehouse {
     return name;
   }
 
+  /** Everyone sees every schema of the Hive metastore, so a journey's own begin with such a name. */
+  newHiveName(): string {
+    return `h${unique(8)}`;
+  }
+
+  /** The id of a running cluster that only this user sees. */
+  async newCluster(details: object): Promise<string> {
+    const key = `0101-120000-${unique(8)}`;
+    const cluster = { cluster_name: "Analysis", creator_user_name: this.user, ...details };
+    await this.control("POST", "clusters", { user: this.user, key, cluster });
+    return key;
+  }
+
+  /** Keeps this user's next statement that matches the pattern from running. */
+  async hold(statement: string): Promise<{ release: () => Promise<unknown> }> {
+    const fault = { action: "hold", when: "before", statement, user: this.user };
+    const { id } = await this.control<{ id: string }>("POST", "faults", fault);
+    return { release: () => this.control("DELETE", `faults?id=${id}`) };
+  }
+
   async formatOf(table: string): Promise<string> {
     const response = await fetch(`${this.address}/api/2.1/unity-catalog/tables/${table}`, {
       headers: { authorization: `Bearer ${this.token}` },

@@ -1,15 +1,16 @@
 import type { ReactNode } from "react";
 
-/** How much of a path's end always shows. */
-const TAIL = 14;
+/** The last segment always shows, or this much of it. */
+const LONGEST_TAIL = 16;
 
 /** A path that gives way in its middle, to whatever width it has. */
 export function Path({ path }: { path: string }): ReactNode {
   const characters = [...path];
+  const cut = Math.max(0, characters.lastIndexOf("/", -2), characters.length - LONGEST_TAIL);
   return (
     <code className="path" title={path}>
-      <span className="clip">{characters.slice(0, -TAIL).join("")}</span>
-      <span>{characters.slice(-TAIL).join("")}</span>
+      <span className="clip">{characters.slice(0, cut).join("")}</span>
+      <span>{characters.slice(cut).join("")}</span>
     </code>
   );
 }

@@ -4,6 +4,8 @@ import type { CrawlPhase, CrawlSummary } from "../api/types";
 import { ToneIcon } from "../components/Badges";
 import { Button } from "../components/Button";
 import { ProblemNotice } from "../components/Notices";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { useNavigation } from "../shell/NavigationProvider";
 import { useCrawls } from "./CrawlProvider";
 import { describeJob, FAILURES, type Job, PHASES, WHOLE_CRAWL } from "./work";
 
@@ -20,8 +22,7 @@ export function CrawlActivity({ connection, summary, isSettling }: CrawlActivity
   const { workOf, crawl, cancel, dismissFailure } = useCrawls();
   const work = workOf(connection);
   const state = work.crawl || isSettling ? null : summary?.state;
-  const resume = (): void =>
-    crawl(connection, { ...WHOLE_CRAWL, quick: work.request?.quick ?? false, resume: true });
+  const resume = (): void => crawl(connection, { ...WHOLE_CRAWL, resume: true });
   const stop = (): void => cancel(connection);
   return (
     <>
@@ -50,7 +51,9 @@ export function CrawlActivity({ connection, summary, isSettling }: CrawlActivity
       )}
       {work.failure && (
         <div className="crawl-failure">
-          <ProblemNotice title={FAILURES[work.failure.of]} problem={work.failure.problem} />
+          <ProblemNotice title={FAILURES[work.failure.of]} problem={work.failure.problem}>
+            {work.failure.problem.code !== "invalid_input" && <ShowConnectionLink />}
+          </ProblemNotice>
           <Button
             variant="quiet"
             icon={X}
@@ -85,6 +88,23 @@ function JobBand({
       )}
       <progress value={done} max={total || 1} aria-label={describeJob(job)} />
     </div>
+  );
+}
+
+function ShowConnectionLink(): ReactNode {
+  const { current, show } = useConnections();
+  const { goTo } = useNavigation();
+  if (!current?.databricks) return null;
+  return (
+    <button
+      className="link"
+      onClick={() => {
+        show(current);
+        goTo("connections");
+      }}
+    >
+      Show the connection
+    </button>
   );
 }
 

@@ -48,9 +48,7 @@ export function NoMetastore({ problem }: { problem: Problem }): ReactNode {
   );
   return (
     <Empty icon={FolderSearch} title="Nothing to crawl here" action={actions}>
-      <Message text={problem.message} />
-      <br />
-      <Message text={problem.next_step} />
+      <Message text={problem.message} />. <Message text={problem.next_step} />
     </Empty>
   );
 }

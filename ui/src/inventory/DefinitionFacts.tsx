@@ -15,7 +15,8 @@ import { Statement } from "../components/Statement";
 import { bytes, count } from "../text/quantities";
 import { Unknown } from "./marks";
 
-export function StorageFacts({ detail: { row, object } }: { detail: ObjectDetail }): ReactNode {
+/** What the object stands on: its files, its SQL or its access mode. */
+export function SourceFacts({ detail: { row, object } }: { detail: ObjectDetail }): ReactNode {
   return (
     <>
       {row.location && (
@@ -39,6 +40,9 @@ export function StorageFacts({ detail: { row, object } }: { detail: ObjectDetail
           {row.bytes === null ? <Unknown why={object.why_no_size} /> : bytes(row.bytes)}
         </Fact>
       )}
+      {object.view && <ViewFacts view={object.view} />}
+      {object.function && <FunctionFacts definition={object.function} />}
+      {object.cluster && <ClusterFacts id={object.source.name} cluster={object.cluster} />}
     </>
   );
 }
@@ -48,9 +52,6 @@ export function DefinitionFacts({ object }: { object: HiveObject }): ReactNode {
   const [properties, options] = [Object.entries(object.properties), Object.entries(object.options)];
   return (
     <>
-      {object.view && <ViewFacts view={object.view} />}
-      {object.function && <FunctionFacts definition={object.function} />}
-      {object.cluster && <ClusterFacts id={object.source.name} cluster={object.cluster} />}
       {(kind === "table" || kind === "view") && (
         <Fact label="Columns">
           {columns ? <Pairs pairs={columns.map(({ name, data_type }) => [name, data_type])} /> : <Unknown />}

@@ -18,6 +18,11 @@ export function Filters({ facets }: { facets: FacetCounts[] }): ReactNode {
           onChange={(search) => setQuery({ ...query, search })}
         />
         {status && <StatusSegments counts={status} />}
+        {isNarrowed(query) && (
+          <button className="link" onClick={() => showOnly({})}>
+            Clear filters
+          </button>
+        )}
       </div>
       <div className="row wrap" role="group" aria-label="Filters">
         {facets
@@ -30,11 +35,6 @@ export function Filters({ facets }: { facets: FacetCounts[] }): ReactNode {
               onChange={(values) => setQuery(withFilter(query, counts.facet, values))}
             />
           ))}
-        {isNarrowed(query) && (
-          <button className="link" onClick={() => showOnly({})}>
-            Clear filters
-          </button>
-        )}
       </div>
     </div>
   );

@@ -25,12 +25,14 @@ export function GrantList({ grants, why }: { grants: Grant[] | null; why?: strin
         <ul className="grants">
           {shown.map(([principal, held]) => (
             <li key={principal}>
-              <span className="grow">{principal}</span>
-              {held.map(({ action, is_denial }, index) => (
-                <span key={index} className={is_denial ? "badge denial" : "badge other"}>
-                  {is_denial ? `DENY ${action}` : action}
-                </span>
-              ))}
+              <span className="principal">{principal}</span>
+              <span className="row wrap">
+                {held.map(({ action, is_denial }, index) => (
+                  <span key={index} className={is_denial ? "badge denial" : "badge other"}>
+                    {is_denial ? `DENY ${action}` : action}
+                  </span>
+                ))}
+              </span>
             </li>
           ))}
         </ul>

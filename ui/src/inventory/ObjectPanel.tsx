@@ -9,7 +9,7 @@ import { Loading, ProblemNotice } from "../components/Notices";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { AccessFacts } from "./AccessFacts";
 import { Assessment, UpgradeFacts } from "./Assessment";
-import { DefinitionFacts, StorageFacts } from "./DefinitionFacts";
+import { DefinitionFacts, SourceFacts } from "./DefinitionFacts";
 import { KindIcon, KINDS, ProviderBadge, RowStatus } from "./marks";
 import type { Skipping } from "./SkipDialog";
 
@@ -68,15 +68,16 @@ export function ObjectPanel({ connection, id, onSkip, onClose }: ObjectPanelProp
           <Assessment detail={detail} />
           <Facts>
             <UpgradeFacts detail={detail} />
-            <StorageFacts detail={detail} />
+            <SourceFacts detail={detail} />
             <AccessFacts detail={detail}>
               {isPresent && (
-                <Button
-                  isPending={workOf(connection).details !== null}
-                  onPress={() => readDetails(connection, selection)}
+                <button
+                  className="link"
+                  disabled={workOf(connection).details !== null}
+                  onClick={() => readDetails(connection, selection)}
                 >
-                  {row.kind === "table" ? "Read grants and size now" : "Read grants now"}
-                </Button>
+                  {`Read grants${row.kind === "table" ? " and size" : ""} now`}
+                </button>
               )}
             </AccessFacts>
             <DefinitionFacts object={detail.object} />

@@ -16,7 +16,8 @@ import type { InventoryRows } from "./useInventoryRows";
 const CHECKBOX_WIDTH = 40;
 
 export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactNode {
-  const { rows, onView, idsBetween } = inventory;
+  const { page, rows, onView, idsBetween } = inventory;
+  const blockerLabels = page?.facets.find(({ facet }) => facet === "blocker")?.values ?? [];
   const { query, selection, active, openId, change, setQuery, setSelected } = useInventoryView();
   const announce = useAnnounce();
   const [frame, width] = useWidth();
@@ -70,7 +71,7 @@ export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactN
     const isSorted = query.sort === sort;
     return {
       numeric,
-      cell,
+      cell: (row) => cell(row, blockerLabels),
       width: share ? `minmax(0, ${share}fr)` : `${least}px`,
       sorted: isSorted ? (query.descending ? "descending" : "ascending") : undefined,
       header: (

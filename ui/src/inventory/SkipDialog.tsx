@@ -100,6 +100,9 @@ export function SkipDialog({ connection, skipping, onDone, onClose }: SkipDialog
         {preview.problem && <ProblemNotice problem={preview.problem} onRetry={preview.reload} />}
         {!preview.data && preview.loading && <Loading>Working out what would change…</Loading>}
         {!preview.problem && objects.length > 0 && <ObjectList objects={objects} />}
+        {writeMarker && !preview.loading && objects.length > 0 && statements.length === 0 && (
+          <small>This catalog is changed directly, so there are no statements to show.</small>
+        )}
         {ignored > 0 && (
           <small>Left out: {number(ignored)}. Functions and clusters cannot be skipped by themselves.</small>
         )}

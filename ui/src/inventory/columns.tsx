@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { InventoryRow, InventorySort } from "../api/types";
+import type { FacetValue, InventoryRow, InventorySort } from "../api/types";
 import { ToneIcon } from "../components/Badges";
 import { Message } from "../components/Message";
 import { Path } from "../components/Path";
@@ -13,7 +13,7 @@ export interface InventoryColumn {
   least: number;
   share?: number;
   numeric?: boolean;
-  cell: (row: InventoryRow) => ReactNode;
+  cell: (row: InventoryRow, blockerLabels: FacetValue[]) => ReactNode;
 }
 
 function clipped(text: string | null): ReactNode {
@@ -92,11 +92,17 @@ function objectName({ kind, name }: InventoryRow): ReactNode {
   );
 }
 
-function routeOrReason({ status, route_label, reason, warnings }: InventoryRow): ReactNode {
+function routeOrReason(row: InventoryRow, blockerLabels: FacetValue[]): ReactNode {
+  const { status, route_label, reason, warnings, blockers } = row;
   if (status !== "ready") {
+    // A narrow column shows the blocker's label, since it would cut the sentence before its point.
+    const label = blockerLabels.find(({ value }) => value === blockers[0]?.cause)?.label;
     return (
-      <span className="clip muted" title={reason}>
-        <Message text={reason} />
+      <span className="why grow muted" title={reason}>
+        {status === "blocked" && label && <span className="short clip">{label}</span>}
+        <span className="clip">
+          <Message text={reason} />
+        </span>
       </span>
     );
   }

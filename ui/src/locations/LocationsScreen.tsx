@@ -13,7 +13,7 @@ import { NotCrawled } from "../crawl/NotCrawled";
 import { useCrawlSummary } from "../crawl/useCrawlSummary";
 import { count, number, sum } from "../text/quantities";
 import { Mounts } from "./Mounts";
-import { Address, Section, Table, TablesLink } from "./parts";
+import { Address, Section, Table, TablesLink, within } from "./parts";
 import { TerraformDialog } from "./TerraformDialog";
 
 export function LocationsScreen({ connection: { name } }: { connection: Connection }): ReactNode {
@@ -80,7 +80,7 @@ function ExternalLocations({
     <Section
       title="External locations"
       tally={
-        locations.length > 0 &&
+        missing > 0 &&
         `${number(missing)} of ${number(locations.length)} ${isKnown ? "missing" : "may be missing"}`
       }
       purpose="Unity Catalog reaches a table’s files only through an external location."
@@ -112,7 +112,7 @@ function ExternalLocations({
           <code className={exists ? "clip" : "clip muted"} title={exists ? name : `Proposed: ${name}`}>
             {name}
           </code>,
-          <TablesLink tables={tables} at={url} />,
+          <TablesLink tables={tables} at={within(url)} />,
         ]}
       />
       {unplaced > 0 && <small>Not counted: {count(unplaced, "table")} under the unknown mounts below.</small>}

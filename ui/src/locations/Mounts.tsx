@@ -9,7 +9,7 @@ import { useAnnounce } from "../components/Toasts";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { count, number } from "../text/quantities";
 import { ForgetMountsDialog, PasteMountsDialog } from "./MountDialogs";
-import { Address, Section, Table, TablesLink } from "./parts";
+import { Address, Section, Table, TablesLink, within } from "./parts";
 
 const MARKS = {
   unknown: { tone: "failed", label: "Unknown" },
@@ -60,18 +60,18 @@ export function Mounts({ connection, report }: { connection: string; report: Loc
       tools={tools}
     >
       <Table
-        headers={["Status", "Source", "Mount point", "Tables"]}
+        headers={["Status", "Mount point", "Source", "Tables"]}
         rows={rows}
         empty="No mounts are known, and no table uses one."
         cells={({ mark, name, source, tables }) => [
           <StatusMark mark={mark} />,
+          <Path path={name} />,
           source === null ? (
             <span className="muted clip">No list holds it. Paste or import one that does.</span>
           ) : (
             <Address text={source} />
           ),
-          <Path path={name} />,
-          <TablesLink tables={tables} at={name} />,
+          <TablesLink tables={tables} at={within(name)} />,
         ]}
       />
       {dialog === "paste" && (

@@ -81,6 +81,11 @@ export function Address({ text }: { text: string }): ReactNode {
   );
 }
 
+/** With its final slash, a search for a folder does not find its neighbours. */
+export function within(folder: string): string {
+  return folder.endsWith("/") ? folder : `${folder}/`;
+}
+
 /** Opens the Inventory with a search for the place. */
 export function TablesLink({ tables, at }: { tables: number; at: string }): ReactNode {
   const { showOnly } = useInventoryView();
