@@ -19,6 +19,9 @@ const FIRST_POLL: Duration = Duration::from_millis(50);
 const SLOWEST_POLL: Duration = Duration::from_secs(3);
 /// A failure's message goes on with a stack trace.
 const MESSAGE_CHARS: usize = 600;
+/// Hive's table access control can refuse without an error class.
+const DENIALS: [&str; 4] =
+    ["PERMISSION_DENIED", "INSUFFICIENT_PERMISSIONS", "User does not have permission", "User does not own"];
 
 #[derive(Debug, Default)]
 pub struct Rows {
@@ -197,7 +200,7 @@ pub(super) fn sql_failure(message: &str) -> Problem {
         message.split("\n\tat ").next().unwrap_or(message).split_whitespace().collect::<Vec<_>>().join(" ");
     let cause: String = cause.chars().take(MESSAGE_CHARS).collect();
     let names = |classes: &[&str]| classes.iter().any(|class| cause.contains(class));
-    let (code, next_step) = if names(&["PERMISSION_DENIED", "INSUFFICIENT_PERMISSIONS"]) {
+    let (code, next_step) = if names(&DENIALS) {
         (ErrorCode::PermissionDenied, "Ask the object's owner for that privilege.")
     } else if names(&[
         "TABLE_OR_VIEW_NOT_FOUND",

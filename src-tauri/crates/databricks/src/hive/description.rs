@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use lakeshift_core::inventory::{
-    Bucketing, HIVE_CATALOG, HiveColumn, HiveObject, ObjectKind, Properties, SerdeClasses, Source,
-    ViewDefinition, redact,
+    Bucketing, HIVE_CATALOG, HiveColumn, HiveObject, ObjectKind, Properties, SKIP_MARKER, SerdeClasses,
+    Source, ViewDefinition, redact,
 };
 use sha2::{Digest, Sha256};
 
@@ -17,7 +17,7 @@ const DETAILS_HEADING: &str = "# Detailed Table Information";
 const PARTITIONS_HEADING: &str = "# Partition Information";
 const DDL_TIME: &str = "transient_lastDdlTime";
 
-pub fn relation(source: &Source, fields: &Fields) -> HiveObject {
+pub fn relation(source: &Source, fields: &Fields, columns: Option<&[HiveColumn]>) -> HiveObject {
     let field = |key: &str| fields.get(key).filter(|value| !value.is_empty()).cloned();
     let list = |key: &str| fields.get(key).map_or("", |text| between(text, '[', ']'));
     let mut object = HiveObject {
@@ -32,8 +32,7 @@ pub fn relation(source: &Source, fields: &Fields) -> HiveObject {
             field("View Catalog and Namespace").map(|name| name.replace("spark_catalog.", "hive_metastore."));
         let binds_in =
             namespace.or(field("View Default Database").map(|schema| format!("{HIVE_CATALOG}.{schema}")));
-        let query_columns = list("View Query Output Columns").split(", ").filter(|name| !name.is_empty());
-        let query_columns = query_columns.map(types::unquoted).collect();
+        let query_columns = query_columns(list("View Query Output Columns"), columns);
         (object.kind, object.view) =
             (ObjectKind::View, Some(ViewDefinition { text, binds_in, query_columns }));
     } else {
@@ -58,37 +57,52 @@ pub fn relation(source: &Source, fields: &Fields) -> HiveObject {
     }
     let stated: Vec<_> = object.properties.iter().filter(|(key, _)| *key != DDL_TIME).collect();
     object.is_sketch = object.is_delta() || !stated.is_empty();
-    object.listing_digest = Some(hex::encode(&Sha256::digest(format!("{stated:?}"))[..8]));
+    object.listing_digest =
+        Some(hex::encode(&Sha256::digest(format!("{stated:?} {:?}", object.comment))[..8]));
     object
+}
+
+/// Whether the skip marker is mentioned where a comment, or another property's value, could have put it.
+pub fn has_doubtful_marker(fields: &Fields) -> bool {
+    let properties = fields.get("Table Properties").map_or("", |text| between(text, '[', ']'));
+    let is_plain = properties.split(", ").next() == Some(&format!("{SKIP_MARKER}=true"));
+    properties.contains(SKIP_MARKER) && (!is_plain || fields.contains_key("Comment"))
+}
+
+/// Whether options were left out because they followed a secret in the clear.
+pub fn has_cut_options(fields: &Fields) -> bool {
+    let options = fields.get("Storage Properties").map_or("", |text| between(text, '[', ']'));
+    options.split(", ").filter_map(|piece| piece.split_once('=')).any(|(key, value)| is_exposed(key, value))
 }
 
 /// From the rows of `DESCRIBE TABLE EXTENDED`, by section: a column can be named `Location`.
 pub fn table(source: &Source, rows: &[[String; 2]]) -> HiveObject {
-    let is_heading =
-        |[name, value]: &[String; 2]| value.is_empty() || (name == "# col_name" && value == "data_type");
-    let section = |heading: &'static str| {
-        let below = rows.iter().skip_while(move |[name, value]| name != heading || !value.is_empty());
-        below.skip_while(move |row| is_heading(row))
-    };
-    let mut object = relation(
-        source,
-        &section(DETAILS_HEADING).map(|[key, value]| (key.clone(), value.clone())).collect(),
-    );
-    let partitions = section(PARTITIONS_HEADING).take_while(|row| !is_heading(row));
-    object.partitioned_by = partitions.map(|[name, _]| name.clone()).collect();
-    let columns = rows.iter().take_while(|row| !is_heading(row));
     let column = |[name, data_type]: &[String; 2]| {
         (!types::is_shortened(data_type))
             .then(|| HiveColumn { name: name.clone(), data_type: data_type.clone() })
     };
-    object.columns = columns.map(column).collect();
-    object
+    let columns: Option<Vec<_>> = rows.iter().take_while(|row| !is_heading(row)).map(column).collect();
+    let partitions = section(rows, PARTITIONS_HEADING).take_while(|row| !is_heading(row));
+    let object = relation(source, &fields(rows), columns.as_deref());
+    HiveObject { partitioned_by: partitions.map(|[name, _]| name.clone()).collect(), columns, ..object }
+}
+
+pub fn fields(rows: &[[String; 2]]) -> Fields {
+    section(rows, DETAILS_HEADING).map(|[key, value]| (key.clone(), value.clone())).collect()
+}
+
+fn section<'a>(rows: &'a [[String; 2]], heading: &'a str) -> impl Iterator<Item = &'a [String; 2]> {
+    let below = rows.iter().skip_while(move |[name, value]| name != heading || !value.is_empty());
+    below.skip_while(|row| is_heading(row))
+}
+
+fn is_heading([name, value]: &[String; 2]) -> bool {
+    value.is_empty() || (name == "# col_name" && value == "data_type")
 }
 
 /// The size that `ANALYZE` last recorded, from the rows of `DESCRIBE TABLE EXTENDED`.
 pub fn recorded_bytes(rows: &[[String; 2]]) -> Option<u64> {
-    let mut details = rows.iter().skip_while(|[name, _]| name != DETAILS_HEADING);
-    details.find(|[name, _]| name == "Statistics")?[1].split_once(" bytes")?.0.parse().ok()
+    fields(rows).get("Statistics")?.split_once(" bytes")?.0.parse().ok()
 }
 
 /// From the rows of `DESCRIBE SCHEMA EXTENDED`.
@@ -125,15 +139,27 @@ fn pairs<'a>(pieces: impl Iterator<Item = &'a str>, separator: char) -> Properti
             (None, None) => {}
         }
         // Whatever follows a secret that Spark left in the clear may be the rest of it.
-        let is_exposed =
-            |(key, value): &&mut (String, String)| redact::is_secret_key(key) && value != redact::REDACTED;
-        if separator == '=' && pairs.last_mut().filter(is_exposed).is_some() {
+        if separator == '=' && pairs.last().is_some_and(|(key, value)| is_exposed(key, value)) {
             break;
         }
     }
     let mut properties = pairs.into_iter().collect();
     redact::properties(&mut properties);
     properties
+}
+
+fn is_exposed(key: &str, value: &str) -> bool {
+    redact::is_secret_key(key) && value != redact::REDACTED
+}
+
+/// Spark 3 joins the names without quoting them. Empty where a comma in one leaves the list ambiguous.
+fn query_columns(list: &str, columns: Option<&[HiveColumn]>) -> Vec<String> {
+    let own: Vec<_> = columns.into_iter().flatten().map(|column| column.name.clone()).collect();
+    let split: Vec<_> = list.split(", ").filter(|name| !name.is_empty()).map(types::unquoted).collect();
+    let quoted = Some(names(list)).filter(|_| list.starts_with('`'));
+    let same = Some(own.clone()).filter(|own| own.join(", ") == list);
+    let fits = |names: &Vec<String>| own.is_empty() || names.len() == own.len();
+    [same, quoted, Some(split)].into_iter().flatten().find(fits).unwrap_or_default()
 }
 
 fn between(text: &str, open: char, close: char) -> &str {

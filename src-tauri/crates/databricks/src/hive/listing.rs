@@ -7,16 +7,17 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use lakeshift_core::inventory::{Batch, HiveObject, ObjectKind, Relations, Source};
-use lakeshift_core::{ErrorCode, Monitor, Problem, Progress};
+use lakeshift_core::{Monitor, Problem, Progress};
 
+use super::description::Fields;
+use super::halving::Failures;
 use super::patterns::{self, MAX_PATTERN_CHARS};
-use super::{Hive, description, full_name, information, types};
+use super::{Hive, columns, description, details, information, types};
 use crate::api::Rows;
 use crate::sql::{identifier, literal};
 
 const WHOLE_SCHEMA_WAIT: Duration = Duration::from_secs(15);
 const BATCH_TABLES: usize = 500;
-const COLUMN_BATCH_TABLES: usize = 250;
 
 struct Impatient<'a> {
     monitor: &'a dyn Monitor,
@@ -39,16 +40,11 @@ pub fn whole_schema(
     if already_read.is_empty() {
         let impatient = Impatient { monitor: hive.monitor, start: Instant::now() };
         match hive.query_watched(&listing_sql(schema, "*"), &impatient) {
-            Ok(rows) if rows.cells.len() <= BATCH_TABLES => {
-                return objects(hive, schema, &rows, |_| true)
-                    .and_then(|found| with_columns(hive, found))
-                    .map(Relations::Read);
-            }
-            // Where columns must follow, batches share that work among threads and let it be resumed.
             Ok(rows) => {
                 let found = objects(hive, schema, &rows, |_| true)?;
-                if found.iter().filter(|object| lacks_columns(object)).count() <= BATCH_TABLES {
-                    return with_columns(hive, found).map(Relations::Read);
+                // Where many columns must follow, batches share that work among threads and let it be resumed.
+                if found.iter().filter(|object| columns::are_lacking(object)).count() <= BATCH_TABLES {
+                    return columns::completed(hive, found).map(Relations::Read);
                 }
             }
             Err(problem) if problem.is_disconnection() => return Err(problem),
@@ -65,22 +61,35 @@ pub fn whole_schema(
 }
 
 pub fn batch(hive: &Hive, batch: &Batch) -> Result<Vec<HiveObject>, Problem> {
-    with_columns(hive, read_or_halve(hive, batch)?)
+    columns::completed(hive, read_or_halve(hive, batch, &mut Failures::default())?)
 }
 
-fn read_or_halve(hive: &Hive, batch: &Batch) -> Result<Vec<HiveObject>, Problem> {
-    let pattern = patterns::pattern(batch);
-    if pattern.len() <= MAX_PATTERN_CHARS || batch.names.len() < 2 {
+pub fn one(hive: &Hive, source: &Source) -> Result<HiveObject, Problem> {
+    let found = read_or_halve(hive, &patterns::single(source), &mut Failures::default())?;
+    found.into_iter().next().ok_or_else(|| Problem::internal("A batch lost its table"))
+}
+
+/// Gives an object for every name, if only with its error.
+fn read_or_halve(hive: &Hive, batch: &Batch, failures: &mut Failures) -> Result<Vec<HiveObject>, Problem> {
+    let (pattern, mut found) = (patterns::pattern(batch), Vec::new());
+    if !failures.are_general() {
         let is_wanted = |name: &String| batch.names.binary_search(name).is_ok();
-        match (Problem::unless_fatal(hive.query(&listing_sql(&batch.schema, &pattern)))?, &batch.names[..]) {
-            (Ok(rows), _) => return objects(hive, &batch.schema, &rows, is_wanted),
-            (Err(_), [name]) => return Ok(vec![described(hive, &Source::new(&batch.schema, name))?]),
-            (Err(problem), []) => return Err(problem),
-            (Err(_), _) => {}
+        let sql = (pattern.len() <= MAX_PATTERN_CHARS).then(|| listing_sql(&batch.schema, &pattern));
+        match sql.map(|sql| failures.note(hive.query(&sql))).transpose()? {
+            Some(Ok(rows)) => found = objects(hive, &batch.schema, &rows, is_wanted)?,
+            _ if batch.names.len() > 1 => {
+                let [first, second] = patterns::halves(batch);
+                let first = read_or_halve(hive, &first, failures)?;
+                return Ok([first, read_or_halve(hive, &second, failures)?].concat());
+            }
+            _ => {}
         }
     }
-    let [first, second] = patterns::halves(batch);
-    Ok([read_or_halve(hive, &first)?, read_or_halve(hive, &second)?].concat())
+    let listed: BTreeSet<_> = found.iter().map(|object| object.source.name.clone()).collect();
+    for name in batch.names.iter().filter(|name| !listed.contains(*name)) {
+        found.push(described(hive, &Source::new(&batch.schema, name))?);
+    }
+    Ok(found)
 }
 
 fn listing_sql(schema: &str, pattern: &str) -> String {
@@ -99,14 +108,16 @@ fn objects(
         if is_temporary == "true" || !is_wanted(&source.name) {
             continue;
         }
+        let listed = information::columns(&text);
         let mut object = match information::fields(&text) {
-            Some(fields) => description::relation(&source, &fields),
+            Some(fields) => {
+                confirmed(hive, description::relation(&source, &fields, listed.as_deref()), &fields)?
+            }
             None => described(hive, &source)?,
         };
         // For a Delta table the metastore may hold only a placeholder.
         let is_placeholder = |columns: &Vec<_>| object.is_delta() && types::is_placeholder(columns);
-        let listed = information::columns(&text).filter(|columns| !is_placeholder(columns));
-        object.columns = listed.or(object.columns);
+        object.columns = listed.filter(|columns| !is_placeholder(columns)).or(object.columns);
         found.push(object);
     }
     Ok(found)
@@ -114,48 +125,20 @@ fn objects(
 
 /// `DESCRIBE` gives each field a cell of its own, so no comment can imitate another.
 fn described(hive: &Hive, source: &Source) -> Result<HiveObject, Problem> {
-    let rows = Problem::unless_fatal(hive.query(&format!("DESCRIBE TABLE EXTENDED {}", full_name(source))))?;
-    Ok(match rows {
-        Ok(rows) => description::table(source, &rows.leading()),
-        Err(problem) => HiveObject::new(ObjectKind::Table, &source.schema, &source.name).failed(problem),
-    })
+    match Problem::unless_fatal(hive.describe(source))? {
+        Ok(rows) => confirmed(hive, description::table(source, &rows), &description::fields(&rows)),
+        Err(problem) => Ok(HiveObject::new(ObjectKind::Table, &source.schema, &source.name).failed(problem)),
+    }
 }
 
-fn lacks_columns(object: &HiveObject) -> bool {
-    object.columns.is_none() && object.error.is_none()
-}
-
-fn with_columns(hive: &Hive, mut objects: Vec<HiveObject>) -> Result<Vec<HiveObject>, Problem> {
-    let mut lacking: Vec<_> = objects.iter_mut().filter(|object| lacks_columns(object)).collect();
-    lacking.chunks_mut(COLUMN_BATCH_TABLES).try_for_each(|tables| read_columns(hive, tables))?;
-    Ok(objects)
-}
-
-/// Asks for no rows of many tables at once, and reads their columns off the result's types, which are never shortened.
-pub fn read_columns(hive: &Hive, tables: &mut [&mut HiveObject]) -> Result<(), Problem> {
-    let cell = |(index, table): (usize, &&mut HiveObject)| {
-        format!("(SELECT struct(*) FROM {} LIMIT 0) AS t{index}", full_name(&table.source))
-    };
-    let sql = format!("SELECT {}", tables.iter().enumerate().map(cell).collect::<Vec<_>>().join(", "));
-    match (Problem::unless_fatal(hive.query(&sql))?, &mut *tables) {
-        (Ok(rows), _) => {
-            tables
-                .iter_mut()
-                .zip(&rows.types)
-                .for_each(|(table, text)| table.columns = types::struct_fields(text));
-        }
-        // One may read metadata and not rows. Reading details then describes each table.
-        (Err(problem), _) if problem.code == ErrorCode::PermissionDenied => {}
-        (Err(problem), [table]) => table.error = Some(problem),
-        (Err(problem), _) => {
-            let is_named =
-                |table: &&mut HiveObject| problem.message.contains(&identifier(&table.source.name));
-            let culprit = tables.iter().position(is_named);
-            tables.swap(0, culprit.unwrap_or(0));
-            let (first, second) = tables.split_at_mut(if culprit.is_some() { 1 } else { tables.len() / 2 });
-            read_columns(hive, first)?;
-            read_columns(hive, second)?;
+/// Even a quick crawl must not skip a table over an imitation, or lose an option.
+fn confirmed(hive: &Hive, mut object: HiveObject, fields: &Fields) -> Result<HiveObject, Problem> {
+    let has_cut_options = description::has_cut_options(fields);
+    if has_cut_options || description::has_doubtful_marker(fields) {
+        match Problem::unless_fatal(details::settle(hive, &mut object))? {
+            Ok(options) if has_cut_options && !options.is_empty() => object.options = options,
+            result => object.error = result.err(),
         }
     }
-    Ok(())
+    Ok(object)
 }

@@ -1,12 +1,15 @@
 //! The workspace's `hive_metastore`, read through the SQL warehouse.
 
 mod access;
+mod columns;
 mod description;
 mod details;
 mod functions;
+mod halving;
 mod information;
 mod listing;
 mod patterns;
+mod sizes;
 mod surroundings;
 mod types;
 
@@ -32,19 +35,30 @@ struct Hive<'a> {
     cluster_id: Option<String>,
     monitor: &'a dyn Monitor,
     statements: AtomicU64,
+    refused_buckets: sizes::RefusedBuckets,
 }
 
 impl Databricks {
     /// Its statements stop when `monitor` is cancelled.
     pub fn metastore<'a>(&self, monitor: &'a dyn Monitor) -> Box<dyn Metastore + 'a> {
         let cluster_id = self.settings.cluster_id.clone();
-        Box::new(Hive { client: self.client.clone(), cluster_id, monitor, statements: AtomicU64::default() })
+        Box::new(Hive {
+            client: self.client.clone(),
+            cluster_id,
+            monitor,
+            statements: AtomicU64::default(),
+            refused_buckets: Mutex::default(),
+        })
     }
 }
 
 impl Hive<'_> {
     fn query(&self, sql: &str) -> Result<Rows, Problem> {
         self.query_watched(sql, self.monitor)
+    }
+
+    fn describe(&self, source: &Source) -> Result<Vec<[String; 2]>, Problem> {
+        Ok(self.query(&format!("DESCRIBE TABLE EXTENDED {}", full_name(source)))?.leading())
     }
 
     fn query_watched(&self, sql: &str, monitor: &dyn Monitor) -> Result<Rows, Problem> {
@@ -137,7 +151,7 @@ impl Metastore for Hive<'_> {
         writer.write(&Write::repeatable("marker", &sql))?;
         match object.kind {
             ObjectKind::Schema => object.properties = self.schema(&object.source.schema)?.properties,
-            _ => details::settle(self, object)?,
+            _ => drop(details::settle(self, object)?),
         }
         Ok(())
     }

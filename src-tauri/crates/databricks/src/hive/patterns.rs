@@ -1,6 +1,6 @@
 //! The patterns of `SHOW TABLE EXTENDED … LIKE`: regular expressions in which `*` is any text and `|` parts them.
 
-use lakeshift_core::inventory::Batch;
+use lakeshift_core::inventory::{Batch, Source};
 
 pub const MAX_PATTERN_CHARS: usize = 2048;
 
@@ -20,6 +20,12 @@ pub fn batches(
         start += run.len();
     }
     batches
+}
+
+pub fn single(source: &Source) -> Batch {
+    // As its own neighbour, it is spelt in full.
+    let neighbours = [Some(source.name.clone()), None];
+    Batch { schema: source.schema.clone(), names: vec![source.name.clone()], neighbours }
 }
 
 /// For a batch of two names or more.

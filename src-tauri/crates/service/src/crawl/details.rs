@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use lakeshift_core::assessment::{Assessment, ObjectClass, ObjectSelection};
-use lakeshift_core::inventory::{CrawlPhase, HiveObject, Item, ObjectKind};
+use lakeshift_core::inventory::{CrawlPhase, HiveObject, Item, ObjectKind, Surroundings, WideSecurable};
 use lakeshift_core::{ErrorCode, Problem};
 
 use super::Crawler;
@@ -15,6 +15,8 @@ const LARGEST_GROUP: usize = 50;
 struct Wanted<'a> {
     item: &'a Item,
     needs_size: bool,
+    /// A crawl has only just found an object's error, and would find it again.
+    retries: bool,
 }
 
 /// Sizes are read for what would be copied, and that comes first. A Delta table's comes at no extra cost.
@@ -25,16 +27,15 @@ pub fn of_crawl(crawler: &Crawler, assessment: &Assessment, crawl: i64) -> Resul
     let items = assessment.inventory.items.iter().enumerate();
     let mut wanted: Vec<_> = items
         .filter(|(_, item)| left.contains(&(item.outline.kind, &item.outline.source)))
-        .map(|(index, item)| Wanted { item, needs_size: assessment.route(index).copies_data() })
+        .map(|(index, item)| Wanted {
+            item,
+            needs_size: assessment.route(index).copies_data(),
+            retries: false,
+        })
         .collect();
     wanted.sort_by_key(|wanted| (wanted.item.outline.kind != ObjectKind::Schema, !wanted.needs_size));
 
-    // Where table access control is off, every SHOW GRANTS fails alike.
-    let surroundings = &assessment.inventory.surroundings;
-    let gap =
-        surroundings.gaps.iter().find(|gap| gap.subject == GRANTS && gap.problem.code == ErrorCode::Rejected);
-    let no_grants = gap.filter(|_| surroundings.wide_grants.iter().all(|wide| wide.grants.is_none()));
-    read(crawler, wanted, no_grants.map(|gap| &gap.problem))
+    read(crawler, wanted, refusal_of_grants(&assessment.inventory.surroundings))
 }
 
 pub fn of_selection(
@@ -43,7 +44,19 @@ pub fn of_selection(
     selection: &ObjectSelection,
 ) -> Result<(), Problem> {
     let items = assessment.select(selection).into_iter().map(|index| &assessment.inventory.items[index]);
-    read(crawler, items.map(|item| Wanted { item, needs_size: item.storage.is_some() }).collect(), None)
+    let wanted = items.map(|item| Wanted { item, needs_size: item.storage.is_some(), retries: true });
+    // Table access control may have been turned on since the crawl.
+    let probe = |_| Problem::unless_fatal(crawler.metastore.wide_grants(WideSecurable::Catalog));
+    let probed = refusal_of_grants(&assessment.inventory.surroundings).map(probe).transpose()?;
+    let no_grants = probed.and_then(Result::err).filter(|problem| problem.code == ErrorCode::Rejected);
+    read(crawler, wanted.collect(), no_grants.as_ref())
+}
+
+/// Where table access control is off, every SHOW GRANTS fails alike.
+fn refusal_of_grants(surroundings: &Surroundings) -> Option<&Problem> {
+    let gap = surroundings.gaps.iter().find(|gap| gap.subject == GRANTS)?;
+    let has_none = surroundings.wide_grants.iter().all(|wide| wide.grants.is_none());
+    (has_none && gap.problem.code == ErrorCode::Rejected).then_some(&gap.problem)
 }
 
 fn read(crawler: &Crawler, mut wanted: Vec<Wanted>, no_grants: Option<&Problem>) -> Result<(), Problem> {
@@ -71,13 +84,18 @@ fn detailed(
     wanted: &Wanted,
     no_grants: Option<&Problem>,
 ) -> Result<HiveObject, Problem> {
-    if object.kind.is_relation() && wanted.item.class != ObjectClass::Unknown {
+    let is_known = object.kind.is_relation() && wanted.item.class != ObjectClass::Unknown;
+    if is_known && (wanted.retries || object.error.is_none()) {
         crawler.metastore.inspect(&mut object, wanted.needs_size)?;
     }
     let grants = match no_grants {
         Some(problem) => Err(problem.clone()),
         None => Problem::unless_fatal(crawler.metastore.grants(&object))?,
     };
+    // For many tables this is the only statement that can find them dropped.
+    let dropped = grants.as_ref().err().filter(|problem| problem.code == ErrorCode::NotFound);
+    object.error = object.error.or(dropped.cloned());
+    object.bytes = object.bytes.filter(|_| object.error.is_none());
     (object.grants, object.why_no_grants) =
         (grants.clone().ok(), grants.err().map(|problem| problem.message));
     Ok(object)
