@@ -236,13 +236,16 @@ class Warehouse:
         """Lets a request, and its statement, finish, but keeps back the answer and so the id."""
         return self._inject("hold_reply", "after", **filters)
 
+    def clear_faults(self):
+        while self._faults:
+            self.call("DELETE", f"faults?id={self._faults.pop()}")
+
     def reset(self):
         """Removes this client's faults, settings, clusters, mounts and external locations."""
         while self._added:
             endpoint, user, key = self._added.pop()
             self.call("DELETE", endpoint, user=user, key=key)
-        while self._faults:
-            self.call("DELETE", f"faults?id={self._faults.pop()}")
+        self.clear_faults()
         while self._configured:
             self.call("DELETE", "settings", user=self._configured.pop())
 

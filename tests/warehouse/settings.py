@@ -18,6 +18,8 @@ class Settings:
     chunk_rows: int = 100
     inline_limit_bytes: int = 25 * 1024 * 1024
     page_size: int = 3
+    # None lists every catalog, those of other tests included.
+    listed_catalogs: list[str] | None = None
 
 
 class Switchboard:

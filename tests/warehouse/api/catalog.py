@@ -6,7 +6,7 @@ from operator import attrgetter
 from flask import Blueprint, g, request
 from pyspark.sql.types import StructField
 
-from warehouse.api.common import Json, number, page, present, required, workspace
+from warehouse.api.common import Json, number, page, present, required, settings, workspace
 from warehouse.errors import ApiError, SqlError, invalid
 from warehouse.shape import Shape, read_shape
 from warehouse.spark import type_name
@@ -25,7 +25,11 @@ def find(kind: str, full_name: str) -> Securable:
 
 @routes.get("/catalogs")
 def list_catalogs() -> Json:
-    catalogs, token = _children(())
+    listed = settings().listed_catalogs
+    visible = [
+        found for found in workspace().unity.children(()) if listed is None or found.full_name in listed
+    ]
+    catalogs, token = page(visible, attrgetter("full_name"), number("max_results"))
     return present({"catalogs": list(map(_catalog, catalogs)), "next_page_token": token})
 
 
