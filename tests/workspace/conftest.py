@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("interop.support", "workspace.support")
+pytest.register_assert_rewrite("interop.support", "workspace.estate", "workspace.support")
 
+from workspace.estate import Estate  # noqa: E402
 from workspace.support import Machine, Table  # noqa: E402
 
 
@@ -14,13 +15,18 @@ def user(warehouse):
     return warehouse.new_user(groups=["engineers"])
 
 
-@pytest.fixture
-def new_machine(tmp_path):
-    """Makes a laptop with a home and a history of its own, no keyring and no connection."""
-    binary = Path(os.environ.get("LAKESHIFT_BIN", ""))
-    if not binary.is_file():
+@pytest.fixture(scope="session")
+def binary():
+    path = Path(os.environ.get("LAKESHIFT_BIN", ""))
+    if not path.is_file():
         pytest.fail("Set LAKESHIFT_BIN to the built `lakeshift`, or run scripts/test.", pytrace=False)
-    return lambda name: Machine(binary.resolve(), tmp_path / name)
+    return path.resolve()
+
+
+@pytest.fixture
+def new_machine(binary, tmp_path):
+    """Makes a laptop with a home and a history of its own, no keyring and no connection."""
+    return lambda name: Machine(binary, tmp_path / name)
 
 
 @pytest.fixture
@@ -40,3 +46,11 @@ def schema(warehouse, user):
 def table(lakeshift, warehouse, user, schema):
     """Not yet created."""
     return Table(lakeshift, warehouse, user, schema, "orders")
+
+
+@pytest.fixture
+def estate(new_machine, warehouse, user):
+    """With the one empty schema `acme_sales`, and not yet crawled."""
+    estate = Estate.new(new_machine("laptop"), warehouse, user)
+    estate.add_schema("acme_sales")
+    return estate
