@@ -40,7 +40,7 @@ journey(
     await app.sees("7 schemas 55 tables 24 views 3 functions");
     expect(fingerprint(lake)).toEqual(before);
 
-    await app.click("Blocked 9");
+    await app.click("Blocked 10");
     await app.click("Blocker");
     await app.sees("Unknown mount 2 No external location 2");
     await app.click("No external location");
@@ -97,8 +97,10 @@ journey(
   "mounts unblock tables, and a second crawl shows what changed",
   async ({ app, desktop, root, lake, cli }) => {
     await crawlSample(app, lake);
-    await app.type(SEARCH, "orders_2019");
-    await app.clickRow("legacy.orders_2019");
+    await app.type(SEARCH, "all_orders");
+    await app.clickRow("legacy.all_orders");
+    await app.sees("It waits for legacy.orders_2019", PANEL);
+    await app.click("Open legacy.orders_2019");
     await app.sees(/It is not known where \/mnt\/legacy leads.*Size Unknown/, PANEL);
     await app.click("Open Locations");
     await app.click("Paste mounts…");

@@ -47,5 +47,7 @@ export function detail(of: InventoryRow, object: Partial<HiveObject> = {}): Obje
     object: { ...common, ...object } as HiveObject,
     inherited_grants: [],
     differences: [],
+    reads: [],
+    read_by: [],
   };
 }

@@ -20,7 +20,7 @@ interface Crawls {
 }
 
 /** Progress is drawn at most this often, however often it is reported. */
-const PROGRESS_MILLISECONDS = 100;
+const PROGRESS_MILLISECONDS = 250;
 
 const [CrawlContext, useCrawls] = requiredContext<Crawls>("useCrawls");
 export { useCrawls };

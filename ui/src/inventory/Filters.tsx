@@ -6,6 +6,11 @@ import { FacetMenu } from "./FacetMenu";
 import { useInventoryView } from "./InventoryViewProvider";
 import { isNarrowed, withFilter } from "./query";
 
+/** Mostly nothing has changed, and that menu's long label would take a second line in a small window. */
+function isInMenu({ facet, values }: FacetCounts): boolean {
+  return facet !== "status" && (facet !== "change" || values.length > 0);
+}
+
 export function Filters({ facets }: { facets: FacetCounts[] }): ReactNode {
   const { query, setQuery, showOnly } = useInventoryView();
   const status = facets.find(({ facet }) => facet === "status");
@@ -25,16 +30,14 @@ export function Filters({ facets }: { facets: FacetCounts[] }): ReactNode {
         )}
       </div>
       <div className="row wrap" role="group" aria-label="Filters">
-        {facets
-          .filter((counts) => counts !== status)
-          .map((counts) => (
-            <FacetMenu
-              key={counts.facet}
-              counts={counts}
-              chosen={query.filters[counts.facet] ?? []}
-              onChange={(values) => setQuery(withFilter(query, counts.facet, values))}
-            />
-          ))}
+        {facets.filter(isInMenu).map((counts) => (
+          <FacetMenu
+            key={counts.facet}
+            counts={counts}
+            chosen={query.filters[counts.facet] ?? []}
+            onChange={(values) => setQuery(withFilter(query, counts.facet, values))}
+          />
+        ))}
       </div>
     </div>
   );

@@ -101,7 +101,13 @@ function Objects({ connection, page, inventory }: ObjectsProps): ReactNode {
           </Empty>
         )}
         {openId && (
-          <ObjectPanel connection={connection} id={openId} onSkip={setSkipping} onClose={closePanel} />
+          <ObjectPanel
+            connection={connection}
+            id={openId}
+            onSkip={setSkipping}
+            onOpen={(id) => change({ openId: id })}
+            onClose={closePanel}
+          />
         )}
       </div>
       <SelectionBar connection={connection} page={page} onSkip={setSkipping} />

@@ -1,5 +1,5 @@
 import { CircleMinus, CirclePlus, X } from "lucide-react";
-import { type ReactNode, useCallback } from "react";
+import { type ReactNode, useCallback, useLayoutEffect, useRef } from "react";
 import { inventoryApi } from "../api/inventory";
 import type { ObjectSelection } from "../api/types";
 import { usePacedQuery } from "../api/usePacedQuery";
@@ -10,6 +10,7 @@ import { useCrawls } from "../crawl/CrawlProvider";
 import { AccessFacts } from "./AccessFacts";
 import { Assessment, UpgradeFacts } from "./Assessment";
 import { DefinitionFacts, SourceFacts } from "./DefinitionFacts";
+import { LinkFacts } from "./LinkFacts";
 import { KindIcon, KINDS, ProviderBadge, RowStatus } from "./marks";
 import type { Skipping } from "./SkipDialog";
 
@@ -17,10 +18,11 @@ interface ObjectPanelProps {
   connection: string;
   id: string;
   onSkip: (skipping: Skipping) => void;
+  onOpen: (id: string) => void;
   onClose: () => void;
 }
 
-export function ObjectPanel({ connection, id, onSkip, onClose }: ObjectPanelProps): ReactNode {
+export function ObjectPanel({ connection, id, onSkip, onOpen, onClose }: ObjectPanelProps): ReactNode {
   const { revision, readDetails, workOf } = useCrawls();
   const {
     data: detail,
@@ -35,6 +37,16 @@ export function ObjectPanel({ connection, id, onSkip, onClose }: ObjectPanelProp
   const selection: ObjectSelection = { by: "ids", ids: row ? [row.id] : [] };
   const isSkipped = row?.status === "skipped";
   const isPresent = row !== undefined && row.status !== "removed" && row.kind !== "cluster";
+
+  const article = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (article.current) article.current.scrollTop = 0;
+  }, [row?.id]);
+  function follow(linked: string): void {
+    // The link is about to go, and would take the focus out of the panel.
+    article.current?.focus();
+    onOpen(linked);
+  }
 
   return (
     <aside className="side-panel object-panel" aria-label="Object">
@@ -55,7 +67,7 @@ export function ObjectPanel({ connection, id, onSkip, onClose }: ObjectPanelProp
       {problem && <ProblemNotice problem={problem} onRetry={reload} />}
       {!detail && !problem && <Loading>Reading the object…</Loading>}
       {detail && row && (
-        <article key={row.id} className="detail" tabIndex={0} aria-label={row.name}>
+        <article ref={article} className="detail" tabIndex={0} aria-label={row.name}>
           <header className="task-header">
             <div className="row wrap">
               <h2>{row.name}</h2>
@@ -66,8 +78,9 @@ export function ObjectPanel({ connection, id, onSkip, onClose }: ObjectPanelProp
             {detail.object.comment && <p className="comment">{detail.object.comment}</p>}
           </header>
           <Assessment detail={detail} />
-          <Facts>
+          <Facts key={row.id}>
             <UpgradeFacts detail={detail} />
+            <LinkFacts detail={detail} onOpen={follow} />
             <SourceFacts detail={detail} />
             <AccessFacts detail={detail}>
               {isPresent && (
