@@ -56,6 +56,9 @@ impl Column {
             "skip" => Skip,
             "location" | "targetlocation" | "dstlocation" | "externallocation" => Location,
             "method" => Method,
+            // Lakeshift only carries these two, and UCX knows them in one spelling.
+            "recontolerancepercent" => Extra("recon_tolerance_percent".into()),
+            "comparerows" => Extra("compare_rows".into()),
             _ => Extra(heading.into()),
         }
     }

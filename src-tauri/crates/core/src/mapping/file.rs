@@ -10,13 +10,16 @@ use super::values::YES;
 use super::{Duplicates, Layout, LineProblem, Mapping, Patch, Resolver, Rule};
 use crate::Problem;
 use crate::inventory::{Inventory, Source};
-use crate::sheet::{self, Row};
+use crate::sheet::{self, Doubt, Row};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down a header is looked for, below titles and notes.
 const HEADER_LINES: usize = 100;
+/// Every row keeps a copy of the headings that Lakeshift does not know.
+const MAX_HEADING_BYTES: usize = 255;
 const NO_HEADER: &str = "No header was found. It is `workspace_name, catalog_name, src_schema, dst_schema, \
     src_table, dst_table`, or `Source Database, Target Catalog, Target Database`.";
+const COMMENTED_OUT: &str = "The row starts with #, which does not leave it out. Delete the row, or the #.";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct MappingFile {
@@ -54,7 +57,8 @@ impl fmt::Display for LineProblem {
 impl MappingFile {
     pub fn read(bytes: &[u8]) -> Result<Self, Rejection> {
         let text = sheet::text_of(bytes)?;
-        let rows = text.as_deref().map_or_else(|| from_workbook(bytes), from_text)?;
+        let mut rows = text.as_deref().map_or_else(|| from_workbook(bytes), from_text)?;
+        rows.retain(|row| !is_decoration(row));
         let Some((header, rows)) = rows.split_first() else { return Err(at(0, NO_HEADER.into()).into()) };
         let (layout, columns) = columns(header, rows)?;
         let extra_columns = columns.iter().flatten().filter_map(|column| match column {
@@ -64,7 +68,18 @@ impl MappingFile {
         let mut file = Self { layout, extra_columns: extra_columns.collect(), rows: Vec::new() };
         let (mut problems, mut seen) = (Vec::new(), HashMap::<Source, Arc<Rule>>::default());
         // Joined files repeat their header.
-        for row in rows.iter().filter(|row| row.cells != header.cells) {
+        let rows = || rows.iter().filter(|row| row.cells != header.cells);
+        let is_marked = |row: &Row| {
+            row.cells.first().is_some_and(|cell| cell.starts_with('#') && !cell.ends_with(['!', '?']))
+        };
+        // A column of one's own may hold `#12`, and a workspace of that name is in every row.
+        let marks_comments =
+            !matches!(columns.first(), Some(Some(Column::Extra(_)))) && !rows().all(is_marked);
+        for row in rows() {
+            if marks_comments && is_marked(row) {
+                problems.push(at(row.line, COMMENTED_OUT.into()));
+                continue;
+            }
             // A workbook leaves out the empty cells at a row's end.
             match read_row(row, layout, &columns, text.is_some()) {
                 Err(message) => problems.push(at(row.line, message)),
@@ -148,29 +163,42 @@ impl Rule {
     }
 }
 
-fn is_header(cells: &[String]) -> bool {
-    cells.iter().filter(|cell| Column::from_heading(cell).is_name()).count() >= 2
+/// A comment on a line of its own, or the rules and fences around a pasted table.
+fn is_decoration(row: &Row) -> bool {
+    let is_comment = matches!(&row.cells[..], [only] if only.starts_with("# ") || only.starts_with("```"));
+    let is_rule = |cell: &String| cell.bytes().all(|byte| b"-+=:".contains(&byte));
+    is_comment || (row.cells.iter().all(is_rule) && row.cells.iter().any(|cell| cell.contains("--")))
+}
+
+/// The first candidate with three names, as both layouts have. A note above it may have two.
+fn header<T>(candidates: impl Iterator<Item = (T, usize)>) -> Option<T> {
+    let likely = candidates.filter(|(_, names)| *names >= 2);
+    likely.min_by_key(|(_, names)| *names < 3).map(|(candidate, _)| candidate)
+}
+
+fn name_count(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| Column::from_heading(cell).is_name()).count()
 }
 
 /// The header and the rows below it, here and next.
 fn from_text(text: &str) -> Result<Vec<Row>, Rejection> {
-    let mut start = 0;
+    let (mut start, mut candidates) = (0, Vec::new());
     for (number, line) in (1..).zip(text.split_inclusive('\n')).take(HEADER_LINES) {
-        let splits = |separator: &u8| {
-            let cells: Vec<String> = line.split(char::from(*separator)).map(Into::into).collect();
-            is_header(&cells)
-        };
-        if let Some(separator) = SEPARATORS.into_iter().find(splits) {
-            return Ok(sheet::delimited(&text[start..], separator, number)?);
-        }
+        let names = |separator| name_count(&sheet::cells_of(line, separator));
+        candidates.extend(SEPARATORS.map(|separator| ((start, separator, number), names(separator))));
         start += line.len();
     }
-    Err(at(1, if text.trim().is_empty() { "The file is empty." } else { NO_HEADER }.into()).into())
+    match header(candidates.into_iter()) {
+        Some((start, separator, number)) => Ok(sheet::delimited(&text[start..], separator, number)?),
+        None => {
+            Err(at(1, if text.trim().is_empty() { "The file is empty." } else { NO_HEADER }.into()).into())
+        }
+    }
 }
 
 fn from_workbook(bytes: &[u8]) -> Result<Vec<Row>, Rejection> {
     let below_header = |(name, mut rows): (String, Vec<Row>)| {
-        let header = rows.iter().take(HEADER_LINES).position(|row| is_header(&row.cells))?;
+        let header = header(rows.iter().take(HEADER_LINES).map(|row| name_count(&row.cells)).enumerate())?;
         Some((name, rows.split_off(header)))
     };
     let (names, mut sheets): (Vec<_>, Vec<_>) =
@@ -184,6 +212,11 @@ fn from_workbook(bytes: &[u8]) -> Result<Vec<Row>, Rejection> {
 
 /// A column with no heading is `None`, unless it holds something.
 fn columns(header: &Row, rows: &[Row]) -> Result<(Layout, Vec<Option<Column>>), LineProblem> {
+    if let Some(index) = header.cells.iter().position(|heading| heading.len() > MAX_HEADING_BYTES) {
+        let message =
+            format!("The heading of column {} is longer than {MAX_HEADING_BYTES} bytes.", index + 1);
+        return Err(at(header.line, message));
+    }
     let column = |(index, heading): (usize, &String)| match heading.as_str() {
         "" => {
             let is_used = rows.iter().any(|row| row.cells.get(index).is_some_and(|cell| !cell.is_empty()));
@@ -233,11 +266,9 @@ fn read_row(
     let (mut source, mut rule) = (Source::default(), Rule { position: Some(row.line), ..Rule::default() });
     for (index, (column, cell)) in columns.iter().zip(&row.cells).enumerate() {
         let Some(column) = column else { continue };
-        if column.is_name() && row.dates.contains(&index) {
-            return Err(format!(
-                "`{}` holds the date {cell}. Format the column as text, and type the name again.",
-                column.heading(layout)
-            ));
+        let doubt = row.doubts.iter().find(|(at, _)| *at == index);
+        if let Some(cause) = doubt.and_then(|(_, doubt)| objection(*doubt, column, cell)) {
+            return Err(format!("`{}` holds {cause}", column.heading(layout)));
         }
         let text = column.tidy(cell);
         match column {
@@ -264,6 +295,19 @@ fn read_row(
         }
     }
     Ok((source, rule))
+}
+
+fn objection(doubt: Doubt, column: &Column, cell: &str) -> Option<String> {
+    match doubt {
+        Doubt::Date if column.is_name() => {
+            Some(format!("the date {cell}. Format the column as text, and type the name again."))
+        }
+        Doubt::Zero if column.is_name() => Some("a formula that gives 0. Type the name instead.".into()),
+        Doubt::Uncalculated if !matches!(column, Column::Extra(_)) => {
+            Some("a formula without its result. Open the file in a spreadsheet, and save it again.".into())
+        }
+        _ => None,
+    }
 }
 
 fn at(line: u64, message: String) -> LineProblem {

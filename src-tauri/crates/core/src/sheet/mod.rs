@@ -1,10 +1,12 @@
 //! Rows of cells, to and from what spreadsheets save and copy.
 
 pub mod clipboard;
+mod delimited;
 mod workbook;
 
 use std::borrow::Cow;
 
+pub use delimited::{cells_of, delimited};
 pub use workbook::workbook;
 
 use crate::text::{bytes as size, decode, number};
@@ -13,16 +15,26 @@ use crate::{ErrorCode, Problem};
 pub const MAX_FILE_BYTES: u64 = 200_000_000;
 const MAX_ROWS: usize = 1_000_000;
 const MAX_COLUMNS: usize = 200;
-/// Follows the text, so that a quotation mark that is never closed shows by swallowing it.
-const LAST_LINE: &str = "\u{0}";
+/// Empty cells count too, since they take memory.
+const MAX_CELLS: usize = 20_000_000;
 
 /// A row that is not empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Row {
     pub line: u64,
     pub cells: Vec<String>,
-    /// The cells that a workbook holds as dates.
-    pub dates: Vec<usize>,
+    /// The cells of a workbook whose text may not be what was meant.
+    pub doubts: Vec<(usize, Doubt)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// Excel makes one of a name such as `dec1`.
+    Date,
+    /// A formula that was saved without its result.
+    Uncalculated,
+    /// A formula gives 0 for an empty cell, and some programs save 0 for every formula.
+    Zero,
 }
 
 /// A text file's contents with `\n` for every line end; `None` for a workbook.
@@ -36,43 +48,16 @@ pub fn text_of(bytes: &[u8]) -> Result<Option<String>, Problem> {
     }
     let text = decode(bytes);
     let text = text.trim_end_matches(['\0', '\u{1a}']);
-    if text.contains('\0') {
-        return Err(unreadable("It is neither text nor an .xlsx workbook"));
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if let Some(at) = text.find('\0') {
+        let line = text[..at].matches('\n').count() + 1;
+        return Err(unreadable(&format!("Line {line} holds a NUL character, so this is not a text file")));
     }
-    Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n")))
+    Ok(Some(text))
 }
 
 pub fn check_size(bytes: u64) -> Result<(), Problem> {
     if bytes > MAX_FILE_BYTES { Err(too_large(&size(MAX_FILE_BYTES))) } else { Ok(()) }
-}
-
-/// The rows of `text`, whose first line is `first_line` of its file.
-pub fn delimited(text: &str, separator: u8, first_line: u64) -> Result<Vec<Row>, Problem> {
-    let text = format!("{text}\n{LAST_LINE}");
-    let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    let mut rows = Vec::new();
-    for record in reader.into_records() {
-        let record = record.map_err(|error| unreadable(&error.to_string()))?;
-        // A position is where the reader stood before it passed over empty lines.
-        let (byte, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line()));
-        let empty_lines = text.bytes().skip(byte).take_while(|byte| *byte == b'\n').count() as u64;
-        let line = first_line + line - 1 + empty_lines;
-        if record.iter().next_back().is_some_and(|cell| cell.ends_with(LAST_LINE)) {
-            if record.as_slice() == LAST_LINE {
-                break;
-            }
-            let message = format!("Line {line} opens a quotation mark that is never closed");
-            return Err(Problem::new(ErrorCode::InvalidInput, message, "Close it, or remove it."));
-        }
-        let used = record.iter().rev().skip_while(|cell| trimmed(cell).is_empty()).count();
-        check_extent(rows.len(), used)?;
-        if used > 0 {
-            let cells = record.iter().take(MAX_COLUMNS).map(|cell| from_cell(trimmed(cell)).into()).collect();
-            rows.push(Row { line, cells, dates: Vec::new() });
-        }
-    }
-    Ok(rows)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,13 +97,30 @@ pub fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}'))
 }
 
-fn check_extent(rows: usize, columns: usize) -> Result<(), Problem> {
-    if rows > MAX_ROWS {
-        Err(too_large(&format!("{} rows", number(MAX_ROWS as u64))))
-    } else if columns > MAX_COLUMNS {
-        Err(too_large(&format!("{MAX_COLUMNS} columns")))
-    } else {
+/// How much of a file has been kept so far.
+#[derive(Default)]
+struct Extent {
+    rows: usize,
+    cells: usize,
+}
+
+impl Extent {
+    fn add(&mut self, rows: usize, cells: usize) -> Result<(), Problem> {
+        (self.rows, self.cells) = (self.rows + rows, self.cells + cells);
+        for (held, limit, noun) in [(self.rows, MAX_ROWS, "rows"), (self.cells, MAX_CELLS, "cells")] {
+            if held > limit {
+                return Err(too_large(&format!("{} {noun}", number(limit as u64))));
+            }
+        }
         Ok(())
+    }
+
+    fn check_width(line: u64, columns: usize) -> Result<(), Problem> {
+        if columns <= MAX_COLUMNS {
+            return Ok(());
+        }
+        let message = format!("Line {line} has more than {MAX_COLUMNS} columns");
+        Err(Problem::new(ErrorCode::InvalidInput, message, "Delete those on the far right."))
     }
 }
 
