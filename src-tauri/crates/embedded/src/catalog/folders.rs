@@ -31,8 +31,9 @@ impl LocalCatalog {
             return Ok(());
         };
         let format = Table::open(Folder::open(table)?)?.format().to_string().to_uppercase();
-        let update = "UPDATE objects SET format = ?4 WHERE catalog = ?1 AND schema = ?2 AND name = ?3 AND kind = 'table' \
-                      AND NOT (format = 'HIVE' AND ?4 = 'PARQUET')";
+        // A Hive table's files are plain Parquet, so an undo makes it a Hive table again.
+        let update = "UPDATE objects SET format = iif(?4 = 'PARQUET' AND (definition ->> 'serde') NOT NULL, 'HIVE', ?4) \
+                      WHERE catalog = ?1 AND schema = ?2 AND name = ?3 AND kind = 'table'";
         for (source, _) in catalog.table_folders()?.into_iter().filter(|(_, folder)| folder == table) {
             catalog
                 .with(|db| db.execute(update, params![HIVE_CATALOG, source.schema, source.name, format]))?;

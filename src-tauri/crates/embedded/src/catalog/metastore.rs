@@ -9,7 +9,7 @@ use lakeshift_core::inventory::{
     SKIP_MARKER, Target, Targets, WideSecurable,
 };
 use lakeshift_core::storage::Mounts;
-use lakeshift_core::{ErrorCode, Problem, TableFormat};
+use lakeshift_core::{ErrorCode, Problem, TableFormat, sheet};
 use lakeshift_formats::{Error, Folder, Table};
 use rusqlite::params;
 
@@ -133,6 +133,12 @@ impl Metastore for LocalCatalog {
     fn set_skip_marker(&self, object: &mut HiveObject, skip: bool) -> Result<(), Problem> {
         let this = "catalog = ?1 AND schema = ?2 AND name = ?3 AND kind = ?4";
         let (schema, name, kind) = (&object.source.schema, &object.source.name, object.kind.word());
+        if object.kind == ObjectKind::Schema {
+            // A schema that only its tables name has no row to hold the marker yet.
+            let insert = "INSERT OR IGNORE INTO objects SELECT catalog, schema, '', 'schema', NULL, NULL, '{}' \
+                          FROM objects WHERE catalog = ?1 AND schema = ?2 LIMIT 1";
+            self.with(|db| db.execute(insert, [HIVE_CATALOG, schema]))?;
+        }
         // In a JSON patch, null removes a key.
         let patch = serde_json::json!({ "properties": { SKIP_MARKER: skip.then_some("true") } }).to_string();
         let update = format!("UPDATE objects SET definition = json_patch(definition, ?5) WHERE {this}");
@@ -155,6 +161,12 @@ impl Metastore for LocalCatalog {
 
     fn read_mapping(&self) -> Result<Option<Vec<u8>>, Problem> {
         let path = self.root.join(MAPPING_FILE);
+        if let Ok(file) = fs::metadata(&path) {
+            sheet::check_size(file.len()).map_err(|problem| Problem {
+                message: format!("{}: {}", path.display(), problem.message),
+                ..problem
+            })?;
+        }
         match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             read => Ok(Some(read.map_err(|source| Error::Io { action: "read", path, source })?)),
@@ -162,7 +174,9 @@ impl Metastore for LocalCatalog {
     }
 
     fn write_mapping(&self, contents: &[u8]) -> Result<(), Problem> {
-        let (path, draft) = (self.root.join(MAPPING_FILE), self.root.join(format!(".{MAPPING_FILE}")));
+        // Two uploads at once must not write into one draft.
+        let draft = self.root.join(format!(".{MAPPING_FILE}.{}", std::process::id()));
+        let path = self.root.join(MAPPING_FILE);
         let written = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path));
         Ok(written.map_err(|source| Error::Io { action: "write", path, source })?)
     }

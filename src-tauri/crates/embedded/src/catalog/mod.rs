@@ -93,14 +93,18 @@ impl LocalCatalog {
                 String,
                 String,
                 String,
-                _,
+                Option<String>,
                 Option<String>,
                 String,
             ) = row.try_into()?;
             let source = Source::new(&schema, &name);
             let kind = serde_json::from_value(json!(kind)).unwrap_or(ObjectKind::Table);
             let object = match HiveObject::from_json(&definition) {
-                Ok(object) => {
+                Ok(mut object) => {
+                    // A converted Hive table keeps these two in its definition only for an undo.
+                    if matches!(format.as_deref(), Some("DELTA" | "ICEBERG")) {
+                        (object.serde, object.bucketing) = (None, None);
+                    }
                     HiveObject { format, location: location.map(|place| self.absolute(&place)), ..object }
                 }
                 Err(error) => {

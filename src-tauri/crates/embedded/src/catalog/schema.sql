@@ -6,8 +6,8 @@ CREATE TABLE catalogs (
 -- A schema's row has an empty name.
 CREATE TABLE objects (
     catalog    TEXT NOT NULL REFERENCES catalogs (name),
-    schema     TEXT NOT NULL,
-    name       TEXT NOT NULL,
+    schema     TEXT NOT NULL COLLATE NOCASE,
+    name       TEXT NOT NULL COLLATE NOCASE,
     kind       TEXT NOT NULL,
     format     TEXT,
     -- A URL, or a path relative to the catalog's folder. `dbfs:/` is the folder `dbfs` in there.
@@ -21,7 +21,7 @@ CREATE TABLE objects (
 CREATE TABLE grants (
     catalog   TEXT NOT NULL REFERENCES catalogs (name),
     -- An object's id, such as `table:sales.orders`, or `catalog`, `any_file` or `anonymous_function`.
-    securable TEXT NOT NULL,
+    securable TEXT NOT NULL COLLATE NOCASE,
     principal TEXT NOT NULL,
     action    TEXT NOT NULL,
     is_denial INTEGER NOT NULL,

@@ -46,12 +46,17 @@ pub fn create(root: &Path) -> Result<(), Problem> {
     let tables =
         tables::all().and_then(|large| Ok(large.into_iter().chain(company::all()?).collect::<Vec<_>>()));
     let tables = tables.map_err(|error| Problem::internal(error.to_string()))?;
+    let unfinished =
+        |table: &SampleTable| root.join(format!("{MARKER}-writing-{}.{}", table.schema, table.name));
     let (present, absent): (Vec<_>, Vec<_>) =
-        tables.iter().partition(|table| root.join(table.folder()).exists());
+        tables.iter().partition(|table| root.join(table.folder()).exists() && !unfinished(table).exists());
     concurrently(TABLES_AT_ONCE, &absent, |table| {
-        let folder = root.join(table.folder());
-        // A second try would take half a table for a whole one.
-        write(&folder, table).inspect_err(|_| drop(fs::remove_dir_all(&folder)))
+        // After a failure or a kill, a second try would otherwise take half a table for a whole one.
+        let (folder, flag) = (root.join(table.folder()), unfinished(table));
+        fs::write(&flag, "").map_err(failure(root))?;
+        drop(fs::remove_dir_all(&folder));
+        write(&folder, table)?;
+        Ok(fs::remove_file(&flag).map_err(failure(root))?)
     })?;
     LocalCatalog::create(root, &estate::contents(&tables))?;
     for table in present {
