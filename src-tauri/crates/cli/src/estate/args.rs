@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Subcommand, ValueEnum, ValueHint};
 
 #[derive(Subcommand)]
@@ -85,7 +86,7 @@ pub struct InventoryArgs {
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
     /// Write every match to a .csv or .json file
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "limit")]
+    #[arg(long, value_name = "FILE", value_parser = output_file(), value_hint = ValueHint::FilePath, conflicts_with = "limit")]
     pub export: Option<PathBuf>,
     #[command(flatten)]
     pub filters: Filters,
@@ -97,7 +98,7 @@ pub struct Filters {
     /// Words in the name, location or target
     #[arg(long, value_name = "TEXT")]
     pub search: Vec<String>,
-    /// ready, blocked, skipped, unmapped or upgraded
+    /// ready, blocked, skipped, unmapped, upgraded or removed
     #[arg(long, value_delimiter = ',')]
     pub status: Vec<String>,
     /// schema, table, view, function or cluster
@@ -138,29 +139,44 @@ pub struct LocationsArgs {
     #[arg(long)]
     pub forget_mounts: bool,
     /// Write Terraform for the missing locations
-    #[arg(long, visible_alias = "export", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, visible_alias = "export", value_name = "FILE", value_parser = output_file(), value_hint = ValueHint::FilePath)]
     pub terraform: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 pub enum MappingCommand {
     /// Write the mapping as CSV, with its defaults filled in
+    #[command(after_help = "\
+Examples:
+  lakeshift mapping export mapping.csv
+  lakeshift mapping export schemas.csv --layout schemas")]
     Export {
-        #[arg(value_hint = ValueHint::FilePath)]
+        /// The CSV file to write
+        #[arg(value_parser = output_file(), value_hint = ValueHint::FilePath)]
         file: PathBuf,
         /// A row for each table, as UCX has it, or for each schema
         #[arg(long, ignore_case = true, default_value = "tables")]
         layout: FileLayout,
     },
     /// Replace the table rows or the schema rows with those of a CSV or .xlsx file
+    #[command(after_help = "\
+Examples:
+  lakeshift mapping import mapping.xlsx --dry-run
+  lakeshift mapping import mapping.csv")]
     Import {
+        /// A mapping in either layout; - is standard input
         #[arg(value_hint = ValueHint::FilePath)]
         file: PathBuf,
         #[command(flatten)]
         consent: Consent,
     },
     /// Print a file as clean CSV, or its problems; without a file, check the connection's mapping
+    #[command(after_help = "\
+Examples:
+  lakeshift mapping check mapping.xlsx > mapping.csv
+  lakeshift mapping check")]
     Check {
+        /// A mapping in either layout; - is standard input
         #[arg(value_hint = ValueHint::FilePath)]
         file: Option<PathBuf>,
     },
@@ -171,14 +187,24 @@ Examples:
   lakeshift mapping defaults --catalog main --max-copy-size '500 GB'")]
     Defaults(DefaultsArgs),
     /// Add objects that an imported file left out
+    #[command(after_help = "\
+Example:
+  lakeshift mapping add web sales.orders")]
     Add {
         /// SCHEMA.TABLE, or a schema for all that it holds
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
     },
     /// Import the workspace's mapping.csv
+    #[command(after_help = "\
+Example:
+  lakeshift mapping download --dry-run")]
     Download(Consent),
     /// Merge with the workspace's mapping.csv, and write that file
+    #[command(after_help = "\
+Examples:
+  lakeshift mapping upload
+  lakeshift mapping upload --prefer theirs --yes")]
     Upload {
         /// Whose row wins where both have changed it
         #[arg(long, value_name = "SIDE", ignore_case = true)]
@@ -241,4 +267,18 @@ pub enum FileLayout {
 pub enum Whose {
     Ours,
     Theirs,
+}
+
+/// Refuses the names that promise something else than a text file.
+fn output_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if path.as_os_str() == "-" {
+            Err("name a file, since standard output carries the report")
+        } else if extension == "xlsx" || extension == "xls" {
+            Err("Lakeshift writes no workbooks, and Excel opens a .csv")
+        } else {
+            Ok(path)
+        }
+    })
 }

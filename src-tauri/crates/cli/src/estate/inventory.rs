@@ -25,7 +25,7 @@ pub fn run(context: &Context, args: InventoryArgs) -> Result<(), Problem> {
         let selection = ObjectSelection::Query { query, except: Vec::new() };
         let rows = service.export_inventory(*connection, &selection, export_format(&file), &file)?;
         output.result(&json!({ "file": file.to_string_lossy(), "count": rows }), || {
-            format!("Wrote {} to {}.", count(rows, "row"), file.display())
+            lines([format!("Wrote {} to {}.", count(rows, "row"), file.display())])
         });
     } else {
         let page = service.inventory(*connection, &query, 0, args.limit.unwrap_or(usize::MAX))?;
@@ -94,18 +94,19 @@ fn text(page: &InventoryPage, shows_changes: bool) -> String {
     };
     let unknown = (page.unknown_sizes > 0)
         .then(|| format!(", and {} of unknown size", count(page.unknown_sizes, "table")));
-    let totals = format!(
-        "{} of {} match: {}{}.",
-        number(page.matches),
-        count(page.total, "object"),
-        bytes(page.bytes),
-        unknown.unwrap_or_default()
-    );
+    let (total, size) = (count(page.total, "object"), bytes(page.bytes) + &unknown.unwrap_or_default());
+    let totals = match page.matches {
+        0 => format!("No match among {total}."),
+        all if all == page.total => format!("{total}: {size}."),
+        matches => format!("{} of {total}: {size}.", number(matches)),
+    };
+    let hidden = page.matches.saturating_sub(page.rows.len() as u64);
+    let limited = (hidden > 0).then(|| format!("… and {} more.", number(hidden)));
     let crawl = page.crawl.as_ref().map(|crawl| {
         let state = if crawl.state == CrawlState::Finished { "" } else { "; that crawl is unfinished" };
         format!("Crawled {}{state}.", crawl.started_at.with_timezone(&Local).format("%Y-%m-%d %H:%M"))
     });
-    rows + &lines([totals].into_iter().chain(crawl))
+    rows + &lines(limited.into_iter().chain([totals]).chain(crawl))
 }
 
 pub fn size(row: &InventoryRow) -> Option<String> {

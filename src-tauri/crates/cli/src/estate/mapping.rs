@@ -2,12 +2,12 @@
 
 use lakeshift_core::Problem;
 use lakeshift_core::mapping::{Layout, MappingSummary};
-use lakeshift_core::text::count;
+use lakeshift_core::text::{count, number};
 use lakeshift_service::Version;
 use serde_json::json;
 
 use super::args::{DefaultsArgs, FileLayout, MappingCommand};
-use super::{Context, lines, mapping_files};
+use super::{Context, about, lines, mapping_files};
 
 const SHOWN_PROBLEMS: usize = 200;
 
@@ -38,8 +38,9 @@ pub fn run(context: &Context, command: MappingCommand) -> Result<bool, Problem> 
         MappingCommand::Defaults(args) => defaults(context, args).map(|()| true),
         MappingCommand::Add { names } => {
             let added = service.add_to_mapping(*connection, &service.object_ids(*connection, &names)?)?;
-            output.result(&json!({ "added": added }), || {
-                format!("Added {} to the mapping.", count(added, "row"))
+            output.result(&json!({ "added": added }), || match added {
+                0 => "No table or view among these was left out of the mapping.".into(),
+                _ => format!("Added {} to the mapping.", count(added, "row")),
             });
             Ok(true)
         }
@@ -50,13 +51,14 @@ fn check(Context { service, connection, output }: &Context) -> Result<bool, Prob
     let (summary, problems) = service.check_mapping(*connection)?;
     let MappingSummary { errors, warnings, tables, .. } = &summary;
     output.result(&json!({ "errors": errors, "warnings": warnings, "problems": problems }), || {
-        let shown = problems.iter().take(SHOWN_PROBLEMS).map(|listed| {
-            format!(
-                "{}: {}: {}",
-                if listed.problem.is_error { "error" } else { "warning" },
-                listed.source,
-                listed.problem.message
-            )
+        let mut errors_first: Vec<_> = problems.iter().collect();
+        errors_first.sort_by_key(|listed| !listed.problem.is_error);
+        let shown = errors_first.into_iter().take(SHOWN_PROBLEMS).map(|listed| {
+            let level = if listed.problem.is_error { "error" } else { "warning" };
+            format!("{level}: {}", about(&listed.source, &listed.problem.message))
+        });
+        let more = (problems.len() > SHOWN_PROBLEMS).then(|| {
+            format!("… and {} more, which --json lists.", number((problems.len() - SHOWN_PROBLEMS) as u64))
         });
         let total = format!(
             "{}: {}, {}.",
@@ -64,7 +66,7 @@ fn check(Context { service, connection, output }: &Context) -> Result<bool, Prob
             count(*errors, "error"),
             count(*warnings, "warning")
         );
-        lines(shown.chain([total]))
+        lines(shown.chain(more).chain([total]))
     });
     Ok(*errors == 0)
 }
@@ -91,6 +93,10 @@ fn defaults(Context { service, connection, output }: &Context, args: DefaultsArg
     output.result(&json!({ "defaults": defaults, "default_catalog": default_catalog }), || {
         lines([
             format!("Workspace name:  {workspace_name}"),
+            format!(
+                "Prefix:          {}",
+                if defaults.prefix.is_empty() { "none" } else { &defaults.prefix }
+            ),
             format!("Default catalog: {default_catalog}"),
             format!(
                 "Size threshold:  {}",

@@ -13,11 +13,17 @@ use super::{Context, lines};
 use crate::output::{Output, cell, optional_cell, table};
 
 const SHOWN_ROWS: usize = 50;
+const SHOWN_PROBLEMS: usize = 100;
 
 pub fn check(output: Output, path: &Path) -> Result<(), Problem> {
     let CheckedFile { file, problems } = check_mapping_file(path)?;
     let Some(file) = file.filter(|_| problems.is_empty()) else {
-        return Err(refusal(output, &path.display().to_string(), &problems, "Correct the file."));
+        return Err(refusal(
+            output,
+            &path.display().to_string(),
+            &problems,
+            "Correct the file, and check it again.",
+        ));
     };
     let csv = file.to_csv().replace("\r\n", "\n");
     output.result(
@@ -40,7 +46,7 @@ pub fn import(
             "Correct the file. The mapping is as it was.",
         ));
     };
-    output.aside(&(diff_text("The mapping", &preview.diff) + &lines(&preview.notes)));
+    output.aside((diff_text("The mapping", &preview.diff) + &lines(&preview.notes)).trim_end());
     let is_imported = consent.is_not_refused("Import it?");
     let mut document = json!(preview);
     document["imported"] = is_imported.into();
@@ -70,9 +76,9 @@ pub fn upload(
     let prefer = prefer.map(|whose| if whose == Whose::Ours { Side::Ours } else { Side::Theirs });
     let mut request = UploadRequest { prefer, ..UploadRequest::default() };
     let mut outcome = service.upload_mapping(*connection, &request)?;
-    let changes = diff_text("This mapping, from colleagues' changes", &outcome.incoming)
-        + &diff_text(&outcome.file, &outcome.outgoing);
-    output.aside(&(changes + &lines(&outcome.notes)));
+    let changes = diff_text("From colleagues", &outcome.incoming)
+        + &diff_text(&format!("To {}", outcome.file), &outcome.outgoing);
+    output.aside((changes + &lines(&outcome.notes)).trim_end());
     if outcome.conflicts.is_empty() && consent.is_given("Upload it?")? {
         request.digest = Some(outcome.digest);
         outcome = service.upload_mapping(*connection, &request)?;
@@ -82,22 +88,28 @@ pub fn upload(
         (false, []) => "Nothing was uploaded.".into(),
         (false, conflicts) => format!(
             "{}\nBoth sides changed {}, so nothing was uploaded. Add --prefer ours, or --prefer theirs.",
-            rows_text(["SOURCE", "OURS", "THEIRS"], conflicts),
+            rows_text(["SOURCE", "OURS", "THEIRS"], conflicts, conflicts.len() as u64),
             count(conflicts.len() as u64, "row")
         ),
     });
     Ok(outcome.is_uploaded || (consent.dry_run && outcome.conflicts.is_empty()))
 }
 
-/// Prints every problem, and gives the error that sums them up.
+/// People get a line for each problem, and scripts get them in the one error.
 fn refusal(output: Output, origin: &str, problems: &[LineProblem], next_step: &str) -> Problem {
-    let texts: Vec<_> = problems.iter().map(ToString::to_string).collect();
-    if texts.len() > 1 {
-        texts.iter().for_each(|text| output.remark(text));
-    }
-    let more = (texts.len() > 1).then(|| format!(" And {} more.", number(texts.len() as u64 - 1)));
-    let message =
-        format!("{origin}: {}{}", texts.first().map_or("", String::as_str), more.unwrap_or_default());
+    let texts: Vec<_> = problems.iter().take(SHOWN_PROBLEMS).map(ToString::to_string).collect();
+    let total = match problems.len() > SHOWN_PROBLEMS {
+        true => format!("more than {SHOWN_PROBLEMS} problems"),
+        false => count(problems.len() as u64, "problem"),
+    };
+    let message = match &texts[..] {
+        [only] => format!("{origin}: {only}"),
+        _ if output.json => format!("{origin} has {total}. {}", texts.join(" ")),
+        _ => {
+            texts.iter().for_each(|text| output.remark(text));
+            format!("{origin} has {total}")
+        }
+    };
     Problem::new(ErrorCode::InvalidInput, message, next_step)
 }
 
@@ -107,13 +119,18 @@ fn diff_text(subject: &str, diff: &MappingDiff) -> String {
     }
     let [added, changed, removed] = [diff.added, diff.changed, diff.removed].map(number);
     let total = lines([format!("{subject}: {added} added, {changed} changed, {removed} removed.")]);
-    format!("{total}\n{}\n", rows_text(["SOURCE", "BEFORE", "AFTER"], &diff.rows))
+    format!(
+        "{total}\n{}\n",
+        rows_text(["SOURCE", "BEFORE", "AFTER"], &diff.rows, diff.added + diff.changed + diff.removed)
+    )
 }
 
-fn rows_text(headings: [&str; 3], rows: &[RowDiff]) -> String {
+fn rows_text(headings: [&str; 3], rows: &[RowDiff], total: u64) -> String {
     let row = |row: &RowDiff| {
         vec![cell(&row.source), optional_cell(row.before.as_ref()), optional_cell(row.after.as_ref())]
     };
+    let more = total.saturating_sub(SHOWN_ROWS as u64);
     table(&headings, rows.iter().take(SHOWN_ROWS).map(row))
-        + if rows.len() > SHOWN_ROWS { "\n…\n" } else { "\n" }
+        + "\n"
+        + &lines((more > 0).then(|| format!("… and {} more.", number(more))))
 }

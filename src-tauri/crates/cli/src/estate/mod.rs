@@ -60,6 +60,12 @@ impl Consent {
     }
 }
 
+/// A message that says what it is about, once.
+fn about(name: &str, message: impl ToString) -> String {
+    let message = message.to_string();
+    if message.starts_with(&format!("{name} ")) { message } else { format!("{name}: {message}") }
+}
+
 /// Each on a line of its own, whatever it holds.
 fn lines<T: ToString>(texts: impl IntoIterator<Item = T>) -> String {
     texts.into_iter().map(|text| printable(&text.to_string()) + "\n").collect()

@@ -20,11 +20,9 @@ pub fn text(
 ) -> String {
     let joined = |names: &[String]| (!names.is_empty()).then(|| names.join(", "));
     let function = object.function.as_ref();
+    let is_said_below = !row.blockers.is_empty() || row.reason == *route_explanation;
     let facts = [
-        (
-            "Status",
-            Some(format!("{}. {}", row.status_label, if row.blockers.is_empty() { &row.reason } else { "" })),
-        ),
+        ("Status", Some(format!("{}. {}", row.status_label, if is_said_below { "" } else { &row.reason }))),
         ("Class", Some(format!("{}. {class_explanation}", row.class_label))),
         ("Route", Some(format!("{}. {route_explanation}", row.route_label))),
         ("Target", row.target.clone()),

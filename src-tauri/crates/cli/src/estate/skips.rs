@@ -6,7 +6,7 @@ use lakeshift_core::assessment::{ObjectSelection, SkipRequest};
 use lakeshift_core::text::{count, some_of};
 
 use super::args::SkipArgs;
-use super::{Context, lines};
+use super::{Context, about, lines};
 
 pub fn run(
     Context { service, connection, output }: &Context,
@@ -42,8 +42,7 @@ pub fn run(
             (true, false) => "Would unskip",
         };
         let names: Vec<_> = done.iter().map(|object| &object.name).collect();
-        let problems =
-            failed.iter().filter_map(|object| Some(format!("{}: {}", object.name, object.problem.as_ref()?)));
+        let problems = failed.iter().filter_map(|object| Some(about(&object.name, object.problem.as_ref()?)));
         lines((!names.is_empty()).then(|| format!("{verb} {}.", some_of(&names))).into_iter().chain(problems))
     });
     Ok(failed.is_empty() && request.dry_run == args.consent.dry_run)
