@@ -7,6 +7,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.cli import Lakeshift  # noqa: E402
+from support.estate import Estate  # noqa: E402
 from support.table import Table  # noqa: E402
 
 
@@ -50,3 +51,19 @@ def table(lakeshift, tmp_path):
 @pytest.fixture
 def neighbour(lakeshift, tmp_path):
     return Table(lakeshift, tmp_path / "lake" / "customers")
+
+
+@pytest.fixture
+def estate(lakeshift, tmp_path):
+    """An empty local catalog, as the connection `sample`."""
+    return Estate.empty(lakeshift, tmp_path / "estate")
+
+
+@pytest.fixture
+def shop(estate):
+    """Three crawled tables that are ready to upgrade."""
+    for name in ("hr.staff", "sales.orders", "sales.returns"):
+        estate.add(name)
+    estate.cover("lake", "s3://lake")
+    estate.crawl()
+    return estate

@@ -15,6 +15,8 @@ from support.table import PAIRS, Table, unchanged
 from support.writers import write_table
 
 COMMANDS = ["convert", "apply", "undo", "resume", "history", "cleanup", "demo"]
+COMMANDS += ["crawl", "inventory", "locations", "mapping", "skip", "unskip"]
+MAPPING_COMMANDS = ["export", "import", "check", "defaults", "add", "download", "upload"]
 
 
 @pytest.fixture
@@ -146,6 +148,12 @@ def test_giving_up_the_backup_takes_the_tables_name(orders):
         ["undo", "no-such-operation", "--yes"],
         ["history", "--status", "sideways"],
         ["tables", "--connection", "no-such-connection"],
+        ["crawl", "--resume", "--schema", "sales"],
+        ["inventory", "--export", "inventory.xlsx"],
+        ["locations", "--terraform", "-"],
+        ["mapping", "export", "-"],
+        ["mapping", "check", "no-such-file.csv"],
+        ["skip"],
     ],
     ids=" ".join,
 )
@@ -184,9 +192,9 @@ def test_a_name_cannot_steer_the_terminal(lakeshift, table):
         assert "\x1b" not in answer.stdout + answer.stderr
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, *(f"mapping {name}" for name in MAPPING_COMMANDS)])
 def test_help_gives_an_example(lakeshift, command):
-    examples = lakeshift.text(command, "--help").expect(0).stdout.partition("Example")[2]
+    examples = lakeshift.text(*command.split(), "--help").expect(0).stdout.partition("Example")[2]
 
     assert f"lakeshift {command}" in examples
 
