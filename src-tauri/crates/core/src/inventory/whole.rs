@@ -1,6 +1,6 @@
 //! One estate in memory: every object's outline, classified, and what surrounds them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Change, HIVE_CATALOG, InventoryCounts, Mount, ObjectKind, Outline, Source, Surroundings, Target,
@@ -19,7 +19,7 @@ pub struct Inventory {
     /// Schemas, tables and views.
     by_source: HashMap<Source, usize>,
     /// The schemas that carry UCX's skip marker.
-    pub marked_schemas: Vec<String>,
+    pub marked_schemas: HashSet<String>,
     relation_counts: HashMap<String, usize>,
     /// By catalog, schema and name.
     targets: HashMap<String, HashMap<String, HashMap<String, Target>>>,
@@ -80,7 +80,7 @@ impl Inventory {
             if kind.is_relation() {
                 *inventory.relation_counts.entry(source.schema.clone()).or_default() += 1;
             } else if *has_skip_marker {
-                inventory.marked_schemas.push(source.schema.clone());
+                inventory.marked_schemas.insert(source.schema.clone());
             }
         }
         for target in inventory.surroundings.targets.iter().flat_map(|targets| &targets.tables) {
@@ -101,6 +101,16 @@ impl Inventory {
 
     pub fn position(&self, source: &Source) -> Option<usize> {
         self.by_source.get(source).copied()
+    }
+
+    /// The schema itself, and all that it holds.
+    pub fn in_schema(&self, schema: &str) -> &[Item] {
+        let first_where = |test: fn(&str, &str) -> bool| {
+            self.items.partition_point(|item| {
+                item.outline.kind != ObjectKind::Cluster && !test(&item.outline.source.schema, schema)
+            })
+        };
+        &self.items[first_where(|own, wanted| own >= wanted)..first_where(|own, wanted| own > wanted)]
     }
 
     pub fn relations_in(&self, schema: &str) -> usize {

@@ -10,9 +10,9 @@ const SHOWN_ROWS: usize = 500;
 pub fn diff(before: &Mapping, after: &Mapping, inventory: &Inventory) -> MappingDiff {
     let (old, new) = (Resolver::new(before, inventory), Resolver::new(after, inventory));
     let only_old = before
-        .rules
+        .rules()
         .keys()
-        .filter(|source| !after.rules.contains_key(source) && inventory.item(source).is_none());
+        .filter(|source| !after.rules().contains_key(source) && inventory.item(source).is_none());
     let mut sources: Vec<&Source> =
         new.placements().iter().map(|placement| placement.source).chain(only_old).collect();
     sources.sort_by_key(|source| (!source.is_schema(), *source));

@@ -7,7 +7,8 @@ use foldhash::HashSet;
 
 use super::columns::Column;
 use super::grid::View;
-use super::{Duplicates, Layout, Mapping, MappingSummary, Patch, Resolver, Rule, Settings, SheetCounts};
+use super::tally::Tally;
+use super::{Mapping, MappingSummary, Patch, Resolver, Rule, Settings};
 use crate::inventory::{Inventory, Source};
 
 const UNDO_STEPS: usize = 200;
@@ -22,16 +23,8 @@ pub struct Editor {
     undo: VecDeque<(&'static str, Patch)>,
     redo: Vec<(&'static str, Patch)>,
     pub(super) view: View,
-    /// What checking the whole draft found, until anything changes.
-    checked: Option<Checked>,
-}
-
-pub(super) struct Checked {
-    pub duplicates: Arc<Duplicates>,
-    errors: u64,
-    warnings: u64,
-    tables: SheetCounts,
-    schemas: SheetCounts,
+    /// Made when it is first needed.
+    tally: Option<Tally>,
 }
 
 impl Editor {
@@ -48,13 +41,13 @@ impl Editor {
             inventory.items.iter().filter(|item| item.is_mappable()).map(|item| &item.outline.source)
         }
         self.view.is_outdated |= !rows(&self.inventory).eq(rows(&inventory));
-        (self.inventory, self.checked) = (inventory, None);
+        (self.inventory, self.tally) = (inventory, None);
     }
 
     /// Starts over from what was stored. The view stays.
     pub fn load(&mut self, saved: Mapping, unsaved: Patch) {
         (self.draft, self.saved) = (saved.clone(), saved);
-        self.view.is_outdated = true;
+        (self.view.is_outdated, self.tally) = (true, None);
         self.edited.clear();
         self.undo.clear();
         self.redo.clear();
@@ -81,14 +74,14 @@ impl Editor {
     pub fn save(&mut self) {
         self.saved.apply(self.unsaved());
         self.edited.clear();
-        self.checked = None;
+        self.tally = None;
     }
 
     /// Replaces the saved mapping from outside the editor. Unsaved cells stay unsaved on top of it.
     pub fn rebase(&mut self, saved: Mapping) {
         let rebased = |source: &Source| {
             let [base, ours, theirs] =
-                [&self.saved, &self.draft, &saved].map(|mapping| mapping.rules.get(source));
+                [&self.saved, &self.draft, &saved].map(|mapping| mapping.rules().get(source));
             let rule = match (ours, theirs) {
                 (Some(ours), Some(theirs)) => {
                     Some(Arc::new(rebased_rule(base.map_or(&Rule::default(), |base| base), ours, theirs)))
@@ -134,7 +127,7 @@ impl Editor {
     }
 
     pub fn summary(&mut self) -> MappingSummary {
-        let Checked { errors, warnings, tables, schemas, .. } = self.checked();
+        let Tally { errors, warnings, tables, schemas, .. } = self.tally();
         let (errors, warnings, tables, schemas) = (*errors, *warnings, tables.clone(), schemas.clone());
         let defaults = &self.draft.settings.defaults;
         MappingSummary {
@@ -156,43 +149,26 @@ impl Editor {
         Resolver::new(&self.draft, &self.inventory)
     }
 
-    pub(super) fn checked(&mut self) -> &Checked {
-        let checked = self.checked.take().unwrap_or_else(|| self.check());
-        self.checked.insert(checked)
+    pub(super) fn tally(&mut self) -> &Tally {
+        self.tally
+            .get_or_insert_with(|| Tally::of(&Resolver::new(&self.draft, &self.inventory), &self.edited))
     }
 
-    fn check(&self) -> Checked {
-        let resolver = self.resolver();
-        let placements = resolver.placements();
-        let duplicates = Duplicates::among(&placements);
-        let (mut errors, mut warnings) = (0, 0);
-        let (mut tables, mut schemas) = (SheetCounts::default(), SheetCounts::default());
-        for placement in &placements {
-            let faults = resolver.faults(placement, &duplicates);
-            for fault in &faults {
-                *if fault.is_error() { &mut errors } else { &mut warnings } += 1;
-            }
-            let counts =
-                if Layout::of(placement.source) == Layout::Tables { &mut tables } else { &mut schemas };
-            counts.all += 1;
-            counts.problems += u64::from(!faults.is_empty());
-            counts.edited += u64::from(self.edited.contains(placement.source));
-            counts.unmapped += u64::from(!placement.is_mapped);
-            counts.skipped += u64::from(placement.skip().is_some());
-        }
-        Checked { duplicates: Arc::new(duplicates), errors, warnings, tables, schemas }
-    }
-
-    fn apply(&mut self, patch: Patch) -> Patch {
+    pub(super) fn apply(&mut self, patch: Patch) -> Patch {
+        let released =
+            self.tally.take().and_then(|mut tally| Some((tally.release(&self.resolver(), &patch)?, tally)));
         let back = self.draft.apply(patch);
         for (source, _) in &back.rules {
-            if self.draft.rules.get(source) == self.saved.rules.get(source) {
+            if self.draft.rules().get(source) == self.saved.rules().get(source) {
                 self.edited.remove(source);
             } else {
                 self.edited.insert(source.clone());
             }
         }
-        self.checked = None;
+        if let Some((rows, mut tally)) = released {
+            tally.update(&self.resolver(), &self.edited, rows);
+            self.tally = Some(tally);
+        }
         back
     }
 
@@ -203,7 +179,7 @@ impl Editor {
             rules: self
                 .edited
                 .iter()
-                .map(|source| (source.clone(), side.rules.get(source).cloned()))
+                .map(|source| (source.clone(), side.rules().get(source).cloned()))
                 .collect(),
         }
     }

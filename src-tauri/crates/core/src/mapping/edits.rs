@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::columns::Column;
 use super::{
-    CellProblem, CellRange, Duplicates, EditOutcome, Editor, MappingDiff, MappingEdit, Patch, Placement,
-    Replace, Resolver, Rule, Settings,
+    CellProblem, CellRange, EditOutcome, Editor, MappingDiff, MappingEdit, Patch, Placement, Replace,
+    Resolver, Rule, Settings,
 };
 use crate::inventory::Source;
 use crate::sheet::clipboard;
@@ -50,7 +50,7 @@ impl Editor {
     pub fn outcome(&mut self, back: &Patch) -> EditOutcome {
         let moves_its_row = |(source, before): &(Source, Option<Arc<Rule>>)| {
             let [before, after] =
-                [before.as_ref(), self.draft.rules.get(source)].map(|rule| rule.map(|rule| rule.position));
+                [before.as_ref(), self.draft.rules().get(source)].map(|rule| rule.map(|rule| rule.position));
             before.flatten() != after.flatten() && after.is_some()
                 || before != after && self.inventory.item(source).is_none()
         };
@@ -75,7 +75,7 @@ impl Editor {
             .enumerate()
             .filter_map(|(row, source)| Some((row, source, *changed.get(source)?)));
         let cells = rows.take(changed.len()).flat_map(|(row, source, before)| {
-            let rules = [before.as_ref(), self.draft.rules.get(source)];
+            let rules = [before.as_ref(), self.draft.rules().get(source)];
             let differs = move |column: &Column| {
                 rules[0].map_or("", |rule| column.of(rule)) != rules[1].map_or("", |rule| column.of(rule))
             };
@@ -116,17 +116,16 @@ impl Editor {
         let range = CellRange { top: row, left: column, bottom: row, right: column };
         let patch = self.writing(range, |_, _, _| Some(text.into())).ok()?;
         let (source, column) = (self.view.sources.get(row)?.clone(), self.view.columns.get(column)?.clone());
-        let back = self.draft.apply(patch);
+        let back = self.apply(patch);
+        let duplicates = self.tally().duplicates.clone();
         let resolver = self.resolver();
         let placement = resolver.place(&source);
-        let mut rivals = resolver.placements();
-        rivals.retain(|other| other.table == placement.table);
-        let duplicates = Duplicates::among(&rivals);
         let faults = resolver.faults(&placement, &duplicates);
         let own = faults.iter().find(|fault| fault.column == column);
         let clash = faults.iter().find(|fault| column.is_name() && fault.is_clash());
         let problem = own.or(clash).map(|fault| fault.problem(&placement));
-        self.draft.apply(back);
+        drop(duplicates);
+        self.apply(back);
         problem
     }
 

@@ -36,7 +36,7 @@ pub fn export(resolver: &Resolver, layout: Layout) -> (MappingFile, Vec<String>)
             && matches!(placement.skip(), Some(Skip::Row | Skip::SchemaRow | Skip::TooLarge { .. }))
     });
     let table_rows =
-        resolver.mapping.rules.keys().filter(|source| layout == Layout::Schemas && !source.is_schema());
+        resolver.mapping.rules().keys().filter(|source| layout == Layout::Schemas && !source.is_schema());
     let notes = [
         (with_errors, "The file has errors in {}."),
         (

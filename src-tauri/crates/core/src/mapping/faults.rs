@@ -1,42 +1,11 @@
 //! What is wrong with a row.
 
-use foldhash::{HashMap, HashMapExt};
-
 use super::columns::Column;
 use super::values::{self, METHODS, NO, YES};
-use super::{CellProblem, MappingProblemKind, Placement, Resolver};
+use super::{CellProblem, Duplicates, MappingProblemKind, Placement, Resolver};
 use crate::assessment::{Route, routes};
 use crate::inventory::{Source, Target};
 use crate::storage::is_governable;
-
-/// For each source that shares its target, one source that it shares it with.
-#[derive(Debug, Default)]
-pub struct Duplicates(HashMap<Source, Source>);
-
-impl Duplicates {
-    pub fn among(placements: &[Placement]) -> Self {
-        // A row for a table that is gone takes nothing. Before a crawl, every row counts.
-        let is_crawled = placements.iter().any(|placement| placement.item.is_some());
-        let competes = |placement: &&Placement| {
-            !placement.source.is_schema()
-                && placement.is_active()
-                && (placement.item.is_some() || !is_crawled)
-        };
-        let (mut firsts, mut duplicates) = (HashMap::with_capacity(placements.len()), HashMap::new());
-        for placement in placements.iter().filter(competes) {
-            let source = placement.source;
-            let first =
-                *firsts.entry((placement.catalog, placement.schema, placement.table)).or_insert(source);
-            if !std::ptr::eq(first, source) {
-                duplicates.insert(source.clone(), first.clone());
-                if !duplicates.contains_key(first) {
-                    duplicates.insert(first.clone(), source.clone());
-                }
-            }
-        }
-        Self(duplicates)
-    }
-}
 
 /// Its message is only made when it is shown.
 #[derive(Debug, Clone)]
@@ -86,7 +55,7 @@ impl Resolver<'_> {
             let existing = self.inventory.target(placement.catalog, placement.schema, placement.table);
             let taken =
                 existing.filter(|target| !self.inventory.is_upgrade_of(target, source)).map(Cause::Taken);
-            let clash = duplicates.0.get(source).map(Cause::Duplicate).or(taken).filter(|_| is_relation);
+            let clash = duplicates.rival(placement).map(Cause::Duplicate).or(taken).filter(|_| is_relation);
             add(Column::Table, values::name_flaw(placement.table).map(Cause::IllegalName).or(clash));
         }
         if placement.rule.is_some() || placement.has_schema_rule() {

@@ -125,7 +125,7 @@ impl MappingFile {
     /// What is wrong with the rows whatever the estate holds: illegal names, unknown values and shared targets.
     pub fn problems(&self) -> Vec<LineProblem> {
         let inventory = Inventory::default();
-        let mapping = Mapping { rules: self.rows.iter().cloned().collect(), ..Mapping::default() };
+        let mapping = Mapping::new(Default::default(), self.rows.iter().cloned());
         let resolver = Resolver::new(&mapping, &inventory);
         let placements: Vec<_> = self.rows.iter().map(|(source, _)| resolver.place(source)).collect();
         let duplicates = Duplicates::among(&placements);
@@ -140,7 +140,7 @@ impl MappingFile {
 
     /// Replaces the rows of this file's layout. What a per-table file leaves out is then not mapped.
     pub fn replacing(&self, mapping: &Mapping) -> Patch {
-        let old = mapping.rules.keys().filter(|source| Layout::of(source) == self.layout);
+        let old = mapping.rules().keys().filter(|source| Layout::of(source) == self.layout);
         let mut rules: HashMap<_, _> = old.map(|source| (source.clone(), None)).collect();
         rules.extend(self.rows.iter().map(|(source, rule)| (source.clone(), Some(rule.clone()))));
         let mut settings = mapping.settings.clone();

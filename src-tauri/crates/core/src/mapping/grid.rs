@@ -31,7 +31,7 @@ pub(super) struct View {
 
 impl Editor {
     pub fn open(&mut self, query: &MappingQuery) -> MappingView {
-        let duplicates = self.checked().duplicates.clone();
+        let duplicates = self.tally().duplicates.clone();
         let columns = Column::in_editor(query.sheet, &self.draft.settings);
         let resolver = self.resolver();
         let mut rows = resolver.placements();
@@ -97,12 +97,12 @@ impl Editor {
     }
 
     pub fn rows(&mut self, offset: usize, limit: usize) -> Vec<MappingRow> {
-        let duplicates = self.checked().duplicates.clone();
+        let duplicates = self.tally().duplicates.clone();
         let resolver = self.resolver();
         let row = |source: &Source| {
             let placement = resolver.place(source);
             let faults = resolver.faults(&placement, &duplicates);
-            let saved = self.saved().rules.get(source);
+            let saved = self.saved().rules().get(source);
             let is_listed_anew = self.is_edited(source) && saved.is_some() != placement.rule.is_some();
             let cell = |column: &Column| {
                 let own = placement.own(column);
@@ -130,32 +130,28 @@ impl Editor {
     }
 
     pub fn problems(&mut self, offset: usize, limit: usize) -> Vec<MappingProblem> {
-        let summary = self.summary();
-        if summary.errors + summary.warnings == 0 {
-            return Vec::new();
-        }
-        let duplicates = self.checked().duplicates.clone();
-        let resolver = self.resolver();
-        let placements = resolver.placements();
-        let mut faults = Vec::new();
-        for placement in &placements {
-            faults
-                .extend(resolver.faults(placement, &duplicates).into_iter().map(|fault| (placement, fault)));
-        }
-        // A schema's mistake is repeated by each of its tables, so it comes before them.
-        faults.sort_by_key(|(placement, fault)| (!fault.is_error(), !placement.source.is_schema()));
-        let page: Vec<_> = faults.into_iter().skip(offset).take(limit).collect();
-        let mut rows: HashMap<_, _> = page.iter().map(|(placement, _)| (placement.source, None)).collect();
+        let page = self.tally().problems().skip(offset).take(limit);
+        let page: Vec<_> =
+            page.map(|(source, is_error, number)| (source.clone(), is_error, number)).collect();
+        let duplicates = self.tally().duplicates.clone();
+        let mut rows: HashMap<_, _> = page.iter().map(|(source, ..)| (source, None)).collect();
         for (index, source) in self.view.sources.iter().enumerate() {
             if let Some(row) = rows.get_mut(source) {
                 *row = Some(index);
             }
         }
-        page.iter().map(|(placement, fault)| self.listed(placement, fault, rows[placement.source])).collect()
+        let resolver = self.resolver();
+        let problem = |(source, is_error, number): &(Source, bool, usize)| {
+            let placement = resolver.place(source);
+            let faults = resolver.faults(&placement, &duplicates);
+            let fault = faults.iter().filter(|fault| fault.is_error() == *is_error).nth(*number)?;
+            Some(self.listed(&placement, fault, rows[source]))
+        };
+        page.iter().filter_map(problem).collect()
     }
 
     pub fn next_problem(&mut self, row: usize, column: usize) -> Option<MappingProblem> {
-        let duplicates = self.checked().duplicates.clone();
+        let duplicates = self.tally().duplicates.clone();
         let (resolver, sources) = (self.resolver(), &self.view.sources);
         let start = row.min(sources.len());
         let lap = (start..sources.len()).chain(0..sources.len().min(start + 1));
@@ -173,12 +169,12 @@ impl Editor {
             return Vec::new();
         };
         let targets = self.inventory.surroundings.targets.iter();
-        let used = |cell: fn(&super::Rule) -> &str| self.draft.rules.values().map(move |rule| cell(rule));
+        let used = self.draft.by_schema().places();
         let candidates: foldhash::HashSet<&str> = match self.view.columns.get(column) {
             Some(Column::Catalog) => {
                 let existing = targets.flat_map(|targets| &targets.catalogs).map(String::as_str);
                 existing
-                    .chain(used(|rule| &rule.catalog))
+                    .chain(used.map(|(catalog, _)| catalog))
                     .chain([resolver.default_catalog.as_str()])
                     .collect()
             }
@@ -187,7 +183,7 @@ impl Editor {
                     targets.flat_map(|targets| &targets.schemas).filter_map(|name| name.split_once('.'));
                 let here =
                     existing.filter(|(catalog, _)| *catalog == placement.catalog).map(|(_, schema)| schema);
-                here.chain(used(|rule| &rule.schema)).chain([placement.source.schema.as_str()]).collect()
+                here.chain(used.map(|(_, schema)| schema)).chain([placement.source.schema.as_str()]).collect()
             }
             Some(Column::Skip) => [YES, NO].into_iter().collect(),
             Some(Column::Method) => {

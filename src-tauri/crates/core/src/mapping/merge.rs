@@ -87,11 +87,11 @@ fn taking(mapping: &Mapping, ours: &MappingFile, taken: &[(&Source, Option<&Rule
     // A row can only be left out once every other is listed.
     if taken.iter().any(|(_, rule)| rule.is_none()) {
         settings.defaults.only_listed = true;
-        let unlisted = ours.rows.iter().filter(|(source, _)| !mapping.rules.contains_key(source));
+        let unlisted = ours.rows.iter().filter(|(source, _)| !mapping.rules().contains_key(source));
         rules.extend(unlisted.map(|(source, _)| (source.clone(), Some(Arc::default()))));
     }
     for (source, rule) in taken {
-        let position = mapping.rules.get(source).and_then(|rule| rule.position);
+        let position = mapping.rules().get(source).and_then(|rule| rule.position);
         rules.insert((*source).clone(), rule.map(|rule| Arc::new(Rule { position, ..rule.clone() })));
     }
     Patch { settings: Some(settings), rules: rules.into_iter().collect() }

@@ -1,7 +1,9 @@
 //! Where each object goes. A table's row beats its schema's, which beats the defaults.
 
+mod by_schema;
 mod columns;
 mod diff;
+mod duplicates;
 mod editor;
 mod edits;
 mod export;
@@ -11,13 +13,14 @@ mod grid;
 mod merge;
 mod resolve;
 mod rules;
+mod tally;
 mod values;
 mod view;
 
 pub use diff::diff;
+pub use duplicates::Duplicates;
 pub use editor::Editor;
 pub use export::export;
-pub use faults::Duplicates;
 pub use file::{MappingFile, Rejection};
 pub use merge::{Merge, merge};
 pub use resolve::{Placement, Resolver, Skip};

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use foldhash::HashMap;
-
 use super::columns::Column;
 use super::values::{self, YES};
 use super::{Mapping, MappingDefaults, Rule};
@@ -19,17 +17,6 @@ pub struct Resolver<'a> {
     pub inventory: &'a Inventory,
     pub default_catalog: String,
     size_limit: Option<u64>,
-    schemas: HashMap<&'a str, SchemaFacts<'a>>,
-}
-
-#[derive(Default, Clone, Copy)]
-struct SchemaFacts<'a> {
-    rule: Option<&'a Rule>,
-    has_marker: bool,
-    has_listed_table: bool,
-    /// The catalog and schema that its tables' rows name, while they agree. Only looked for under `only_listed`.
-    home: Option<(&'a str, &'a str)>,
-    is_scattered: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -101,34 +88,17 @@ impl MappingDefaults {
 impl<'a> Resolver<'a> {
     pub fn new(mapping: &'a Mapping, inventory: &'a Inventory) -> Self {
         let defaults = &mapping.settings.defaults;
-        let mut schemas = HashMap::<&str, SchemaFacts>::default();
-        for schema in &inventory.marked_schemas {
-            schemas.entry(schema).or_default().has_marker = true;
-        }
-        for (source, rule) in
-            mapping.rules.iter().filter(|(source, _)| source.is_schema() || defaults.only_listed)
-        {
-            let facts = schemas.entry(&source.schema).or_default();
-            if source.is_schema() {
-                facts.rule = Some(rule);
-                continue;
-            }
-            facts.has_listed_table = true;
-            if !rule.catalog.is_empty() {
-                let place = (rule.catalog.as_str(), filled(&rule.schema).unwrap_or(&source.schema));
-                facts.is_scattered |= *facts.home.get_or_insert(place) != place;
-            }
-        }
         let size_limit = values::size(&defaults.max_copy_size).unwrap_or_default();
-        Self { mapping, inventory, default_catalog: defaults.default_catalog(inventory), size_limit, schemas }
+        Self { mapping, inventory, default_catalog: defaults.default_catalog(inventory), size_limit }
     }
 
     /// Every schema, table and view in order of name, and then the rows for sources that the inventory lacks.
     pub fn placements(&self) -> Vec<Placement<'_>> {
         let items = self.inventory.items.iter().filter(|item| item.is_mappable());
         let mut placements: Vec<_> = items.map(|item| self.place_item(item)).collect();
-        if placements.iter().filter(|placement| placement.rule.is_some()).count() < self.mapping.rules.len() {
-            let sources = self.mapping.rules.keys();
+        if placements.iter().filter(|placement| placement.rule.is_some()).count() < self.mapping.rules().len()
+        {
+            let sources = self.mapping.rules().keys();
             let mut unknown: Vec<_> =
                 sources.filter(|source| self.inventory.item(source).is_none()).collect();
             unknown.sort();
@@ -148,27 +118,30 @@ impl<'a> Resolver<'a> {
 
     /// Where the listed tables of a schema go, if they all go to one place.
     pub(super) fn home(&self, schema: &str) -> Option<(&str, &str)> {
-        self.schemas.get(schema).filter(|facts| !facts.is_scattered)?.home
+        self.mapping.by_schema().get(schema).filter(|_| self.mapping.settings.defaults.only_listed)?.home()
     }
 
     fn placement<'s>(&'s self, source: &'s Source, item: Option<&'s Item>) -> Placement<'s> {
-        let facts = self.schemas.get(source.schema.as_str()).copied().unwrap_or_default();
+        let siblings = self.mapping.by_schema().get(&source.schema);
+        let schemas_own = siblings.and_then(|rules| rules.own.as_deref());
+        let has_listed_table = siblings.is_some_and(|rules| rules.table_rows > 0);
         let kind = item.map(|item| item.outline.kind);
         let has_row = !matches!(kind, Some(ObjectKind::Function | ObjectKind::Cluster));
-        let rule = has_row.then(|| self.mapping.rules.get(source)).flatten().map(|rule| &**rule);
-        let schema_rule = facts.rule.filter(|_| !source.is_schema());
+        let rule = has_row.then(|| self.mapping.rules().get(source)).flatten().map(|rule| &**rule);
+        let schema_rule = schemas_own.filter(|_| !source.is_schema());
         // A per-table file has no rows for schemas and functions, so they follow the tables.
         let follows_tables = source.is_schema() || !has_row;
-        let home = facts.home.filter(|_| follows_tables && !facts.is_scattered);
+        let home = follows_tables.then(|| self.home(&source.schema)).flatten();
         let stated = |cell: fn(&Rule) -> &String| {
             [rule, schema_rule].into_iter().flatten().find_map(|rule| filled(cell(rule)))
         };
         let is_listed = match kind {
             Some(ObjectKind::Cluster) => true,
             Some(ObjectKind::Function) => {
-                facts.rule.is_some() || (facts.has_listed_table && !facts.is_scattered)
+                schemas_own.is_some()
+                    || (has_listed_table && siblings.is_some_and(|rules| !rules.is_scattered()))
             }
-            _ => rule.is_some() || (source.is_schema() && facts.has_listed_table),
+            _ => rule.is_some() || (source.is_schema() && has_listed_table),
         };
         Placement {
             source,
@@ -181,7 +154,7 @@ impl<'a> Resolver<'a> {
             schema: stated(|rule| &rule.schema).or(home.map(|home| home.1)).unwrap_or(&source.schema),
             table: rule.and_then(|rule| filled(&rule.table)).unwrap_or(&source.name),
             schema_rule,
-            schema_has_marker: facts.has_marker && !source.is_schema(),
+            schema_has_marker: !source.is_schema() && self.inventory.marked_schemas.contains(&source.schema),
             size_limit: self.size_limit,
         }
     }

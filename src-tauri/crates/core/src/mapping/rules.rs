@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::by_schema::BySchema;
 use super::values::{NO, YES};
 use super::{Layout, MappingDefaults};
 use crate::inventory::Source;
@@ -53,7 +54,8 @@ pub struct Settings {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Mapping {
     pub settings: Settings,
-    pub rules: HashMap<Source, Arc<Rule>>,
+    rules: HashMap<Source, Arc<Rule>>,
+    by_schema: BySchema,
 }
 
 /// Settings and rules to put in place. A source is in it once at most, and `None` removes its rule.
@@ -96,12 +98,26 @@ impl Layout {
 }
 
 impl Mapping {
+    pub fn new(settings: Settings, rules: impl IntoIterator<Item = (Source, Arc<Rule>)>) -> Self {
+        let (rules, mut by_schema) = (HashMap::from_iter(rules), BySchema::default());
+        rules.iter().for_each(|(source, rule)| by_schema.replace(source, None, Some(rule)));
+        Self { settings, rules, by_schema }
+    }
+
+    pub fn rules(&self) -> &HashMap<Source, Arc<Rule>> {
+        &self.rules
+    }
+
+    pub(super) fn by_schema(&self) -> &BySchema {
+        &self.by_schema
+    }
+
     pub fn from_json(json: &str) -> serde_json::Result<Self> {
-        let mut mapping = Self::default();
         let Patch { settings, rules } = serde_json::from_str(json)?;
-        mapping.settings = settings.unwrap_or_default();
-        mapping.rules = rules.into_iter().filter_map(|(source, rule)| Some((source, rule?))).collect();
-        Ok(mapping)
+        Ok(Self::new(
+            settings.unwrap_or_default(),
+            rules.into_iter().filter_map(|(source, rule)| Some((source, rule?))),
+        ))
     }
 
     pub fn to_json(&self) -> serde_json::Result<String> {
@@ -118,6 +134,7 @@ impl Mapping {
                 Some(rule) => self.rules.insert(source.clone(), rule.clone()),
                 None => self.rules.remove(&source),
             };
+            self.by_schema.replace(&source, before.as_ref(), rule.as_ref());
             (before != rule).then_some((source, before))
         };
         Patch { settings, rules: patch.rules.into_iter().filter_map(put).collect() }

@@ -206,4 +206,34 @@ proptest! {
             prop_assert_eq!(editor.draft(), state);
         }
     }
+
+    #[test]
+    fn checking_edit_by_edit_finds_what_checking_afresh_does(
+        edits in proptest::collection::vec((any_edit(), any::<bool>()), 0..12),
+        is_crawled: bool,
+    ) {
+        let rows = "w,main,s,s,a,a\nw,main,s,s,b,b\nw,main,s,s,gone,a\nw,main,lost,s,t,c";
+        let saved = imported(&[&format!("{UCX_HEADER}\n{rows}"), "src_schema,catalog_name,dst_schema\ns,a,a\nlost,a,a"]);
+        let start = |unsaved| {
+            let mut editor = editor_with(Mapping::default());
+            if !is_crawled {
+                editor.set_inventory(Default::default());
+            }
+            editor.load(saved.clone(), unsaved);
+            editor
+        };
+        let found = |editor: &mut Editor| {
+            let MappingSummary { errors, warnings, tables, schemas, .. } = editor.summary();
+            (errors, warnings, tables, schemas, problems(editor))
+        };
+
+        let mut editor = start(Patch::default());
+        for (edit, is_on_schemas) in &edits {
+            let sheet = if *is_on_schemas { Layout::Schemas } else { Layout::Tables };
+            editor.open(&MappingQuery { sheet, ..Default::default() });
+            drop(editor.edit(edit));
+            editor.check_cell(0, CATALOG, "b");
+            prop_assert_eq!(found(&mut editor), found(&mut start(editor.unsaved())));
+        }
+    }
 }

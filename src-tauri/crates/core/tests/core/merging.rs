@@ -36,7 +36,7 @@ fn sorted(text: &str) -> Vec<&str> {
 fn a_row_that_a_colleague_removed_leaves_the_others_on_their_defaults() {
     let first =
         merge(&Mapping::default(), &Estate::named(&NAMES).inventory(), None, &UploadRequest::default());
-    assert_eq!((&*first.text, first.mapping.rules.len()), (&*text([Some("ws"); 4]), 0));
+    assert_eq!((&*first.text, first.mapping.rules().len()), (&*text([Some("ws"); 4]), 0));
 
     let theirs = [Some("ws"), None, Some("main"), Some("ws")];
     let mut second = merged(&first.mapping, theirs, None);

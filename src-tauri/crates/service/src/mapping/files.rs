@@ -77,7 +77,7 @@ impl Service {
         }
         let (file, notes, tables) = self.with_estate(connection, |estate| {
             let editor = &estate.loaded.editor;
-            if version.of(editor).rules.is_empty() {
+            if version.of(editor).rules().is_empty() {
                 estate.require_crawl()?;
             }
             let (file, mut notes) =

@@ -85,7 +85,7 @@ fn put_unsaved(db: &Transaction, estate: i64, editor: &Editor, touched: &Patch) 
         if editor.is_edited(source) {
             let rule = editor
                 .draft()
-                .rules
+                .rules()
                 .get(source)
                 .map(|rule| rule.to_json())
                 .transpose()
