@@ -81,9 +81,9 @@ def test_a_stopped_crawl_resumes_to_the_same_inventory(estate, new_machine, held
     assert everything(estate) == everything(unbroken)
 
 
-def test_a_resumed_crawl_reads_only_the_batches_that_are_left(estate):
+def test_a_slow_and_large_schema_is_read_in_batches_and_resumed_at_the_next(estate):
     estate.add_tables(503)
-    estate.fail(WHOLE, times=1)
+    estate.hold(WHOLE)
     first, hold = estate.hold("LIKE 't000", when="after"), estate.hold("LIKE 't005")
 
     def the_first_batch_is_stored():
@@ -98,6 +98,7 @@ def test_a_resumed_crawl_reads_only_the_batches_that_are_left(estate):
     summary = estate("crawl", "--resume").expect(0).json
 
     assert estate.sent("SHOW TABLE EXTENDED")[before:] == ["SHOW TABLE EXTENDED IN `acme_sales` LIKE 't005*'"]
+    assert estate.warehouse.statements(estate.own(WHOLE))[0]["state"] == "CANCELED"
     assert (summary["counts"]["tables"], summary["detail_statements"]) == (503, 0)
 
 

@@ -20,6 +20,8 @@ def names(count, prefix="t"):
 def test_hundreds_of_tables_cost_a_handful_of_statements(estate):
     estate.add_tables(200)
     estate.add_tables(4, kind="delta", prefix="d")
+    # The dearer way, which a busy server would otherwise bring about only at times.
+    estate.fail(WHOLE, times=1)
 
     summary = estate.crawl("--quick")
 
@@ -31,9 +33,11 @@ def test_hundreds_of_tables_cost_a_handful_of_statements(estate):
         "SHOW GRANTS ON CATALOG",
         "SHOW SCHEMAS IN",
         "SHOW TABLE EXTENDED IN",
+        "SHOW TABLE EXTENDED IN",
+        "SHOW TABLES IN",
         "SHOW USER FUNCTIONS FROM",
     ]
-    assert (summary["listing_statements"], summary["detail_statements"]) == (8, 0)
+    assert (summary["listing_statements"], summary["detail_statements"]) == (10, 0)
     assert list(estate.column("format")) == names(4, "d") + names(200)
     assert (
         columns(estate.object("acme_sales.d00003")) == columns(estate.object("acme_sales.t00199")) == COLUMNS
@@ -48,14 +52,18 @@ def test_a_table_s_details_cost_two_statements(estate):
     assert kinds(estate.sent("t00001")) == ["SELECT", "SHOW GRANTS ON TABLE"]
 
 
-def test_a_slow_schema_is_cancelled_and_read_in_batches(estate):
+def test_a_slow_schema_that_is_small_is_waited_for(estate):
     estate.add_tables(3)
-    estate.hold(WHOLE)
+    whole, counting = estate.hold(WHOLE), estate.hold("SHOW TABLES", when="after")
 
-    estate.crawl("--quick")
+    with estate.start("crawl", "--schema", "acme*", "--quick") as process:
+        counting.wait()
+        counting.release()
+        whole.release()
+        finish(process).expect(0)
 
     listings = estate.warehouse.statements("SHOW TABLE", estate.user.name)
-    assert [each["state"] for each in listings] == ["CANCELED", "SUCCEEDED", "SUCCEEDED"]
+    assert [each["state"] for each in listings] == ["SUCCEEDED", "SUCCEEDED"]
     assert list(estate.column("format")) == names(3)
 
 

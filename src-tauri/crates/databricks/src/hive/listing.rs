@@ -1,9 +1,10 @@
 //! Tables and views in bulk.
 //!
-//! A schema is first asked for whole. One that takes too long, or fails, is asked for in batches of names, and
-//! a batch that fails is halved until the table at fault stands alone.
+//! A schema is first asked for whole. One that is slow and large, or fails, is asked for in batches of names,
+//! and a batch that fails is halved until the table at fault stands alone.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use lakeshift_core::inventory::{Batch, HiveObject, ObjectKind, Relations, Source};
@@ -19,16 +20,31 @@ use crate::sql::{identifier, literal};
 const WHOLE_SCHEMA_WAIT: Duration = Duration::from_secs(15);
 const BATCH_TABLES: usize = 500;
 
+/// Counts the tables of a schema that is slow, and gives up on it if that makes several batches.
 struct Impatient<'a> {
-    monitor: &'a dyn Monitor,
+    hive: &'a Hive<'a>,
+    schema: &'a str,
     start: Instant,
+    names: OnceLock<Result<Vec<String>, Problem>>,
+}
+
+impl Impatient<'_> {
+    fn names(&self) -> &Result<Vec<String>, Problem> {
+        self.names.get_or_init(|| {
+            let rows = self.hive.query(&format!("SHOW TABLES IN {}", identifier(self.schema)))?;
+            let rows = rows.texts(["tableName", "isTemporary"])?;
+            let lasting = rows.into_iter().filter(|[_, is_temporary]| is_temporary != "true");
+            Ok(Vec::from_iter(lasting.map(|[name, _]| name.to_lowercase()).collect::<BTreeSet<_>>()))
+        })
+    }
 }
 
 impl Monitor for Impatient<'_> {
     fn progress(&self, _: Progress) {}
 
     fn is_cancelled(&self) -> bool {
-        self.monitor.is_cancelled() || self.start.elapsed() > WHOLE_SCHEMA_WAIT
+        let is_large = || self.names().as_ref().is_ok_and(|names| names.len() > BATCH_TABLES);
+        self.hive.monitor.is_cancelled() || (self.start.elapsed() > WHOLE_SCHEMA_WAIT && is_large())
     }
 }
 
@@ -37,8 +53,8 @@ pub fn whole_schema(
     schema: &str,
     already_read: &BTreeSet<String>,
 ) -> Result<Relations, Problem> {
+    let impatient = Impatient { hive, schema, start: Instant::now(), names: OnceLock::new() };
     if already_read.is_empty() {
-        let impatient = Impatient { monitor: hive.monitor, start: Instant::now() };
         match hive.query_watched(&listing_sql(schema, "*"), &impatient) {
             Ok(rows) => {
                 let found = objects(hive, schema, &rows, |_| true)?;
@@ -51,10 +67,7 @@ pub fn whole_schema(
             Err(_) => {}
         }
     }
-    let rows =
-        hive.query(&format!("SHOW TABLES IN {}", identifier(schema)))?.texts(["tableName", "isTemporary"])?;
-    let lasting = rows.into_iter().filter(|[_, is_temporary]| is_temporary != "true");
-    let names = Vec::from_iter(lasting.map(|[name, _]| name.to_lowercase()).collect::<BTreeSet<_>>());
+    let names = impatient.names().clone()?;
     Ok(Relations::Batches(patterns::batches(schema, &names, BATCH_TABLES, |name| {
         !already_read.contains(name)
     })))
