@@ -1,0 +1,1 @@
+"""Measurements that take too long for scripts/test. Each module is one command."""
