@@ -68,13 +68,15 @@ def test_a_slow_schema_that_is_small_is_waited_for(estate):
 
 
 def test_a_result_over_the_inline_limit_is_halved(estate):
-    estate.add_tables(16)
-    estate.warehouse.configure(estate.user.name, inline_limit_bytes=4000)
+    wide = ", ".join(f"c{number} INT" for number in range(500))
+    estate.sql(*[f"CREATE TABLE {name} ({wide}) USING csv" for name in names(4)])
+    # Two of these tables fit, and so do the names of every other test's schemas.
+    estate.warehouse.configure(estate.user.name, inline_limit_bytes=50_000)
 
     estate.crawl("--quick")
 
-    assert estate.column("format") == dict.fromkeys(names(16), "PARQUET")
-    assert estate.sent("DESCRIBE TABLE") == []
+    assert estate.column("format") == dict.fromkeys(names(4), "CSV")
+    assert (len(estate.sent("SHOW TABLE EXTENDED")), estate.sent("DESCRIBE TABLE")) == (4, [])
 
 
 def test_halving_singles_out_a_corrupt_table(estate):
