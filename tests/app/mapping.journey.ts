@@ -273,5 +273,13 @@ journey(
       "w,main,hr,hr,courses,training",
     ]);
     expect(saved()).toEqual(linesOf(shared));
+
+    // A change from the command line is noticed on the way back, and the cursor is where it was.
+    await sheet.click(2, "Target schema");
+    await app.click("History");
+    cli("skip", "hr.leave");
+    await app.click("Mapping");
+    await sheet.holds("Skip", "true", "");
+    await sheet.isAt("Target schema of hr.shifts");
   },
 );

@@ -11,18 +11,18 @@ export function CellLine({ columns }: { columns: MappingColumn[] }): ReactNode {
   const selection = useEditorState("selection");
   const row = useEditorState("rows").get(selection.active.row);
   const cell = row?.cells[selection.active.column];
+  // A sound cell gives way to a problem elsewhere in its row, under that column's title.
+  const flawed = cell?.problem ? -1 : (row?.cells.findIndex((other) => other.problem) ?? -1);
+  const column = flawed < 0 ? selection.active.column : flawed;
+  const problem = row?.cells[column]?.problem;
   const range = rangeOf(selection);
   const width = range.right - range.left + 1;
   return (
     <div className="cell-line">
       <div className="row grow" role="status" aria-label="Active cell">
         <code className="clip">{row?.source}</code>
-        <span className="muted">{columns[selection.active.column]?.title}</span>
-        {cell?.problem ? (
-          <ProblemText problem={cell.problem} />
-        ) : (
-          row && cell && <Remark row={row} cell={cell} />
-        )}
+        <span className="muted">{columns[column]?.title}</span>
+        {problem ? <ProblemText problem={problem} /> : row && cell && <Remark row={row} cell={cell} />}
       </div>
       {height(range) * width > 1 && (
         <span className="muted">

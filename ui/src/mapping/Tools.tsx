@@ -12,7 +12,7 @@ import {
   SlidersHorizontal,
   Undo2,
 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Separator } from "react-aria-components";
 import { mappingApi } from "../api/mapping";
 import type { Layout } from "../api/types";
@@ -36,6 +36,7 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
   const summary = useEditorState("summary");
   const view = useEditorState("view");
   const { sheet } = useEditorState("query");
+  const [busy, setBusy] = useState<string | null>(null);
   const { connection } = editor;
 
   async function importFile(): Promise<void> {
@@ -50,6 +51,10 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
     else if (exported)
       announce(Promise.resolve(`Exported ${count(exported.rows, "row")} to ${exported.file}`));
   }
+  function busyWith(menu: string, work: Promise<void>): void {
+    setBusy(menu);
+    editor.attempt(work.finally(() => setBusy(null)));
+  }
   function turnTo(next: Layout): void {
     editor.show({ sheet: next, ...FILE_ORDER });
     focusSheet();
@@ -59,7 +64,7 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
     focusSheet();
   }
   const menuButton = (label: string, icon: LucideIcon): ReactNode => (
-    <Button icon={icon}>
+    <Button icon={icon} isPending={busy === label}>
       {label} <ChevronDown />
     </Button>
   );
@@ -94,13 +99,12 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
           icon={Redo2}
           onPress={summary?.redo ? () => go("redo") : undefined}
         />
-        <Tool
-          label="Find and replace"
-          keys="Ctrl+H"
-          icon={Replace}
-          onPress={view?.rows ? () => onDialog({ kind: "replace" }) : undefined}
-        />
       </div>
+      <span className="row" title="Find and replace (Ctrl+H)">
+        <Button icon={Replace} isDisabled={!view?.rows} onPress={() => onDialog({ kind: "replace" })}>
+          Replace…
+        </Button>
+      </span>
       <Button icon={SlidersHorizontal} onPress={() => onDialog({ kind: "defaults" })}>
         Defaults…
       </Button>
@@ -108,7 +112,7 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
         <MenuEntry
           label="A CSV or Excel file…"
           icon={FileInput}
-          onAction={() => editor.attempt(importFile())}
+          onAction={() => busyWith("Import", importFile())}
         />
         <MenuEntry
           label="Download from the workspace…"
@@ -120,12 +124,12 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
         <MenuEntry
           label="A row per table, as UCX has it…"
           icon={FileSpreadsheet}
-          onAction={() => editor.attempt(exportAs("tables"))}
+          onAction={() => busyWith("Export", exportAs("tables"))}
         />
         <MenuEntry
           label="A row per schema…"
           icon={FileSpreadsheet}
-          onAction={() => editor.attempt(exportAs("schemas"))}
+          onAction={() => busyWith("Export", exportAs("schemas"))}
         />
         <Separator />
         <MenuEntry
@@ -140,7 +144,7 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
 
 interface ToolProps {
   label: string;
-  detail?: string | null;
+  detail: string | null | undefined;
   keys: string;
   icon: LucideIcon;
   /** Absent while there is nothing to do. */

@@ -43,10 +43,11 @@ function showChanged(editor: Editor, outcome: EditOutcome, before: Selection, ke
   editor.update({ selection, spotlight: selection.active });
 }
 
-function send(editor: Editor, edit: MappingEdit | Promise<MappingEdit>): Promise<EditOutcome> {
+/** `note` shows meanwhile, since an edit of every row can take seconds. */
+function send(editor: Editor, edit: MappingEdit | Promise<MappingEdit>, note: string): Promise<EditOutcome> {
   commitDraft(editor);
-  editor.update({ problem: null });
-  return editor.edit(edit);
+  editor.update({ problem: null, note });
+  return editor.edit(edit).finally(() => editor.update({ note: "" }));
 }
 
 /** Makes the edit, and says how many rows it changed. */
@@ -55,7 +56,7 @@ export async function apply(
   name: string,
   edit: MappingEdit | Promise<MappingEdit>,
 ): Promise<EditOutcome> {
-  const outcome = await send(editor, edit);
+  const outcome = await send(editor, edit, `${name}…`);
   const rows = outcome.rows_changed;
   editor.update({ note: `${name}: ${rows === 0 ? "no rows" : count(rows, "row")} changed` });
   return outcome;
@@ -85,18 +86,23 @@ export function startDraft(editor: Editor, text?: string): void {
   editor.update({ draft, note: "", spotlight: { row, column } });
 }
 
-/** Enters the draft in the active cell, or in the whole of `range`. */
-export function commitDraft(editor: Editor, range?: CellRange): void {
+export function commitDraft(editor: Editor): void {
   const { draft, selection, typed } = editor.state;
   if (!draft) return;
   // Opening an inherited cell and leaving it must not make the value the row's own.
-  if (!range && draft.text === draft.original) return editor.update({ draft: null });
+  if (draft.text === draft.original) return editor.update({ draft: null });
   const cell = { ...selection.active, text: draft.text };
   editor.update({ draft: null, typed: [...typed, cell], problem: null });
-  const editing = editor.edit({ do: "set", range: range ?? rangeOf(only(cell)), text: cell.text });
+  const editing = editor.edit({ do: "set", range: rangeOf(only(cell)), text: cell.text });
   editor.attempt(
     editing.finally(() => editor.update({ typed: editor.state.typed.filter((other) => other !== cell) })),
   );
+}
+
+export function spreadDraft(editor: Editor): void {
+  const text = editor.state.draft?.text ?? "";
+  editor.update({ draft: null });
+  perform(editor, "Set", { do: "set", range: selectedRange(editor), text });
 }
 
 export function clear(editor: Editor): void {
@@ -117,7 +123,11 @@ export async function step(editor: Editor, direction: "undo" | "redo"): Promise<
   const { selection } = editor.state;
   // Read in the queue, where the edits before this one have been counted.
   const name = editor.settled().then(() => editor.state.summary?.[direction]);
-  showChanged(editor, await send(editor, { do: direction }), selection);
+  showChanged(
+    editor,
+    await send(editor, { do: direction }, direction === "undo" ? "Undoing…" : "Redoing…"),
+    selection,
+  );
   const done = await name;
   editor.update({
     note: done ? `${direction === "undo" ? "Undone" : "Redone"}: ${done}` : `Nothing to ${direction}`,
@@ -125,12 +135,12 @@ export async function step(editor: Editor, direction: "undo" | "redo"): Promise<
 }
 
 export async function discard(editor: Editor): Promise<void> {
-  await send(editor, { do: "discard" });
+  await send(editor, { do: "discard" }, "Discarding…");
   editor.update({ note: "Discarded. Undo brings the edits back" });
 }
 
 export async function save(editor: Editor): Promise<void> {
-  await send(editor, { do: "save" });
+  await send(editor, { do: "save" }, "Saving…");
   editor.update({ note: "Saved" });
 }
 

@@ -2,7 +2,7 @@ import { type ReactNode, useId } from "react";
 import type { RowDiff, Side, UploadRequest } from "../../api/types";
 import { ToneIcon } from "../../components/Badges";
 import { Button } from "../../components/Button";
-import { count } from "../../text/quantities";
+import { count, number } from "../../text/quantities";
 import { Version } from "./Differences";
 
 export type Choices = Omit<UploadRequest, "digest">;
@@ -12,12 +12,14 @@ const MOST_LISTED = 500;
 
 interface ConflictsProps {
   rows: RowDiff[];
+  /** How many still have no choice. */
+  open: number;
   value: Choices;
   onChange: (choices: Choices) => void;
 }
 
 /** The rows that both sides changed, and whose version of each is kept. */
-export function Conflicts({ rows, value, onChange }: ConflictsProps): ReactNode {
+export function Conflicts({ rows, open, value, onChange }: ConflictsProps): ReactNode {
   const id = useId();
   const sides = new Map(Object.entries(value.choices));
 
@@ -41,9 +43,12 @@ export function Conflicts({ rows, value, onChange }: ConflictsProps): ReactNode 
   return (
     <section className="differences" aria-label="Conflicts">
       <div className="row">
-        <ToneIcon tone="warning" />
+        <ToneIcon tone={open > 0 ? "warning" : "done"} />
         <h3 className="grow">
-          {count(rows.length, "conflict")} <small>Both sides changed these rows. Choose which to keep.</small>
+          {count(rows.length, "conflict")}{" "}
+          <small>
+            {open > 0 ? `Both sides changed these rows. ${number(open)} left to choose.` : "All chosen."}
+          </small>
         </h3>
         <Button onPress={() => onChange({ choices: {}, prefer: "ours" })}>Keep all mine</Button>
         <Button onPress={() => onChange({ choices: {}, prefer: "theirs" })}>Keep all theirs</Button>

@@ -7,7 +7,7 @@ import { Dialog } from "../../components/Dialog";
 import { Message } from "../../components/Message";
 import { Loading, Notice, ProblemNotice } from "../../components/Notices";
 import { count } from "../../text/quantities";
-import { apply } from "../actions";
+import { ALL_ROWS, FILE_ORDER } from "../Editor";
 import { useEditor } from "../useEditor";
 import { DialogForm } from "./DialogForm";
 import { Differences, Notes } from "./Differences";
@@ -22,7 +22,7 @@ export function ImportDialog({
   onClose: () => void;
 }): ReactNode {
   return (
-    <Dialog wide title="Import a mapping" onClose={onClose}>
+    <Dialog wide={preview.digest !== null} title="Import a mapping" onClose={onClose}>
       <Preview preview={preview} onClose={onClose} />
     </Dialog>
   );
@@ -34,7 +34,7 @@ export function DownloadDialog({ onClose }: { onClose: () => void }): ReactNode 
     useCallback(() => editor.settled().then(() => mappingApi.previewDownload(editor.connection)), [editor]),
   );
   return (
-    <Dialog wide title="Download from the workspace" onClose={onClose}>
+    <Dialog wide={Boolean(data?.digest)} title="Download from the workspace" onClose={onClose}>
       {data ? (
         <Preview preview={data} onClose={onClose} />
       ) : (
@@ -53,12 +53,14 @@ export function DownloadDialog({ onClose }: { onClose: () => void }): ReactNode 
 function Preview({ preview, onClose }: { preview: ImportPreview; onClose: () => void }): ReactNode {
   const editor = useEditor();
   const { origin, digest, layout, rows, diff, problems, notes } = preview;
+
+  async function take(digest: string): Promise<void> {
+    await editor.edit({ do: "import", digest });
+    editor.show({ sheet: layout ?? "tables", ...ALL_ROWS, ...FILE_ORDER });
+    editor.update({ note: `Imported ${count(rows, "row")}` });
+  }
   return (
-    <DialogForm
-      submit="Import"
-      onSubmit={digest === null ? null : () => apply(editor, "Import", { do: "import", digest })}
-      onClose={onClose}
-    >
+    <DialogForm submit="Import" onSubmit={digest === null ? null : () => take(digest)} onClose={onClose}>
       <div className="row spread">
         <Copyable text={origin} what="the path" limit={80} />
         {digest !== null && layout && (

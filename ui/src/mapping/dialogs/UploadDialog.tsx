@@ -58,9 +58,10 @@ function Comparison({ onClose }: { onClose: () => void }): ReactNode {
   const { data, problem, loading, reload } = useQuery(
     useCallback(() => editor.settled().then(() => mappingApi.upload(editor.connection, PREVIEW)), [editor]),
   );
+  const isCompared = data && !problem && !loading;
   return (
-    <Dialog wide title={TITLE} onClose={onClose}>
-      {data && !problem && !loading ? (
+    <Dialog wide={isCompared} title={TITLE} onClose={onClose}>
+      {isCompared ? (
         <Merge first={data} onCompare={reload} onClose={onClose} />
       ) : (
         <DialogForm submit="Upload" onSubmit={null} onClose={onClose}>
@@ -115,7 +116,7 @@ function Merge({ first, onCompare, onClose }: MergeProps): ReactNode {
       {chosen.problem && <ProblemNotice problem={chosen.problem} onRetry={chosen.reload} />}
       <Notes notes={notes} />
       {first.conflicts.length > 0 && (
-        <Conflicts rows={first.conflicts} value={choices} onChange={setChoices} />
+        <Conflicts rows={first.conflicts} open={conflicts.length} value={choices} onChange={setChoices} />
       )}
       <Differences title="Going to the workspace" diff={outgoing} />
       <Differences title="Coming from colleagues" diff={incoming} />

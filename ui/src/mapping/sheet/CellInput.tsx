@@ -7,7 +7,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { clear, commitDraft, fillSelectionDown, goTo, select, selectedRange, startDraft } from "../actions";
+import { clear, commitDraft, fillSelectionDown, goTo, select, spreadDraft, startDraft } from "../actions";
 import { copy, cut, paste } from "../clipboard";
 import { holdsCommand } from "../keyNames";
 import { ProblemText } from "../ProblemMark";
@@ -47,7 +47,12 @@ export function CellInput({
   const draft = useEditorState("draft");
   const { row, column } = useEditorState("selection").active;
   const source = useEditorState("rows").get(row)?.source;
-  const { suggestions, problem } = useHints(row, column, draft?.text ?? null);
+  const { suggestions, problem } = useHints(
+    row,
+    column,
+    draft?.text ?? null,
+    draft?.text === draft?.original,
+  );
   const [highlight, setHighlight] = useState<string | null>(null);
   if (highlight !== null && !suggestions.includes(highlight)) setHighlight(null);
   /** Where a run of Tabs began and has come to. Enter goes on under its beginning. */
@@ -96,7 +101,7 @@ export function CellInput({
     } else if (key === "Enter" || event.code === "Tab") {
       if (highlight !== null) type(highlight);
       if (key !== "Enter") return navigate(event);
-      if (holdsCommand(event)) commitDraft(editor, selectedRange(editor));
+      if (holdsCommand(event)) spreadDraft(editor);
       else {
         const start = tabs.current?.at === active ? tabs.current.column : active.column;
         goTo(editor, clamp({ row: active.row + (event.shiftKey ? -1 : 1), column: start }, editor.size));
@@ -140,7 +145,8 @@ export function CellInput({
   return (
     <div
       className={draft ? "cell-editor typing" : "cell-editor"}
-      style={{ top: (row + 1) * ROW_HEIGHT, left: track.left, width: track.width }}
+      // At rest it has no width, since even an unseen caret costs a frame for each blink.
+      style={{ top: (row + 1) * ROW_HEIGHT, left: track.left, width: draft ? track.width : 0 }}
     >
       <input
         ref={ref}

@@ -34,7 +34,7 @@ export const SheetRow = memo(function SheetRow(props: SheetRowProps): ReactNode 
   return (
     <div role="row" aria-rowindex={index + 2} className={classes({ skipped: row?.skipped, waiting: !row })}>
       <div role="rowheader" aria-colindex={1} className={classes({ frozen: true, lit: range })}>
-        <RowMark row={row} />
+        <RowMark row={row} tracks={tracks} />
         {index + 1}
       </div>
       {tracks.map((track, column) => {
@@ -85,8 +85,10 @@ export const SheetRow = memo(function SheetRow(props: SheetRowProps): ReactNode 
 });
 
 /** A row's problem may be in a column that is out of sight. */
-function RowMark({ row }: { row: MappingRow | undefined }): ReactNode {
-  const problems = row?.cells.flatMap((cell) => cell.problem ?? []) ?? [];
+function RowMark({ row, tracks }: Pick<SheetRowProps, "row" | "tracks">): ReactNode {
+  const problems = tracks.flatMap(({ isFrozen }, column) =>
+    isFrozen ? [] : (row?.cells[column]?.problem ?? []),
+  );
   if (problems.length > 0) return <ProblemIcon isError={problems.some((problem) => problem.is_error)} />;
   if (!row?.skipped && !row?.is_unmapped) return null;
   const label = row.skipped ? `Skipped: ${row.skipped}` : "Unmapped";

@@ -29,7 +29,7 @@ test.each([
   { name: "a cell in sight needs none", row: 109, column: 2, top: 100, left: 150 },
   { name: "the next row needs one", row: 110, column: 0, top: 101, left: 150 },
   { name: "a cell comes out from under the frozen ones", row: 99, column: 1, top: 99, left: 0 },
-  { name: "a far one comes to the middle", row: 500, column: 3, top: 495.5, left: 300 },
+  { name: "a far one comes to the middle", row: 500, column: 3, top: 495.5, left: 400 },
 ])("scrolling: $name", ({ row, column, top, left }) => {
   expect(scrollFor({ row, column }, geometry, view)).toEqual({ top: top * ROW_HEIGHT, left });
 });

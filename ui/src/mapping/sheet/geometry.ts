@@ -79,5 +79,8 @@ export function scrollFor({ row, column }: Cell, geometry: Geometry, view: Viewp
   const track = geometry.tracks[column];
   if (!track || track.isFrozen) return { top, left: view.scrollLeft };
   const flushRight = track.left + track.width - view.clientWidth;
-  return { top, left: Math.min(track.left - geometry.frozen, Math.max(view.scrollLeft, flushRight)) };
+  // Whole columns go out of sight, so that none is left as a sliver.
+  const stops = geometry.tracks.map(({ left }) => left - geometry.frozen);
+  const least = view.scrollLeft >= flushRight ? view.scrollLeft : stops.find((stop) => stop >= flushRight);
+  return { top, left: Math.min(track.left - geometry.frozen, least ?? Infinity) };
 }

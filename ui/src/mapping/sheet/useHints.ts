@@ -14,8 +14,11 @@ export interface Hints {
 
 const NONE: Hints = { suggestions: [], problem: null };
 
-/** Completions and validation for the text being typed in a cell. The last ones stay until the next come. */
-export function useHints(row: number, column: number, text: string | null): Hints {
+/**
+ * Completions and validation for the text being typed in a cell. The last ones stay until the next come.
+ * A cell that has only been opened is offered every other value.
+ */
+export function useHints(row: number, column: number, text: string | null, isUntouched = false): Hints {
   const editor = useEditor();
   const [answer, setAnswer] = useState<(Hints & { row: number; column: number }) | null>(null);
   if (text === null && answer) setAnswer(null);
@@ -27,7 +30,7 @@ export function useHints(row: number, column: number, text: string | null): Hint
       const asking = editor.ask(async (handle) => {
         if (!wanted) return;
         const [values, problem] = await Promise.all([
-          mappingApi.complete(handle, row, column, text),
+          mappingApi.complete(handle, row, column, isUntouched ? "" : text),
           mappingApi.checkCell(handle, row, column, text),
         ]);
         const suggestions = values.filter((value) => value !== text).slice(0, MOST_SUGGESTIONS);
@@ -39,7 +42,7 @@ export function useHints(row: number, column: number, text: string | null): Hint
       wanted = false;
       clearTimeout(timer);
     };
-  }, [editor, row, column, text]);
+  }, [editor, row, column, text, isUntouched]);
 
   return answer?.row === row && answer.column === column ? answer : NONE;
 }
