@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use lakeshift_core::inventory::Source;
 use lakeshift_core::{Connection, ErrorCode, Problem, Profile, TableListing, Warehouse};
 use lakeshift_embedded::{LocalCatalog, sample};
 use url::Url;
@@ -114,8 +115,12 @@ impl Service {
             let is_own_name = root.file_name().is_some_and(|name| *name == *path);
             let candidates = [root.join(path.replace('.', "/")), root.join(&path)];
             let in_catalog = || {
-                let tables = LocalCatalog::open(root).ok()??.table_folders().ok()?;
-                Some(tables.into_iter().find(|(source, _)| source.to_string().eq_ignore_ascii_case(&path))?.1)
+                Some(
+                    catalog_tables(root)
+                        .into_iter()
+                        .find(|(source, _)| source.to_string().eq_ignore_ascii_case(&path))?
+                        .1,
+                )
             };
             let mut candidates = candidates.into_iter().chain(is_own_name.then(|| root.to_owned()));
             candidates.find(|folder| folder.is_dir()).or_else(in_catalog)
@@ -138,10 +143,23 @@ impl Service {
 
 /// The table's name in the most recently opened connection that holds it.
 pub(crate) fn name_in(connections: &[Connection], fqn: &str) -> Option<String> {
-    let relative =
-        connections.iter().find_map(|connection| Path::new(fqn).strip_prefix(&connection.location).ok())?;
+    let (root, relative) = connections.iter().find_map(|connection| {
+        Some((Path::new(&connection.location), Path::new(fqn).strip_prefix(&connection.location).ok()?))
+    })?;
+    if let Some((source, _)) = catalog_tables(root).into_iter().find(|(_, folder)| folder == Path::new(fqn)) {
+        return Some(source.to_string());
+    }
     let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
     (!parts.is_empty()).then(|| parts.join("."))
+}
+
+/// None if the folder has no catalog that can be read.
+pub(crate) fn catalog_tables(root: &Path) -> Vec<(Source, PathBuf)> {
+    LocalCatalog::open(root)
+        .ok()
+        .flatten()
+        .and_then(|catalog| catalog.table_folders().ok())
+        .unwrap_or_default()
 }
 
 /// Understands a path as people paste it: in quotes, with `~`, or as a `file:` URL.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use lakeshift_core::assessment::Assessment;
@@ -10,6 +11,7 @@ use lakeshift_core::mapping::{Editor, Mapping, MappingFile};
 use lakeshift_core::{Connection, ErrorCode, Monitor, Problem};
 use lakeshift_embedded::LocalCatalog;
 
+use crate::connections::catalog_tables;
 use crate::engines::site_of;
 use crate::store::EstateRow;
 use crate::{Service, locked};
@@ -71,11 +73,20 @@ impl Service {
         let row = self.estate_row(&connection)?;
         let mut estate =
             Estate { service: self, connection, loaded: estates.entry(row.id).or_default(), row };
-        if estate.loaded.inventory_revision.is_none() {
-            estate.refresh_inventory()?;
-        }
-        if estate.loaded.mapping_revision != Some(estate.row.mapping_revision) {
-            let (saved, unsaved, revision) = self.store.mapping(estate.row.id)?;
+        let (id, is_stale) =
+            (estate.row.id, estate.loaded.mapping_revision != Some(estate.row.mapping_revision));
+        // Each takes a while to read for a large estate.
+        let mapping = thread::scope(|scope| {
+            let reader = is_stale.then(|| scope.spawn(|| self.store.mapping(id)));
+            if estate.loaded.inventory_revision.is_none() {
+                estate.refresh_inventory()?;
+            }
+            let ended = reader.map(|reader| {
+                reader.join().unwrap_or_else(|_| Err(Problem::internal("The mapping could not be read")))
+            });
+            ended.transpose()
+        })?;
+        if let Some((saved, unsaved, revision)) = mapping {
             estate.loaded.editor.load(saved, unsaved);
             (estate.loaded.mapping_revision, estate.loaded.assessment) = (Some(revision), None);
         }
@@ -106,13 +117,8 @@ impl Estate<'_> {
 
     /// The folders on this machine that no export may go into.
     pub fn table_folders(&self) -> Vec<String> {
-        let catalog = self
-            .connection
-            .databricks
-            .is_none()
-            .then(|| LocalCatalog::open(Path::new(&self.connection.location)));
-        let tables = catalog.and_then(|catalog| catalog.ok()??.table_folders().ok());
-        tables.into_iter().flatten().map(|(_, folder)| folder.to_string_lossy().into_owned()).collect()
+        let tables = catalog_tables(Path::new(&self.connection.location));
+        tables.into_iter().map(|(_, folder)| folder.to_string_lossy().into_owned()).collect()
     }
 
     pub fn require_crawl(&self) -> Result<(), Problem> {
@@ -121,7 +127,7 @@ impl Estate<'_> {
             .crawl
             .as_ref()
             .map(drop)
-            .ok_or_else(|| Problem::new(ErrorCode::NotFound, message, "Crawl it first."))
+            .ok_or_else(|| Problem::new(ErrorCode::NotFound, message, "Crawl it first (lakeshift crawl)."))
     }
 
     pub fn crawl_summary(&self) -> Result<Option<CrawlSummary>, Problem> {

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use lakeshift_core::Problem;
-use lakeshift_core::storage::{LocationReport, location_report, mount_list, terraform};
+use lakeshift_core::inventory::Mount;
+use lakeshift_core::storage::{LocationReport, canonical, location_report, mount_list, terraform};
 
 use crate::Service;
 use crate::input_file;
 use crate::output_file::OutputFile;
+use crate::planning::invalid;
 
 impl Service {
     pub fn locations(&self, connection: Option<&str>) -> Result<LocationReport, Problem> {
@@ -32,7 +34,17 @@ impl Service {
     /// Adds to the imported mounts, or replaces them, and returns how many the list held.
     pub fn add_mounts(&self, connection: Option<&str>, list: &[u8], replaces: bool) -> Result<u64, Problem> {
         let added = mount_list::parse(list)?;
-        self.with_steady_estate(connection, |estate| {
+        self.with_estate(connection, |estate| {
+            for known in estate.loaded.inventory.surroundings.mounts.iter().flatten() {
+                let differs = |new: &&Mount| {
+                    new.name == known.name && canonical(&new.source) != canonical(&known.source)
+                };
+                if let Some(Mount { name, source }) = added.iter().find(differs) {
+                    let message =
+                        format!("The list leads {name} to {source}, and the crawl found {}", known.source);
+                    return Err(invalid(&message, "Correct the list, or crawl again."));
+                }
+            }
             let mut mounts = estate.row.imported_mounts.clone();
             mounts.retain(|old| !replaces && added.binary_search_by(|new| new.name.cmp(&old.name)).is_err());
             mounts.extend(added.iter().cloned());

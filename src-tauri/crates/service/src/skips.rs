@@ -84,8 +84,8 @@ impl Service {
 
 fn still_skipped(name: &str, skip: Skip) -> Problem {
     let next_step = match skip {
-        Skip::Marker => "Unskip it with the marker.",
-        Skip::SchemaMarker => "Unskip its schema with the marker.",
+        Skip::Marker => "Unskip it with the marker (--marker).",
+        Skip::SchemaMarker => "Unskip its schema with the marker (--marker).",
         Skip::TooLarge { .. } => "Raise the threshold in the mapping's defaults.",
         Skip::Row | Skip::SchemaRow => "Clear that in the mapping.",
     };

@@ -22,10 +22,15 @@ impl HiveObject {
             return;
         }
         self.bytes = self.bytes.or(old.bytes);
+        // A listing does not notice that a folder or a log is gone.
+        if self.error.is_none() && old.error.is_some() && self.kind.is_relation() && self.view == old.view {
+            (self.error, self.has_earlier_error) = (old.error.clone(), true);
+        }
         if self.is_sketch && !old.is_sketch && self.listing_digest == old.listing_digest {
             (self.properties, self.is_sketch) = (old.properties.clone(), false);
+            self.comment.clone_from(&old.comment);
             if self.is_delta() {
-                (self.partitioned_by, self.comment) = (old.partitioned_by.clone(), old.comment.clone());
+                self.partitioned_by.clone_from(&old.partitioned_by);
             }
         }
     }

@@ -108,6 +108,9 @@ pub struct HiveObject {
     pub why_no_grants: Option<String>,
     /// Why it could not be read.
     pub error: Option<Problem>,
+    /// The error is an earlier crawl's. It stands until the details are read again.
+    #[ts(skip)]
+    pub has_earlier_error: bool,
 }
 
 impl HiveObject {

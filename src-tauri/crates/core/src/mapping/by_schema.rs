@@ -25,6 +25,7 @@ impl BySchema {
     }
 
     pub fn replace(&mut self, source: &Source, before: Option<&Arc<Rule>>, after: Option<&Arc<Rule>>) {
+        let [before, after] = [before, after].map(|rule| rule.filter(|rule| !rule.is_unlisted));
         let rules = self.0.entry(source.schema.clone()).or_default();
         let place = |rule: &Arc<Rule>| {
             let schema = if rule.schema.is_empty() { &source.schema } else { &rule.schema };

@@ -6,6 +6,9 @@ use super::columns::Column;
 use super::{Duplicates, Layout, MappingFile, Placement, Resolver, Rule, Skip};
 use crate::text::count;
 
+/// What UCX's own optional columns hold where nothing is set.
+const UCX_BLANKS: [(&str, &str); 2] = [("recon_tolerance_percent", "0"), ("compare_rows", "False")];
+
 /// The mapped sources with their defaults filled in, and what a reader of the file should know.
 pub fn export(resolver: &Resolver, layout: Layout) -> (MappingFile, Vec<String>) {
     let all = resolver.placements();
@@ -15,11 +18,19 @@ pub fn export(resolver: &Resolver, layout: Layout) -> (MappingFile, Vec<String>)
         .collect();
     placements.sort_by_key(|placement| placement.place_in_file());
     let settings = &resolver.mapping.settings;
-    let workspace = settings.defaults.workspace(resolver.inventory);
+    // A row that was added to a file names that file's workspace.
+    let in_file = placements.first().and_then(|placement| placement.own(&Column::Workspace));
+    let workspace = in_file.unwrap_or(settings.defaults.workspace(resolver.inventory));
+    let ucx_blanks = UCX_BLANKS
+        .iter()
+        .filter(|(name, _)| settings.extra_columns(layout).iter().any(|column| column == name));
     let row = |placement: &&Placement| {
         let mut rule = placement.as_rule();
         if rule.workspace.is_empty() {
             rule.workspace = workspace.into();
+        }
+        for (name, blank) in ucx_blanks.clone().filter(|_| placement.place_in_file() == u64::MAX) {
+            rule.extras.entry((*name).into()).or_insert_with(|| (*blank).into());
         }
         (placement.source.clone(), Arc::new(rule))
     };

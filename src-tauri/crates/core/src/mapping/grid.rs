@@ -221,7 +221,7 @@ impl Editor {
         match column {
             Column::Class => placement.item.map_or("", |item| item.class.label()).into(),
             Column::TableCount => self.inventory.relations_in(&placement.source.schema).to_string().into(),
-            _ if !placement.is_mapped && column.is_editable() => "".into(),
+            _ if !placement.is_mapped && column.is_editable() && placement.own(column).is_none() => "".into(),
             _ if placement.own(column).is_some() => placement.in_file(column),
             Column::Skip => if placement.skip().is_some() { YES } else { "" }.into(),
             Column::Method => Some(placement.route())

@@ -87,8 +87,13 @@ fn taking(mapping: &Mapping, ours: &MappingFile, taken: &[(&Source, Option<&Rule
     // A row can only be left out once every other is listed.
     if taken.iter().any(|(_, rule)| rule.is_none()) {
         settings.defaults.only_listed = true;
-        let unlisted = ours.rows.iter().filter(|(source, _)| !mapping.rules().contains_key(source));
-        rules.extend(unlisted.map(|(source, _)| (source.clone(), Some(Arc::default()))));
+        let unlisted = ours
+            .rows
+            .iter()
+            .filter(|(source, _)| mapping.rules().get(source).is_none_or(|rule| rule.is_unlisted));
+        rules.extend(unlisted.map(|(source, _)| {
+            (source.clone(), Some(mapping.changed(source, |_| {}).1.unwrap_or_default()))
+        }));
     }
     for (source, rule) in taken {
         let position = mapping.rules().get(source).and_then(|rule| rule.position);

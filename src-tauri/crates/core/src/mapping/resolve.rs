@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
                 schemas_own.is_some()
                     || (has_listed_table && siblings.is_some_and(|rules| !rules.is_scattered()))
             }
-            _ => rule.is_some() || (source.is_schema() && has_listed_table),
+            _ => rule.is_some_and(|rule| !rule.is_unlisted) || (source.is_schema() && has_listed_table),
         };
         Placement {
             source,

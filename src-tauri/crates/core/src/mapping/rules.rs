@@ -37,6 +37,9 @@ pub struct Rule {
     /// The cells that are not empty in the user's own columns.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub extras: BTreeMap<String, String>,
+    /// It only skips a table that is not mapped, and does not map it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unlisted: bool,
 }
 
 /// It is stored as JSON, so its fields are a file format.
@@ -149,6 +152,7 @@ impl Mapping {
     /// The entry of a patch that changes one rule. A rule that says nothing stays only where it lists its source.
     pub fn changed(&self, source: &Source, change: impl FnOnce(&mut Rule)) -> (Source, Option<Arc<Rule>>) {
         let mut rule = self.rules.get(source).map(|rule| Rule::clone(rule)).unwrap_or_default();
+        rule.is_unlisted = false;
         change(&mut rule);
         let is_needed =
             rule != Rule::default() || (self.settings.defaults.only_listed && !source.is_schema());
@@ -169,6 +173,11 @@ impl Mapping {
             } else {
                 ""
             };
+            let is_unlisted = self.rules.get(*source).is_none_or(|rule| rule.is_unlisted);
+            if is_unlisted && self.settings.defaults.only_listed && !source.is_schema() {
+                let rule = Rule { skip: YES.into(), is_unlisted, ..Rule::default() };
+                return Some(((*source).clone(), skip.then(|| rule.into())));
+            }
             let says_something = !value.is_empty() || self.rules.contains_key(*source);
             says_something.then(|| self.changed(source, |rule| rule.skip = value.into()))
         };

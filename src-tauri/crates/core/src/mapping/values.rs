@@ -89,14 +89,17 @@ pub(super) fn size(text: &str) -> Result<Option<u64>, Problem> {
     let unit = unit.trim().to_lowercase();
     let (letter, base) =
         unit.strip_suffix("ib").map_or((unit.trim_end_matches('b'), 1000_f64), |letter| (letter, 1024.0));
-    let power = ["", "k", "m", "g", "t", "p"].into_iter().position(|known| known == letter);
+    let power = ["", "k", "m", "g", "t", "p"]
+        .into_iter()
+        .position(|known| known == letter)
+        .filter(|_| !unit.is_empty());
     match amount.parse::<f64>().ok().zip(power) {
         _ if text.is_empty() => Ok(None),
         Some((amount, power)) => Ok(Some((amount * base.powi(power as i32)).round() as u64)),
         None => Err(Problem::new(
             ErrorCode::InvalidInput,
             format!("`{text}` is not a size"),
-            "Write it as 500 GB or 1.5 TB.",
+            "Write it with its unit, as 500 GB or 1.5 TB.",
         )),
     }
 }

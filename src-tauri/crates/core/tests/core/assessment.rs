@@ -190,6 +190,19 @@ fn trouble_holds_back_only_what_depends_on_it() {
 }
 
 #[test]
+fn a_listing_does_not_clear_an_error_that_only_details_can_find() {
+    let listed = table("s.t", "PARQUET", "s3://lake/a");
+    let broken = listed.clone().failed(lakeshift_core::Problem::internal("The folder is gone"));
+
+    let kept = [listed, table("s.t", "PARQUET", "s3://lake/moved")].map(|mut object| {
+        object.keep_details_of(&broken);
+        (object.error.is_some(), object.has_earlier_error)
+    });
+
+    assert_eq!(kept, [(true, true), (false, false)]);
+}
+
+#[test]
 fn what_is_unknown_on_either_side_is_no_difference() {
     let before =
         HiveObject { grants: None, is_sketch: true, bytes: Some(1), ..table("s.t", "DELTA", "s3://lake/a") };

@@ -64,6 +64,30 @@ fn an_unskipped_table_is_an_exception_to_its_schema_but_not_to_a_marker() {
 }
 
 #[test]
+fn skipping_and_unskipping_a_table_that_was_left_out_does_not_map_it() {
+    let (estate, source) = (Estate::named(&["s.a", "s.b"]), Source::new("s", "b"));
+    let listed = imported(&[&format!("{UCX_HEADER}\nw,main,s,s,a,a")]);
+
+    let skipped = listed.patched(listed.skipping(&[&source], true));
+
+    assert_eq!(estate.row(&skipped, "s.b").status, Readiness::Skipped);
+    assert_eq!(export(&Resolver::new(&skipped, &estate.inventory()), Layout::Tables).0.rows.len(), 1);
+    assert_eq!(skipped.patched(skipped.skipping(&[&source], false)), listed);
+}
+
+#[test]
+fn a_row_that_joins_a_ucx_file_is_written_as_ucx_would() {
+    let inventory = Estate::named(&["s.a", "s.b"]).inventory();
+    let file = format!("{UCX_HEADER},recon_tolerance_percent,compare_rows\r\nprod,main,s,x,a,a,5,True\r\n");
+    let listed = imported(&[&file]);
+
+    let mapping = listed.patched(Resolver::new(&listed, &inventory).adding(&[Source::new("s", "b")]));
+
+    let text = export(&Resolver::new(&mapping, &inventory), Layout::Tables).0.to_csv();
+    assert_eq!(text, file + "prod,main,s,x,b,b,0,False\r\n");
+}
+
+#[test]
 fn the_clipboard_is_read_as_spreadsheets_write_it() {
     let cases: [(&str, &[&[&str]]); 5] = [
         ("a\tb\r\n", &[&["a", "b"]]),

@@ -84,6 +84,9 @@ fn detailed(
     wanted: &Wanted,
     no_grants: Option<&Problem>,
 ) -> Result<HiveObject, Problem> {
+    if std::mem::take(&mut object.has_earlier_error) {
+        object.error = None;
+    }
     let is_known = object.kind.is_relation() && wanted.item.class != ObjectClass::Unknown;
     if is_known && (wanted.retries || object.error.is_none()) {
         crawler.metastore.inspect(&mut object, wanted.needs_size)?;

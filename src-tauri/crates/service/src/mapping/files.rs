@@ -4,7 +4,7 @@ use std::path::Path;
 
 use lakeshift_core::mapping::{
     Editor, ImportPreview, Layout, LineProblem, Mapping, MappingDiff, MappingExport, MappingFile, Patch,
-    Rejection, Resolver, diff, export,
+    Placement, Rejection, Resolver, diff, export,
 };
 use lakeshift_core::text::count;
 use lakeshift_core::{ErrorCode, Problem};
@@ -129,7 +129,10 @@ impl Estate<'_> {
             .iter()
             .filter(|(source, _)| !inventory.is_empty() && inventory.item(source).is_none());
         let is_per_schema = import.file.layout == Layout::Schemas;
+        let old = Resolver::new(before, inventory);
+        let is_unskipped = |row: &&Placement| row.is_active() && old.place(row.source).skip().is_some();
         let notes = [
+            (tables().filter(is_unskipped).count(), "table", "No longer skipped: {}."),
             (
                 tables().filter(|row| !row.is_mapped).count(),
                 "table",

@@ -38,7 +38,11 @@ pub fn parsed<T>(
     index: usize,
     parse: fn(&str) -> serde_json::Result<T>,
 ) -> rusqlite::Result<T> {
-    Ok(parse(row.get_ref(index)?.as_str()?).map_err(|error| FromSqlError::Other(error.into()))?)
+    parse(row.get_ref(index)?.as_str()?).map_err(unreadable)
+}
+
+pub fn unreadable(error: serde_json::Error) -> rusqlite::Error {
+    FromSqlError::Other(error.into()).into()
 }
 
 pub fn unwritable(error: serde_json::Error) -> rusqlite::Error {

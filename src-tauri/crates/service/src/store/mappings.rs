@@ -6,17 +6,16 @@ use lakeshift_core::{ErrorCode, Problem};
 use rusqlite::{OptionalExtension, Row, Transaction, params};
 
 use super::Store;
-use super::columns::{Stored, parsed, stored, unwritable};
+use super::columns::{Stored, parsed, stored, unreadable, unwritable};
 
 impl Store {
     /// With the unsaved edits on top of it, and the revision that both have.
     pub fn mapping(&self, estate: i64) -> Result<(Mapping, Patch, i64), Problem> {
-        self.read(|db| {
+        let (saved, unsaved, revision) = self.read(|db| {
             let of_estate =
                 |column: &str, table: &str| format!("SELECT {column} FROM {table} WHERE estate = ?1");
-            let saved = db.query_row(&of_estate("mapping", "mappings"), [estate], |row| {
-                parsed(row, 0, Mapping::from_json)
-            });
+            let saved =
+                db.query_row(&of_estate("mapping", "mappings"), [estate], |row| row.get::<_, String>(0));
             let settings = db.query_row(&of_estate("settings", "unsaved_settings"), [estate], |row| {
                 stored(row, "settings")
             });
@@ -33,12 +32,15 @@ impl Store {
                 db.query_row("SELECT mapping_revision FROM estates WHERE id = ?1", [estate], |row| {
                     row.get(0)
                 })?;
-            Ok((
-                saved.optional()?.unwrap_or_default(),
-                Patch { settings: settings.optional()?, rules },
-                revision,
-            ))
-        })
+            Ok((saved.optional()?, Patch { settings: settings.optional()?, rules }, revision))
+        })?;
+        // Outside the store's lock, so that the inventory can be read meanwhile.
+        let saved = saved
+            .as_deref()
+            .map(Mapping::from_json)
+            .transpose()
+            .map_err(|error| self.failure(unreadable(error)))?;
+        Ok((saved.unwrap_or_default(), unsaved, revision))
     }
 
     /// Stores the editor's draft wherever `touched` names something.

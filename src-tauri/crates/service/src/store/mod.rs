@@ -78,7 +78,11 @@ impl Store {
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T, Problem> {
         let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(work(&mut connection).map_err(|source| StoreError::Sqlite { path: self.path.clone(), source })?)
+        work(&mut connection).map_err(|source| self.failure(source))
+    }
+
+    fn failure(&self, source: rusqlite::Error) -> Problem {
+        StoreError::Sqlite { path: self.path.clone(), source }.into()
     }
 
     fn read<T>(&self, work: impl FnOnce(&Transaction) -> rusqlite::Result<T>) -> Result<T, Problem> {
