@@ -226,6 +226,6 @@ journey(
     ]);
 
     await app.click("Locations");
-    await app.sees(`Crawled /mnt/${team}`);
+    await app.sees(new RegExp(`Crawled /mnt ?/${team} s3a:`));
   },
 );

@@ -52,7 +52,7 @@ export class App {
 
   async clickRow(words: string): Promise<void> {
     const cell = `(//*[@role="gridcell"]//*[text()="${words}" or .="${words}"])[1]`;
-    await vi.waitFor(() => this.browser.$(cell).click(), PATIENCE);
+    await vi.waitFor(() => this.atRest(words).then(() => this.browser.$(cell).click()), PATIENCE);
   }
 
   async type(field: string, text: string): Promise<void> {
@@ -98,9 +98,13 @@ export class App {
     return this.browser.$("html").getAttribute("data-blocked");
   }
 
-  private async enabled(name: string): Promise<WebdriverIO.Element> {
-    // What is being worked out again may move the control from under the pointer.
+  /** What is being worked out again may move a control or a row from under the pointer. */
+  private async atRest(name: string): Promise<void> {
     if (await this.text("[aria-busy=true]")) throw new Error(`The window is too busy for "${name}"`);
+  }
+
+  private async enabled(name: string): Promise<WebdriverIO.Element> {
+    await this.atRest(name);
     const control = await this.control(name);
     const pending = await control.getAttribute("aria-disabled");
     if (pending || !(await control.isEnabled())) throw new Error(`"${name}" is disabled`);
