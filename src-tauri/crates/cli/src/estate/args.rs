@@ -22,7 +22,7 @@ Examples:
   lakeshift inventory --class dbfs_root_delta --sort size --descending
   lakeshift inventory sales.orders
   lakeshift inventory --changed --export changes.csv")]
-    Inventory(InventoryArgs),
+    Inventory(Box<InventoryArgs>),
     /// Show the external locations that the tables need, and the mounts
     #[command(after_help = "\
 Examples:

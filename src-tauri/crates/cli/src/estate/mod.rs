@@ -32,7 +32,7 @@ pub fn run(output: Output, connection: Option<&str>, command: EstateCommand) -> 
         || Ok::<_, Problem>(Context { service: Arc::new(Service::open_default()?), connection, output });
     match command {
         EstateCommand::Crawl(args) => crawl::run(&context()?, args),
-        EstateCommand::Inventory(args) => inventory::run(&context()?, args).map(|()| true),
+        EstateCommand::Inventory(args) => inventory::run(&context()?, *args).map(|()| true),
         EstateCommand::Locations(args) => locations::run(&context()?, args).map(|()| true),
         EstateCommand::Mapping(MappingCommand::Check { file: Some(file) }) => {
             mapping_files::check(output, &file).map(|()| true)
