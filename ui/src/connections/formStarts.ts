@@ -12,7 +12,7 @@ const BLANK_WORKSPACE: Connection = {
     secrets: "keyring",
     workspace_id: null,
     warehouse_id: null,
-  cluster_id: null,
+    cluster_id: null,
     audit_catalog: null,
     parquet_root: null,
     cannot_rename_iceberg: false,
