@@ -549,7 +549,7 @@ export type MappingDiff = {
  */
 added: number, changed: number, removed: number,
 /**
- * The first 500.
+ * The first 500: changed ones, then added, then removed.
  */
 rows: Array<RowDiff>, };
 

@@ -6,7 +6,15 @@ use crate::storage::{Mounts, Storage};
 
 const SYNCABLE: [&str; 7] = ["DELTA", "PARQUET", "CSV", "JSON", "ORC", "TEXT", "AVRO"];
 /// Words in the name of a provider that reads another database.
-const DATABASES: [&str; 11] = [
+const DATABASES: [&str; 19] = [
+    "MONGO",
+    "MONGODB",
+    "COSMOS",
+    "COSMOSDB",
+    "CASSANDRA",
+    "KUSTO",
+    "ELASTICSEARCH",
+    "HBASE",
     "JDBC",
     "MYSQL",
     "MARIADB",
@@ -19,6 +27,10 @@ const DATABASES: [&str; 11] = [
     "REDSHIFT",
     "BIGQUERY",
 ];
+
+pub(super) fn is_file_format(format: &str) -> bool {
+    SYNCABLE.contains(&format) || ["HIVE", "ICEBERG", "HUDI", "XML", "BINARYFILE", "LIBSVM"].contains(&format)
+}
 
 /// The first class that fits. A JDBC table has a location, but nothing lies there.
 pub fn classify(outline: &Outline, mounts: &Mounts, is_local: bool) -> (ObjectClass, Option<Storage>) {

@@ -73,7 +73,7 @@ impl Dependencies {
         let missing = self.missing.get(&index).map(|sources| {
             let names: Vec<_> = sources.iter().map(Source::to_string).collect();
             let message = format!("It uses {}, which the inventory does not have.", some_of(&names));
-            dependency(message, "Crawl that schema. If the object is gone, repair or skip this one.")
+            dependency(message, "Crawl that schema. If the object is gone, repair this one.")
         });
         let used = self.uses.get(&index).into_iter().flatten();
         let held =
@@ -87,10 +87,7 @@ impl Dependencies {
         };
         let held: Vec<_> = held.map(name).collect();
         let held = (!held.is_empty()).then(|| {
-            dependency(
-                format!("It waits for {}.", some_of(&held)),
-                "Clear the way for what it uses, or skip it.",
-            )
+            dependency(format!("It waits for {}.", some_of(&held)), "Clear the way for what it uses.")
         });
         missing.into_iter().chain(held).collect()
     }

@@ -1,7 +1,10 @@
 //! What blocks an object, and what should be known before it is upgraded.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
+use super::class::is_file_format;
 use super::{Blocker, BlockerCause, ObjectClass, Route};
 use crate::inventory::{Inventory, Item, ObjectKind, Source, WideSecurable};
 use crate::mapping::{Duplicates, Placement, Resolver};
@@ -13,8 +16,9 @@ pub(super) struct Context<'a> {
     resolver: &'a Resolver<'a>,
     duplicates: Duplicates,
     coverage: Option<Coverage<'a>>,
-    /// For a table that is to be registered in place, another such table in, at or around its folder.
+    /// For a table that is to be external, another such table in, at or around its folder.
     overlaps: HashMap<&'a Source, &'a Source>,
+    twin_functions: HashMap<&'a Source, &'a Source>,
     /// The principals that are denied something, by schema; under the empty name, on the catalog.
     denied: HashMap<&'a str, Vec<&'a str>>,
 }
@@ -41,6 +45,7 @@ impl<'a> Context<'a> {
             duplicates: Duplicates::among(&resolver.placements()),
             coverage: Coverage::of(inventory),
             overlaps: overlaps(placements),
+            twin_functions: twin_functions(placements),
             denied,
         }
     }
@@ -83,9 +88,20 @@ impl<'a> Context<'a> {
             let remedy = "Create the proposed external location, and crawl again.";
             block(BlockerCause::NoExternalLocation, format!("No external location covers {url}."), remedy);
         }
-        if let Some(other) = self.overlaps.get(&outline.source) {
+        if let Some(other) = self.overlaps.get(&outline.source).filter(|_| outline.kind == ObjectKind::Table)
+        {
             let message = format!("Its folder overlaps that of {other}, which Unity Catalog forbids.");
-            block(BlockerCause::SharedLocation, message, "Skip one of the two, or set its method to copy.");
+            block(
+                BlockerCause::SharedLocation,
+                message,
+                "Skip one of the two, or copy it to a place of its own.",
+            );
+        }
+        if let Some(other) =
+            self.twin_functions.get(&outline.source).filter(|_| outline.kind == ObjectKind::Function)
+        {
+            let message = format!("{other} also goes to {}.", placement.target());
+            block(BlockerCause::Mapping, message, "Map their schemas apart, or rename one function.");
         }
         let inherited =
             ["", outline.source.schema.as_str()].into_iter().filter_map(|name| self.denied.get(name));
@@ -135,30 +151,70 @@ fn own_blocker(item: &Item) -> Option<Blocker> {
 }
 
 fn overlaps<'a>(placements: &[Placement<'a>]) -> HashMap<&'a Source, &'a Source> {
-    let registered = placements.iter().filter(|placement| {
-        placement.is_active()
-            && placement.route().shares_files()
-            && placement.item.is_some_and(|item| !item.is_removed())
-    });
-    let tables: Vec<_> =
-        registered.filter_map(|placement| Some((placement.item?.url()?, placement.source))).collect();
-    let by_url: HashMap<&str, &Source> = tables.iter().rev().copied().collect();
+    let folder = |placement: &Placement<'a>| {
+        let in_place = placement.item?.url().filter(|_| placement.route().shares_files());
+        Some((in_place.map(Cow::from).or_else(|| placement.location().map(Cow::from))?, placement.source))
+    };
+    let tables: Vec<_> = active(placements).filter_map(folder).collect();
+    let by_url: HashMap<&str, &Source> = tables.iter().rev().map(|(url, source)| (&**url, *source)).collect();
     let mut overlaps = HashMap::default();
-    for (url, source) in tables {
-        for other in ancestors(url).filter_map(|folder| by_url.get(folder)).filter(|other| **other != source)
-        {
-            overlaps.entry(source).or_insert(*other);
-            overlaps.entry(*other).or_insert(source);
+    for (url, source) in &tables {
+        for other in ancestors(url).filter_map(|folder| by_url.get(folder)).filter(|other| *other != source) {
+            overlaps.entry(*source).or_insert(*other);
+            overlaps.entry(*other).or_insert(*source);
         }
     }
     overlaps
+}
+
+/// For a function that shares its target, another that does.
+fn twin_functions<'a>(placements: &[Placement<'a>]) -> HashMap<&'a Source, &'a Source> {
+    let (mut firsts, mut twins) = (HashMap::default(), HashMap::default());
+    for placement in active(placements)
+        .filter(|placement| placement.item.is_some_and(|item| item.class == ObjectClass::Function))
+    {
+        let first = *firsts.entry(placement.target()).or_insert(placement.source);
+        if first != placement.source {
+            twins.extend([(placement.source, first), (first, placement.source)]);
+        }
+    }
+    twins
+}
+
+fn active<'p, 'a>(placements: &'p [Placement<'a>]) -> impl Iterator<Item = &'p Placement<'a>> {
+    placements
+        .iter()
+        .filter(|placement| placement.is_active() && placement.item.is_some_and(|item| !item.is_removed()))
 }
 
 pub(super) fn warnings(inventory: &Inventory, item: &Item, placement: &Placement) -> Vec<String> {
     let (outline, route) = (&item.outline, placement.route());
     let is_unsized = route.copies_data() && outline.bytes.is_none() && placement.has_size_limit();
     let is_relation = outline.kind.is_relation();
+    let schema = inventory
+        .item(&Source::new(&outline.source.schema, ""))
+        .filter(|_| outline.kind != ObjectKind::Schema);
+    let is_catalog_unknown = inventory
+        .surroundings
+        .wide_grants
+        .iter()
+        .any(|wide| wide.on == WideSecurable::Catalog && wide.grants.is_none());
+    let inherits_unknown = is_catalog_unknown || schema.is_some_and(|schema| schema.outline.grants.is_none());
+    let is_unfamiliar = outline.format.as_deref().is_some_and(|format| !is_file_format(format));
     let fixed = [
+        (
+            schema.is_some_and(|schema| schema.outline.error.is_some()),
+            "Its schema could not be read in full.",
+        ),
+        (
+            is_unfamiliar && route.copies_data(),
+            "Its format is not a known file format. If it reads another system, a copy would freeze its rows.",
+        ),
+        (
+            outline.grants.is_some() && inherits_unknown,
+            "The grants on its schema or the catalog are unknown, so a DENY may be missed.",
+        ),
+        (item.has_old_details, "Its grants and size are those of an earlier crawl."),
         (route == Route::AsExternal, "Dropping the Hive table afterwards deletes the files of both tables."),
         (outline.is_bucketed && route.copies_data(), "The copy is not bucketed."),
         (

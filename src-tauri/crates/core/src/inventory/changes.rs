@@ -11,8 +11,17 @@ const RESTLESS_PROPERTIES: [&str; 3] =
 impl HiveObject {
     /// Keeps the details that an earlier crawl read, until they are read again.
     pub fn keep_details_of(&mut self, old: &Self) {
-        if self.error.is_some() && self.format.is_none() && old.format.is_some() {
-            *self = Self { error: self.error.take(), ..old.clone() };
+        let holds_nothing = |object: &Self| {
+            *object
+                == Self {
+                    kind: object.kind,
+                    source: object.source.clone(),
+                    error: object.error.clone(),
+                    ..Self::default()
+                }
+        };
+        if self.error.is_some() && holds_nothing(self) {
+            *self = Self { error: self.error.take(), has_earlier_error: false, ..old.clone() };
             return;
         }
         if self.grants.is_none() {

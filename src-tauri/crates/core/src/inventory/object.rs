@@ -232,6 +232,11 @@ impl Grant {
     }
 }
 
+/// The grants to keep when they cannot be read again: a denial must not lapse through a failure.
+pub fn if_denying(grants: Option<Vec<Grant>>) -> Option<Vec<Grant>> {
+    grants.filter(|grants| grants.iter().any(|grant| grant.is_denial))
+}
+
 impl fmt::Display for Grant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{} to {}", if self.is_denial { "DENY " } else { "" }, self.action, self.principal)

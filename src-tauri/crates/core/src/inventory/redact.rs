@@ -1,11 +1,14 @@
 //! Takes secrets out of what a catalog says, before it is stored or shown.
 
+use serde_json::Value as Json;
+
 use super::{HiveObject, Properties};
 
 pub const REDACTED: &str = "*********(redacted)";
 
 /// Matched against a key's letters alone, in lower case.
-const SECRET_PARTS: [&str; 16] = [
+const SECRET_PARTS: [&str; 17] = [
+    "userinfo",
     "password",
     "passwd",
     "passphrase",
@@ -26,18 +29,73 @@ const SECRET_PARTS: [&str; 16] = [
 /// Too short to look for inside other words.
 const SECRET_WORDS: [&str; 6] = ["pwd", "pass", "sas", "saskey", "sig", "signature"];
 
+/// Kinds of key that name columns.
+const TABLE_KEYS: [&str; 16] = [
+    "primary",
+    "foreign",
+    "unique",
+    "natural",
+    "surrogate",
+    "business",
+    "record",
+    "row",
+    "partition",
+    "sort",
+    "cluster",
+    "bucket",
+    "distribution",
+    "merge",
+    "join",
+    "precombine",
+];
+
 pub fn is_secret_key(key: &str) -> bool {
-    let key = key.to_lowercase();
-    let letters: String = key.chars().filter(char::is_ascii_alphabetic).collect();
-    // A CHECK constraint is named by its author, and `tokenizer` is no token.
-    let is_known_harmless = key.starts_with("delta.constraints.") || letters.contains("tokeniz");
-    let has_word = key.split(|c: char| !c.is_ascii_alphabetic()).any(|word| SECRET_WORDS.contains(&word));
-    !is_known_harmless && (has_word || SECRET_PARTS.iter().any(|part| letters.contains(part)))
+    let words = words(key);
+    // `tokenizer` is no token.
+    let letters = words.concat().replace("tokeniz", "");
+    let is_a_key =
+        matches!(&words[..], [.., kind, last] if last == "key" && !TABLE_KEYS.contains(&kind.as_str()));
+    let is_secret = is_a_key
+        || words.iter().any(|word| SECRET_WORDS.contains(&word.as_str()))
+        || SECRET_PARTS.iter().any(|part| letters.contains(part));
+    // A CHECK constraint is named by its author.
+    is_secret && !key.starts_with("delta.constraints.")
 }
 
-/// Hides the passwords and signatures in any URLs and connection strings.
+/// In lower case. A capital after a small letter starts one too.
+fn words(key: &str) -> Vec<String> {
+    let (mut spaced, mut was_small) = (String::new(), false);
+    for character in key.chars() {
+        spaced.extend((was_small && character.is_ascii_uppercase()).then_some(' '));
+        spaced.push(if character.is_ascii_alphabetic() { character.to_ascii_lowercase() } else { ' ' });
+        was_small = character.is_ascii_lowercase();
+    }
+    spaced.split_whitespace().map(Into::into).collect()
+}
+
+/// Hides the passwords and signatures in any URLs, connection strings and JSON.
 pub fn text(text: &str) -> String {
-    hide_parameters(&hide_passwords(text))
+    let mut json = text.starts_with(['{', '[']).then(|| serde_json::from_str::<Json>(text).ok()).flatten();
+    match json.as_mut().is_some_and(hide_members) {
+        true => json.unwrap_or_default().to_string(),
+        false => hide_parameters(&hide_passwords(text)),
+    }
+}
+
+/// Gives whether there was anything to hide.
+fn hide_members(json: &mut Json) -> bool {
+    let hide = |(key, value): (&String, &mut Json)| {
+        is_secret_key(key).then(|| *value = REDACTED.into()).is_some() || hide_members(value)
+    };
+    match json {
+        Json::Object(members) => members.iter_mut().map(hide).filter(|hid| *hid).count() > 0,
+        Json::Array(items) => items.iter_mut().map(hide_members).filter(|hid| *hid).count() > 0,
+        Json::String(value) => {
+            let safe = hide_parameters(&hide_passwords(value));
+            std::mem::replace(value, safe) != *value
+        }
+        _ => false,
+    }
 }
 
 pub fn properties(properties: &mut Properties) {
@@ -87,10 +145,12 @@ fn hide_passwords(text: &str) -> String {
         safe += &login_length(rest).map_or(rest.into(), |length| format!("{REDACTED}{}", &rest[length..]));
     }
     // Oracle writes `jdbc:oracle:thin:user/password@host`.
-    match safe.split_once(":thin:").and_then(|(start, rest)| Some((start, rest.rsplit_once('@')?))) {
-        Some((start, (login, host))) if login.contains('/') => format!("{start}:thin:{REDACTED}@{host}"),
-        _ => safe,
-    }
+    let oracle = safe.split_once("jdbc:oracle:").and_then(|(start, rest)| {
+        let (driver, rest) = rest.split_once(':')?;
+        let (_, host) = rest.rsplit_once('@').filter(|(login, _)| login.contains('/'))?;
+        Some(format!("{start}jdbc:oracle:{driver}:{REDACTED}@{host}"))
+    });
+    oracle.unwrap_or(safe)
 }
 
 fn hide_parameters(text: &str) -> String {
@@ -121,7 +181,17 @@ mod tests {
 
     #[test]
     fn secrets_are_known_by_their_keys() {
-        let secret = ["password", "sfPassword", "personalAccessToken", "fs.azure.account.key.x", "db.pwd"];
+        let secret = [
+            "password",
+            "sfPassword",
+            "personalAccessToken",
+            "fs.azure.account.key.x",
+            "db.pwd",
+            "dbPass",
+            "aws_key",
+            "tokenization.api.secret",
+            "basic.auth.user.info",
+        ];
         let plain = ["recordkey", "primaryKey", "bypass", "passenger", "delta.constraints.token_set", "user"];
         assert!(secret.into_iter().all(is_secret_key) && !plain.into_iter().any(is_secret_key));
     }
@@ -138,6 +208,8 @@ mod tests {
                 "jdbc:sqlserver://db:1433;user=a@b;PWD=#;x=1",
             ),
             ("jdbc:sqlserver://db;password=hu&sh;x=1", "jdbc:sqlserver://db;password=#;x=1"),
+            ("jdbc:oracle:oci:ann/hush@db", "jdbc:oracle:oci:#@db"),
+            (r#"{"db":[{"user":"ann","password":"hush"}]}"#, r##"{"db":[{"user":"ann","password":"#"}]}"##),
             ("mongodb://ann:hu@sh@db/x", "mongodb://#@db/x"),
             ("jdbc:oracle:thin:ann/hush@db:1521:x", "jdbc:oracle:thin:#@db:1521:x"),
             ("Cannot open s3a://KEY:hu/sh@lake/x now", "Cannot open s3a://#@lake/x now"),

@@ -1,12 +1,14 @@
 //! One estate in memory: every object's outline, classified, and what surrounds them.
 
+use std::sync::OnceLock;
+
 use foldhash::{HashMap, HashSet};
 
 use super::{
     Change, HIVE_CATALOG, InventoryCounts, Mount, ObjectKind, Outline, Source, Surroundings, Target,
 };
 use crate::assessment::{ObjectClass, classify};
-use crate::storage::{Mounts, Storage};
+use crate::storage::{Mounts, Storage, ancestors};
 
 #[derive(Debug, Default)]
 pub struct Inventory {
@@ -20,6 +22,8 @@ pub struct Inventory {
     by_source: HashMap<Source, usize>,
     /// The schemas that carry UCX's skip marker.
     pub marked_schemas: HashSet<String>,
+    /// The tables that have a URL, in its order. Made when it is first needed.
+    by_url: OnceLock<Vec<usize>>,
     relation_counts: HashMap<String, usize>,
     /// By catalog, schema and name.
     targets: HashMap<String, HashMap<String, HashMap<String, Target>>>,
@@ -30,6 +34,8 @@ pub struct Item {
     pub outline: Outline,
     pub change: Option<Change>,
     pub has_details: bool,
+    /// They were read by an earlier crawl than its definition.
+    pub has_old_details: bool,
     pub class: ObjectClass,
     /// Only a table's.
     pub storage: Option<Storage>,
@@ -38,7 +44,14 @@ pub struct Item {
 impl Item {
     /// [`Inventory::new`] classifies it.
     pub fn new(outline: Outline, change: Option<Change>, has_details: bool) -> Self {
-        Self { outline, change, has_details, class: ObjectClass::Unknown, storage: None }
+        Self {
+            outline,
+            change,
+            has_details,
+            has_old_details: false,
+            class: ObjectClass::Unknown,
+            storage: None,
+        }
     }
 
     pub fn is_removed(&self) -> bool {
@@ -111,6 +124,24 @@ impl Inventory {
             })
         };
         &self.items[first_where(|own, wanted| own >= wanted)..first_where(|own, wanted| own > wanted)]
+    }
+
+    /// A table whose folder is at, around or inside a canonical URL.
+    pub fn table_overlapping(&self, url: &str) -> Option<&Source> {
+        let url_of = |index: &usize| self.items[*index].url().unwrap_or_default();
+        let tables = self.by_url.get_or_init(|| {
+            let located = (0..self.items.len())
+                .filter(|index| !self.items[*index].is_removed() && !url_of(index).is_empty());
+            let mut tables: Vec<_> = located.collect();
+            tables.sort_by_key(url_of);
+            tables
+        });
+        let first_from = |start: &str| tables.get(tables.partition_point(|index| url_of(index) < start));
+        let around =
+            ancestors(url).find_map(|folder| first_from(folder).filter(|index| url_of(index) == folder));
+        let folder = format!("{url}/");
+        let inside = || first_from(&folder).filter(|index| url_of(index).starts_with(&folder));
+        Some(&self.items[*around.or_else(inside)?].outline.source)
     }
 
     pub fn relations_in(&self, schema: &str) -> usize {

@@ -15,7 +15,7 @@ pub(super) struct BySchema(HashMap<String, SchemaRules>);
 pub(super) struct SchemaRules {
     pub own: Option<Arc<Rule>>,
     pub table_rows: usize,
-    /// How many of those name each target catalog and schema.
+    /// How many of those name each target catalog and schema. An empty catalog is the inherited one.
     places: BTreeMap<(String, String), usize>,
 }
 
@@ -29,18 +29,18 @@ impl BySchema {
         let rules = self.0.entry(source.schema.clone()).or_default();
         let place = |rule: &Arc<Rule>| {
             let schema = if rule.schema.is_empty() { &source.schema } else { &rule.schema };
-            (!rule.catalog.is_empty()).then(|| (rule.catalog.clone(), schema.clone()))
+            (rule.catalog.clone(), schema.clone())
         };
         if source.is_schema() {
             rules.own = after.cloned();
         } else {
             rules.table_rows =
                 rules.table_rows + usize::from(after.is_some()) - usize::from(before.is_some());
-            if let Some(place) = after.and_then(place) {
+            if let Some(place) = after.map(place) {
                 *rules.places.entry(place).or_default() += 1;
             }
             if let Some((place, count)) =
-                before.and_then(place).and_then(|place| rules.places.remove_entry(&place))
+                before.map(place).and_then(|place| rules.places.remove_entry(&place))
             {
                 rules.places.extend((count > 1).then(|| (place, count - 1)));
             }
@@ -60,13 +60,9 @@ impl BySchema {
 }
 
 impl SchemaRules {
-    pub fn is_scattered(&self) -> bool {
-        self.places.len() > 1
-    }
-
-    /// Where its tables' rows send them, if they agree.
+    /// Where most of its tables' rows send them, unless those name no catalog.
     pub fn home(&self) -> Option<(&str, &str)> {
-        let (catalog, schema) = self.places.keys().next().filter(|_| !self.is_scattered())?;
-        Some((catalog, schema))
+        let ((catalog, schema), _) = self.places.iter().rev().max_by_key(|(_, count)| **count)?;
+        (!catalog.is_empty()).then_some((catalog, schema))
     }
 }

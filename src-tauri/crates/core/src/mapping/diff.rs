@@ -15,6 +15,10 @@ pub fn diff(before: &Mapping, after: &Mapping, inventory: &Inventory) -> Mapping
         .filter(|source| !after.rules().contains_key(source) && inventory.item(source).is_none());
     let mut sources: Vec<&Source> =
         new.placements().iter().map(|placement| placement.source).chain(only_old).collect();
+    // A schema without a row only follows its tables.
+    sources.retain(|source| {
+        !source.is_schema() || [before, after].iter().any(|mapping| mapping.rules().contains_key(source))
+    });
     sources.sort_by_key(|source| (!source.is_schema(), *source));
     let mut diff = MappingDiff::default();
     for source in sources {
@@ -35,8 +39,11 @@ impl MappingDiff {
             (_, None) => &mut self.removed,
             _ => &mut self.changed,
         } += 1;
-        if self.rows.len() < SHOWN_ROWS {
-            self.rows.push(RowDiff { source: source.to_string(), before, after });
+        let rank = |before: &Option<String>, after: &Option<String>| (after.is_none(), before.is_none());
+        let place = self.rows.partition_point(|row| rank(&row.before, &row.after) <= rank(&before, &after));
+        if place < SHOWN_ROWS {
+            self.rows.insert(place, RowDiff { source: source.to_string(), before, after });
+            self.rows.truncate(SHOWN_ROWS);
         }
     }
 }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::columns::Column;
 use super::grid::View;
 use super::tally::Tally;
-use super::{Mapping, MappingSummary, Patch, Resolver, Rule, Settings};
+use super::{Mapping, MappingDefaults, MappingSummary, Patch, Resolver, Rule, Settings};
 use crate::inventory::{Inventory, Source};
 
 const UNDO_STEPS: usize = 200;
@@ -86,13 +86,30 @@ impl Editor {
                 (Some(ours), Some(theirs)) => {
                     Some(Arc::new(rebased_rule(base.map_or(&Rule::default(), |base| base), ours, theirs)))
                 }
+                // We cleared the row, which does not cover the cells that they have changed since.
+                (None, Some(theirs)) if base != Some(theirs) => {
+                    let rule =
+                        rebased_rule(base.map_or(&Rule::default(), |base| base), &Rule::default(), theirs);
+                    let is_unlisted = self.draft.settings.defaults.only_listed && !source.is_schema();
+                    (rule != Rule::default()).then(|| Arc::new(Rule { is_unlisted, ..rule }))
+                }
                 _ => ours.cloned(),
             };
             (source.clone(), rule)
         };
         let rules = self.edited.iter().map(rebased).collect();
         let settings = rebased_settings(&self.saved.settings, &self.draft.settings, &saved.settings);
+        let keeps_history = self.undo.iter().chain(&self.redo).all(|(_, step)| {
+            let is_untouched = |source: &Source| self.saved.rules().get(source) == saved.rules().get(source);
+            (step.settings.is_none() || self.saved.settings == saved.settings)
+                && step.rules.iter().all(|(source, _)| is_untouched(source))
+        });
+        let history = (std::mem::take(&mut self.undo), std::mem::take(&mut self.redo));
         self.load(saved, Patch { settings: Some(settings), rules });
+        // A step over something that has changed would take that change back too.
+        if keeps_history {
+            (self.undo, self.redo) = history;
+        }
     }
 
     /// Applies a patch as one step of undo, and gives the patch that leads back.
@@ -190,7 +207,12 @@ fn newer<T: PartialEq + Clone>(base: &T, ours: &T, theirs: &T) -> T {
 }
 
 fn rebased_rule(base: &Rule, ours: &Rule, theirs: &Rule) -> Rule {
-    let mut rule = theirs.clone();
+    let mut rule = Rule {
+        position: newer(&base.position, &ours.position, &theirs.position),
+        workspace: newer(&base.workspace, &ours.workspace, &theirs.workspace),
+        is_unlisted: ours.is_unlisted && theirs.is_unlisted,
+        ..theirs.clone()
+    };
     let extras = base.extras.keys().chain(ours.extras.keys()).cloned().map(Column::Extra);
     for column in
         [Column::Catalog, Column::Schema, Column::Table].into_iter().chain(Column::OPTIONAL).chain(extras)
@@ -201,9 +223,20 @@ fn rebased_rule(base: &Rule, ours: &Rule, theirs: &Rule) -> Rule {
 }
 
 fn rebased_settings(base: &Settings, ours: &Settings, theirs: &Settings) -> Settings {
-    let mut defaults = newer(&base.defaults, &ours.defaults, &theirs.defaults);
-    defaults.only_listed =
-        newer(&base.defaults.only_listed, &ours.defaults.only_listed, &theirs.defaults.only_listed);
+    let text = |field: fn(&MappingDefaults) -> &String| {
+        newer(field(&base.defaults), field(&ours.defaults), field(&theirs.defaults))
+    };
+    let defaults = MappingDefaults {
+        workspace_name: text(|defaults| &defaults.workspace_name),
+        prefix: text(|defaults| &defaults.prefix),
+        catalog: text(|defaults| &defaults.catalog),
+        max_copy_size: text(|defaults| &defaults.max_copy_size),
+        only_listed: newer(
+            &base.defaults.only_listed,
+            &ours.defaults.only_listed,
+            &theirs.defaults.only_listed,
+        ),
+    };
     Settings {
         defaults,
         table_columns: newer(&base.table_columns, &ours.table_columns, &theirs.table_columns),

@@ -24,6 +24,7 @@ enum Cause<'a> {
     MethodNotAllowed(&'static [Route]),
     NotStorage,
     LocationWithoutCopy,
+    LocationInUse(&'a Source),
     UnknownSource,
     Unmapped,
 }
@@ -68,12 +69,15 @@ impl Resolver<'_> {
         faults
     }
 
-    fn location_fault(&self, placement: &Placement) -> Option<Cause<'static>> {
+    fn location_fault(&self, placement: &Placement) -> Option<Cause<'_>> {
         let copies = placement.route().copies_data();
         let url =
             placement.own(&Column::Location).or(placement.inherited(&Column::Location).filter(|_| copies))?;
         if !is_governable(url, self.inventory.surroundings.is_local || self.inventory.is_empty()) {
             return Some(Cause::NotStorage);
+        }
+        if let Some(table) = placement.location().and_then(|url| self.inventory.table_overlapping(&url)) {
+            return Some(Cause::LocationInUse(table));
         }
         (!copies && placement.item.is_some() && !placement.source.is_schema())
             .then_some(Cause::LocationWithoutCopy)
@@ -123,6 +127,7 @@ impl Fault<'_> {
                 choices => format!("{} cannot go by `{text}`. Choose among: {choices}.", placement.source),
             },
             Cause::NotStorage => format!("`{text}` is not an s3://, abfss://, gs:// or r2:// URL."),
+            Cause::LocationInUse(table) => format!("The copy's folder would overlap that of {table}."),
             Cause::LocationWithoutCopy => "Only a copy or a clone can have a location.".into(),
             Cause::UnknownSource => format!("The inventory has no {}.", placement.source),
             Cause::Unmapped => {

@@ -124,11 +124,25 @@ impl MappingFile {
 
     /// What is wrong with the rows whatever the estate holds: illegal names, unknown values and shared targets.
     pub fn problems(&self) -> Vec<LineProblem> {
+        self.problems_among(|_| true)
+    }
+
+    /// The same, except that a source which is gone or skipped in that estate takes no target from another.
+    pub fn problems_in(&self, estate: &Resolver) -> Vec<LineProblem> {
+        self.problems_among(|source| {
+            let placement = estate.place(source);
+            placement.is_active() && (placement.item.is_some() || estate.inventory.is_empty())
+        })
+    }
+
+    fn problems_among(&self, competes: impl Fn(&Source) -> bool) -> Vec<LineProblem> {
         let inventory = Inventory::default();
         let mapping = Mapping::new(Default::default(), self.rows.iter().cloned());
         let resolver = Resolver::new(&mapping, &inventory);
         let placements: Vec<_> = self.rows.iter().map(|(source, _)| resolver.place(source)).collect();
-        let duplicates = Duplicates::among(&placements);
+        let rivals: Vec<_> =
+            placements.iter().filter(|placement| competes(placement.source)).copied().collect();
+        let duplicates = Duplicates::among(&rivals);
         let mut problems = Vec::new();
         for placement in &placements {
             let line = placement.rule.and_then(|rule| rule.position).unwrap_or_default();
@@ -142,7 +156,17 @@ impl MappingFile {
     pub fn replacing(&self, mapping: &Mapping) -> Patch {
         let old = mapping.rules().keys().filter(|source| Layout::of(source) == self.layout);
         let mut rules: HashMap<_, _> = old.map(|source| (source.clone(), None)).collect();
-        rules.extend(self.rows.iter().map(|(source, rule)| (source.clone(), Some(rule.clone()))));
+        for (source, rule) in &self.rows {
+            let (mut rule, schema) =
+                (rule.clone(), mapping.by_schema().get(&source.schema).and_then(|rules| rules.own.as_ref()));
+            // An export copies a schema's skip into its tables' rows, from where unskipping the schema would not remove it.
+            if !source.is_schema() && rule.skip == YES && schema.is_some_and(|schema| schema.skip == YES) {
+                let own =
+                    mapping.rules().get(source).map_or("", |old| if old.skip == YES { YES } else { "" });
+                Arc::make_mut(&mut rule).skip = own.into();
+            }
+            rules.insert(source.clone(), Some(rule));
+        }
         let mut settings = mapping.settings.clone();
         match self.layout {
             Layout::Tables => {

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::columns::Column;
+use super::values::{METHODS, NO, YES};
 use super::{
     Layout, Mapping, MappingDiff, MappingFile, Patch, Resolver, RowDiff, Rule, Side, UploadRequest, export,
 };
+use crate::assessment::routes;
 use crate::inventory::{Inventory, Source};
 
 pub struct Merge {
@@ -28,78 +31,134 @@ pub struct Merge {
 type Rows<'a> = HashMap<&'a Source, &'a Rule>;
 
 /// A row that only one side changed since the last download or upload is taken from that side.
+///
+/// Before the first of those, our defaults stand in for that file, so that they never overrule a colleague.
 pub fn merge(
     mapping: &Mapping,
     inventory: &Inventory,
     theirs: Option<&MappingFile>,
     request: &UploadRequest,
 ) -> Merge {
-    let ours = export(&Resolver::new(mapping, inventory), Layout::Tables).0;
-    let shared = mapping.settings.shared.as_ref().filter(|_| theirs.is_some());
-    let base = shared.and_then(|text| MappingFile::read(text.as_bytes()).ok());
+    let exported = |mapping: &Mapping| export(&Resolver::new(mapping, inventory), Layout::Tables);
+    let ours = exported(mapping).0;
+    let shared = mapping.settings.shared.as_ref().and_then(|text| MappingFile::read(text.as_bytes()).ok());
+    let is_first = shared.is_none();
+    let base = theirs.map(|_| shared.unwrap_or_else(|| exported(&only_defaults(mapping)).0));
+    let is_known = |column: &String| {
+        [Some(&ours), base.as_ref()].into_iter().flatten().any(|file| file.extra_columns.contains(column))
+    };
+    let new_columns: Vec<_> =
+        theirs.iter().flat_map(|file| &file.extra_columns).filter(|column| !is_known(column)).collect();
     let [our_rows, their_rows, base_rows] = [Some(&ours), theirs, base.as_ref()].map(rows);
 
-    let (mut taken, mut incoming, mut conflicts) = (Vec::new(), MappingDiff::default(), Vec::new());
-    for source in our_rows.keys().chain(their_rows.keys()).copied().collect::<BTreeSet<_>>() {
+    let (mut taken, mut conflicts, mut unsettled) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for source in sources(&our_rows, &their_rows) {
         let [our, their, base] = [&our_rows, &their_rows, &base_rows].map(|rows| rows.get(source).copied());
-        let choice = || request.choices.get(&source.to_string()).copied().or(request.prefer);
+        // A column that only they have is taken whole, so it makes no row a conflict.
+        let mut compared = their.cloned();
+        compared.iter_mut().for_each(|rule| rule.extras.retain(|column, _| !new_columns.contains(&column)));
+        let was_left_out = is_first && our.is_none() && base.is_some();
         let winner = match () {
-            () if is_same(our, their) || is_same(their, base) => continue,
+            () if is_same(our, compared.as_ref()) => continue,
+            () if is_same(compared.as_ref(), base) && !was_left_out => continue,
             () if is_same(our, base) => Some(Side::Theirs),
-            () => choice(),
+            () => request.choices.get(&source.to_string()).copied().or(request.prefer),
         };
-        let [before, after] = [our, their].map(|rule| rule.map(Rule::in_short));
         match winner {
-            None => conflicts.push(RowDiff { source: source.to_string(), before, after }),
-            Some(Side::Ours) => {}
-            Some(Side::Theirs) => {
-                incoming.note(source, before, after);
-                taken.push((source, their));
+            None => {
+                let [before, after] = [our, their].map(|rule| rule.map(Rule::in_short));
+                conflicts.push(RowDiff { source: source.to_string(), before, after });
+                unsettled.insert(source);
             }
+            Some(Side::Ours) => {}
+            Some(Side::Theirs) => taken.push((source, their)),
         }
     }
 
-    let mut mapping = mapping.patched(taking(mapping, &ours, &taken));
-    let new_columns: Vec<_> = theirs.iter().flat_map(|file| &file.extra_columns).cloned().collect();
-    for column in new_columns {
-        if !mapping.settings.table_columns.contains(&column) {
-            mapping.settings.table_columns.push(column);
-        }
+    let mut merged = mapping.patched(taking(&Resolver::new(mapping, inventory), &ours, &taken));
+    merged.apply(taking_columns(&merged, theirs, &new_columns));
+    let (mut file, mut notes) = exported(&merged);
+    if merged.settings.defaults.only_listed && !mapping.settings.defaults.only_listed {
+        notes.push("The workspace's file leaves tables out, so tables that are crawled later stay out until you add them.".into());
     }
-    let (mut file, notes) = export(&Resolver::new(&mapping, inventory), Layout::Tables);
     // Their order stays, so that the file changes as little as it can.
     file.rows
         .sort_by_key(|(source, _)| their_rows.get(source).and_then(|rule| rule.position).unwrap_or(u64::MAX));
     let merged_rows = rows(Some(&file));
-    let mut outgoing = MappingDiff::default();
-    for source in their_rows.keys().chain(merged_rows.keys()).copied().collect::<BTreeSet<_>>() {
-        let [before, after] =
-            [&their_rows, &merged_rows].map(|rows| rows.get(source).map(|rule| rule.in_short()));
-        outgoing.note(source, before, after);
-    }
+    let [incoming, outgoing] = [&our_rows, &their_rows].map(|side| {
+        let mut diff = MappingDiff::default();
+        for source in sources(side, &merged_rows).difference(&unsettled) {
+            let [before, after] =
+                [side, &merged_rows].map(|rows| rows.get(source).map(|rule| rule.in_short()));
+            diff.note(source, before, after);
+        }
+        diff
+    });
     let text: Arc<str> = file.to_csv().into();
-    mapping.settings.shared = Some(text.clone());
-    Merge { ours, mapping, text, file, incoming, outgoing, conflicts, notes }
+    merged.settings.shared = Some(text.clone());
+    Merge { ours, mapping: merged, text, file, incoming, outgoing, conflicts, notes }
 }
 
-fn taking(mapping: &Mapping, ours: &MappingFile, taken: &[(&Source, Option<&Rule>)]) -> Patch {
+fn only_defaults(mapping: &Mapping) -> Mapping {
+    let mut settings = mapping.settings.clone();
+    settings.defaults.only_listed = false;
+    Mapping::new(settings, [])
+}
+
+fn taking(resolver: &Resolver, ours: &MappingFile, taken: &[(&Source, Option<&Rule>)]) -> Patch {
+    let mapping = resolver.mapping;
     let (mut settings, mut rules) = (mapping.settings.clone(), HashMap::default());
     // A row can only be left out once every other is listed.
     if taken.iter().any(|(_, rule)| rule.is_none()) {
         settings.defaults.only_listed = true;
-        let unlisted = ours
-            .rows
-            .iter()
-            .filter(|(source, _)| mapping.rules().get(source).is_none_or(|rule| rule.is_unlisted));
-        rules.extend(unlisted.map(|(source, _)| {
-            (source.clone(), Some(mapping.changed(source, |_| {}).1.unwrap_or_default()))
-        }));
+        let listed = |source: &Source| mapping.changed(source, |_| {}).1.unwrap_or_default();
+        rules.extend(ours.rows.iter().map(|(source, _)| (source.clone(), Some(listed(source)))));
     }
-    for (source, rule) in taken {
-        let position = mapping.rules().get(source).and_then(|rule| rule.position);
-        rules.insert((*source).clone(), rule.map(|rule| Arc::new(Rule { position, ..rule.clone() })));
+    for (source, theirs) in taken {
+        let placement = resolver.place(source);
+        let own = |theirs: &Rule| {
+            let mut rule = Rule { position: placement.rule.and_then(|rule| rule.position), ..theirs.clone() };
+            // A cell that they emptied would otherwise come back from our schema's row.
+            if rule.skip.is_empty() && placement.inherited(&Column::Skip) == Some(YES) {
+                rule.skip = NO.into();
+            }
+            let default =
+                placement.item.and_then(|item| routes(item).first()).filter(|route| METHODS.contains(route));
+            if let Some(route) =
+                default.filter(|_| rule.method.is_empty() && placement.inherited(&Column::Method).is_some())
+            {
+                rule.method = route.key().into();
+            }
+            Arc::new(rule)
+        };
+        rules.insert((*source).clone(), theirs.map(own));
     }
     Patch { settings: Some(settings), rules: rules.into_iter().collect() }
+}
+
+fn taking_columns(mapping: &Mapping, theirs: Option<&MappingFile>, new_columns: &[&String]) -> Patch {
+    let mut settings = mapping.settings.clone();
+    let is_used = |column: &String| {
+        new_columns.contains(&column) || mapping.rules().values().any(|rule| rule.extras.contains_key(column))
+    };
+    let lacking = theirs
+        .iter()
+        .flat_map(|file| &file.extra_columns)
+        .filter(|column| !mapping.settings.table_columns.contains(column));
+    settings.table_columns.extend(lacking.filter(|column| is_used(column)).cloned());
+    let filled = |(source, theirs): &(Source, Arc<Rule>)| {
+        let cells: Vec<_> =
+            theirs.extras.clone().into_iter().filter(|(column, _)| new_columns.contains(&column)).collect();
+        let is_mapped = !settings.defaults.only_listed
+            || mapping.rules().get(source).is_some_and(|rule| !rule.is_unlisted);
+        (is_mapped && !cells.is_empty()).then(|| mapping.changed(source, |rule| rule.extras.extend(cells)))
+    };
+    let rules = theirs.iter().flat_map(|file| &file.rows).filter_map(filled).collect();
+    Patch { settings: Some(settings), rules }
+}
+
+fn sources<'a>(one: &Rows<'a>, other: &Rows<'a>) -> BTreeSet<&'a Source> {
+    one.keys().chain(other.keys()).copied().collect()
 }
 
 fn rows(file: Option<&MappingFile>) -> Rows<'_> {

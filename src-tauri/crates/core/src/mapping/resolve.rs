@@ -116,7 +116,7 @@ impl<'a> Resolver<'a> {
         self.placement(&item.outline.source, Some(item))
     }
 
-    /// Where the listed tables of a schema go, if they all go to one place.
+    /// Where most of the listed tables of a schema go.
     pub(super) fn home(&self, schema: &str) -> Option<(&str, &str)> {
         self.mapping.by_schema().get(schema).filter(|_| self.mapping.settings.defaults.only_listed)?.home()
     }
@@ -137,10 +137,7 @@ impl<'a> Resolver<'a> {
         };
         let is_listed = match kind {
             Some(ObjectKind::Cluster) => true,
-            Some(ObjectKind::Function) => {
-                schemas_own.is_some()
-                    || (has_listed_table && siblings.is_some_and(|rules| !rules.is_scattered()))
-            }
+            Some(ObjectKind::Function) => schemas_own.is_some() || has_listed_table,
             _ => rule.is_some_and(|rule| !rule.is_unlisted) || (source.is_schema() && has_listed_table),
         };
         Placement {

@@ -234,7 +234,7 @@ pub struct MappingDiff {
     pub added: u64,
     pub changed: u64,
     pub removed: u64,
-    /// The first 500.
+    /// The first 500: changed ones, then added, then removed.
     pub rows: Vec<RowDiff>,
 }
 

@@ -134,7 +134,10 @@ fn mount_uses(inventory: &Inventory) -> Vec<MountUse> {
         is_imported: !crawled_names.contains(mount.name.as_str()),
         tables: tables.get(&mount.name).copied().unwrap_or_default(),
     };
-    all.into_iter().map(used).collect()
+    let mut uses: Vec<_> = all.into_iter().map(used).collect();
+    // Databricks' own folders, which lead to no URL, come last.
+    uses.sort_by_key(|used| !used.mount.source.contains(":/"));
+    uses
 }
 
 fn counted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<TableCount> {

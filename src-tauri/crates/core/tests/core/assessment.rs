@@ -80,6 +80,21 @@ fn mounts_and_locations_match_by_whole_segments() {
 }
 
 #[test]
+fn a_search_for_a_folder_matches_whole_segments() {
+    let estate = Estate::of(
+        ["s3://lake/raw", "s3://lake/raw/t", "s3://lake/raw2"]
+            .into_iter()
+            .zip(["s.at", "s.in", "s.near"])
+            .map(|(url, name)| table(name, "DELTA", url)),
+    );
+    let query = InventoryQuery { search: "S3://lake/raw/".into(), ..Default::default() };
+
+    let rows = Assessment::new(estate.inventory(), &Mapping::default()).page(&query, 0, 9, None).rows;
+
+    assert_eq!(rows.iter().map(|row| &row.name).collect::<Vec<_>>(), ["s.at", "s.in"]);
+}
+
+#[test]
 fn tables_in_one_folder_block_each_other_until_one_is_copied() {
     let estate = Estate::of([
         table("s.a", "DELTA", "s3://lake/t"),
@@ -95,6 +110,77 @@ fn tables_in_one_folder_block_each_other_until_one_is_copied() {
         [vec![Cause::SharedLocation], vec![Cause::SharedLocation], vec![]]
     );
     assert!(blockers(&copying).iter().all(Vec::is_empty));
+}
+
+#[test]
+fn a_copy_cannot_go_into_a_tables_folder_or_another_copys() {
+    let copies = ["s.a", "s.b", "s.c", "s.d", "s.e"];
+    let estate = Estate::of(copies.map(|name| table(name, "DELTA", "dbfs:/t")).into_iter().chain([table(
+        "x.live",
+        "DELTA",
+        "s3://lake/x/live",
+    )]));
+    let rows = copies
+        .iter()
+        .zip(["x/live/in", "x", "both", "both", "x/live2"])
+        .map(|(name, path)| format!("\nw,c,s,s,{0},{0},s3a://lake/{path}", &name[2..]));
+    let mapping = imported(&[&format!("{UCX_HEADER},target_location{}", rows.collect::<String>())]);
+
+    let reasons = copies.map(|name| {
+        estate.row(&mapping, name).blockers.pop().map(|blocker| blocker.message).unwrap_or_default()
+    });
+
+    assert_eq!(
+        reasons,
+        [
+            "The copy's folder would overlap that of x.live.",
+            "The copy's folder would overlap that of x.live.",
+            "Its folder overlaps that of s.d, which Unity Catalog forbids.",
+            "Its folder overlaps that of s.c, which Unity Catalog forbids.",
+            "Its folder overlaps that of s.b, which Unity Catalog forbids.",
+        ]
+    );
+}
+
+#[test]
+fn two_functions_cannot_share_a_target() {
+    let estate = Estate::of([
+        object(ObjectKind::Function, "a.f"),
+        object(ObjectKind::Function, "b.f"),
+        view("a.f", "SELECT 1"),
+    ]);
+    let assessment = Assessment::new(
+        estate.inventory(),
+        &imported(&["src_schema,catalog_name,dst_schema\na,c,all\nb,c,all"]),
+    );
+
+    let rows = assessment.page(&Default::default(), 0, 9, None).rows;
+
+    let blocked: Vec<_> =
+        rows.into_iter().filter(|row| row.status == Readiness::Blocked).map(|row| row.id).collect();
+    assert_eq!(blocked, ["function:a.f", "function:b.f"]);
+}
+
+#[test]
+fn a_schema_that_cannot_be_read_keeps_its_marker_and_unknown_grants_on_it_are_a_warning() {
+    let marked = HiveObject {
+        properties: [(SKIP_MARKER.into(), "true".into())].into(),
+        ..object(ObjectKind::Schema, "hr")
+    };
+    let mut unread =
+        HiveObject::new(ObjectKind::Schema, "hr", "").failed(lakeshift_core::Problem::internal("Timed out"));
+    unread.keep_details_of(&marked);
+    let unknown = HiveObject { grants: None, ..object(ObjectKind::Schema, "web") };
+
+    let estate = Estate::of([
+        unread,
+        unknown,
+        table("hr.pay", "DELTA", "s3://lake/pay"),
+        table("web.hits", "DELTA", "s3://lake/hits"),
+    ]);
+
+    assert_eq!(estate.row(&Mapping::default(), "hr.pay").status, Readiness::Skipped);
+    assert!(estate.row(&Mapping::default(), "web.hits").warnings[0].contains("a DENY may be missed"));
 }
 
 #[test]

@@ -159,6 +159,30 @@ fn a_change_from_outside_joins_the_unsaved_cells_of_its_row() {
     );
 }
 
+#[test]
+fn a_change_from_outside_survives_a_cleared_row_and_other_defaults_and_leaves_undo() {
+    let schema = Source::new("s", "");
+    let mut editor = editor_with(imported(&["src_schema,catalog_name,dst_schema\ns,main,x"]));
+    editor.open(&MappingQuery { sheet: Layout::Schemas, ..Default::default() });
+    editor.edit(&MappingEdit::Remove { range: range(0, 0, 0, 0) }).unwrap();
+    let elsewhere = editor.saved().patched(editor.saved().skipping(&[&Source::new("hr", "")], true));
+    editor.rebase(elsewhere);
+    assert_eq!(editor.summary().undo.as_deref(), Some("Remove rows"));
+    editor
+        .edit(&MappingEdit::Defaults {
+            defaults: MappingDefaults { prefix: "uc".into(), ..Default::default() },
+        })
+        .unwrap();
+
+    let mut saved = editor.saved().patched(editor.saved().skipping(&[&schema], true));
+    saved.settings.defaults.max_copy_size = "1 GB".into();
+    editor.rebase(saved);
+
+    let MappingSummary { defaults, undo, .. } = editor.summary();
+    assert_eq!((defaults.prefix.as_str(), defaults.max_copy_size.as_str(), undo), ("uc", "1 GB", None));
+    assert_eq!(*editor.draft().rules()[&schema], Rule { skip: "true".into(), ..Rule::default() });
+}
+
 fn any_edit() -> impl Strategy<Value = MappingEdit> {
     let any_range =
         || (0..6_usize, 0..11_usize, 0..6_usize, 0..11_usize).prop_map(|(a, b, c, d)| range(a, b, c, d));

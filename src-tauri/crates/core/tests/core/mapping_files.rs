@@ -38,15 +38,14 @@ fn a_tables_row_beats_its_schemas_which_beats_the_default() {
 }
 
 #[test]
-fn a_function_follows_its_schemas_tables_while_they_agree() {
-    let mut estate = Estate::named(&["s.a", "s.b"]);
-    estate.objects.push(object(ObjectKind::Function, "s.f"));
-    let function = |second: &str| {
-        estate.row(&imported(&[&format!("{UCX_HEADER}\nw,main,s,x,a,a\nw,{second},s,x,b,b")]), "s.f")
-    };
+fn a_function_follows_most_of_its_schemas_tables() {
+    let mut estate = Estate::named(&["s.a", "s.b", "s.c", "t.d"]);
+    estate.objects.extend(["s.f", "t.g"].map(|name| object(ObjectKind::Function, name)));
 
-    assert_eq!(function("main").target.unwrap(), "main.x.f");
-    assert_eq!(function("other").status, Readiness::Unmapped);
+    let mapping = imported(&[&format!("{UCX_HEADER}\nw,apart,s,x,a,a\nw,main,s,x,b,b\nw,main,s,x,c,c")]);
+
+    assert_eq!(estate.row(&mapping, "s.f").target.unwrap(), "main.x.f");
+    assert_eq!(estate.row(&mapping, "t.g").status, Readiness::Unmapped);
 }
 
 #[test]

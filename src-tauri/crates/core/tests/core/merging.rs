@@ -1,3 +1,4 @@
+use lakeshift_core::inventory::Source;
 use lakeshift_core::mapping::*;
 use proptest::prelude::*;
 
@@ -46,6 +47,68 @@ fn a_row_that_a_colleague_removed_leaves_the_others_on_their_defaults() {
     let targets =
         NAMES.map(|name| Estate::named(&NAMES).row(&second.mapping, name).target.unwrap_or_default());
     assert_eq!(targets, ["later.s.a", "", "main.s.c", "later.s.d"]);
+}
+
+#[test]
+fn one_tables_exception_does_not_move_its_schema() {
+    let estate = Estate::named(&NAMES);
+    let first = merge(&Mapping::default(), &estate.inventory(), None, &UploadRequest::default());
+
+    let second = merged(&first.mapping, [Some("restricted"), None, Some("ws"), Some("ws")], None);
+
+    assert_eq!(estate.row(&second.mapping, "s").target.unwrap(), "ws.s");
+    assert!(second.notes[0].contains("stay out until you add them"));
+}
+
+#[test]
+fn a_first_upload_lets_no_default_overrule_the_file_and_keeps_its_columns() {
+    let inventory = Estate::named(&NAMES).inventory();
+    let mut mapping = Mapping::default();
+    mapping.apply(Patch {
+        settings: None,
+        rules: vec![mapping.changed(&Source::new("s", "a"), |rule| rule.catalog = "mine".into())],
+    });
+    let file = |first: &str| {
+        format!(
+            "{UCX_HEADER},recon_tolerance_percent\r\nws,{first},s,s,a,a,5\r\nws,main,s,s,b,b,5\r\nws,ws,s,s,c,c,5\r\n"
+        )
+    };
+
+    let result = merge(
+        &mapping,
+        &inventory,
+        Some(&MappingFile::read(file("ws").as_bytes()).unwrap()),
+        &UploadRequest::default(),
+    );
+
+    assert_eq!((&*result.text, result.conflicts.len()), (&*file("mine"), 0));
+}
+
+#[test]
+fn a_skip_that_a_colleague_cleared_does_not_come_back_from_our_schemas_row() {
+    let estate = Estate::named(&NAMES);
+    let skipped = Mapping::default().patched(Mapping::default().skipping(&[&Source::new("s", "")], true));
+    let first = merge(&skipped, &estate.inventory(), None, &UploadRequest::default());
+    let theirs = MappingFile::read(first.text.replace("b,b,true", "b,b,").as_bytes()).unwrap();
+
+    let second = merge(&first.mapping, &estate.inventory(), Some(&theirs), &UploadRequest::default());
+
+    assert_eq!(
+        NAMES.map(|name| estate.row(&second.mapping, name).status_label),
+        ["Skipped", "Ready", "Skipped", "Skipped"]
+    );
+}
+
+#[test]
+fn a_schema_can_be_unskipped_after_its_file_was_imported_again() {
+    let (estate, schema) = (Estate::named(&NAMES), Source::new("s", ""));
+    let skipped = Mapping::default().patched(Mapping::default().skipping(&[&schema], true));
+    let file = export(&Resolver::new(&skipped, &estate.inventory()), Layout::Tables).0;
+
+    let again = skipped.patched(file.replacing(&skipped));
+
+    assert_eq!(estate.row(&again, "s.a").status_label, "Skipped");
+    assert_eq!(estate.row(&again.patched(again.skipping(&[&schema], false)), "s.a").status_label, "Ready");
 }
 
 fn catalogs() -> impl Strategy<Value = Catalogs> {

@@ -12,6 +12,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 
+use lakeshift_core::sheet::{LineEnd, to_csv};
+use lakeshift_core::storage::canonical;
 use lakeshift_core::{
     ConvertOptions, ConvertTarget, ErrorCode, Notes, Problem, RunIdentity, TableFormat, Verdict, Warehouse,
     concurrently,
@@ -24,6 +26,8 @@ use crate::catalog::CATALOG_FILE;
 use crate::{Embedded, LocalCatalog};
 
 const MARKER: &str = ".lakeshift-sample";
+/// Holds the mount that the catalog lacks, for trying an import.
+const MOUNTS_FILE: &str = "mounts.csv";
 const TABLES_AT_ONCE: usize = 4;
 
 /// Fills an empty or absent folder. In one that already holds the sample, it only adds a missing catalog's part.
@@ -58,6 +62,13 @@ pub fn create(root: &Path) -> Result<(), Problem> {
         write(&folder, table)?;
         Ok(fs::remove_file(&flag).map_err(failure(root))?)
     })?;
+    let absolute = Embedded::default().locate(&root.to_string_lossy())?.replace('\\', "/");
+    let unlisted = [
+        ["mountPoint", "source"].map(String::from),
+        ["/mnt/legacy".into(), canonical(&format!("file:/{absolute}/legacy"))],
+    ];
+    fs::write(root.join(MOUNTS_FILE), to_csv(unlisted.into_iter().map(Vec::from), LineEnd::Lf))
+        .map_err(failure(root))?;
     LocalCatalog::create(root, &estate::contents(&tables))?;
     for table in present {
         // It may have been converted since. If it cannot be read, a crawl says so.

@@ -1,9 +1,11 @@
 //! Grants and sizes, which cost requests for each object.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use lakeshift_core::assessment::{Assessment, ObjectClass, ObjectSelection};
-use lakeshift_core::inventory::{CrawlPhase, HiveObject, Item, ObjectKind, Surroundings, WideSecurable};
+use lakeshift_core::inventory::{
+    CrawlPhase, HiveObject, Item, ObjectKind, Source, Surroundings, WideSecurable, if_denying,
+};
 use lakeshift_core::{ErrorCode, Problem};
 
 use super::Crawler;
@@ -43,7 +45,13 @@ pub fn of_selection(
     assessment: &Assessment,
     selection: &ObjectSelection,
 ) -> Result<(), Problem> {
-    let items = assessment.select(selection).into_iter().map(|index| &assessment.inventory.items[index]);
+    let inventory = &assessment.inventory;
+    let mut selected = BTreeSet::from_iter(assessment.select(selection));
+    // A denial on a schema covers all that it holds.
+    let schemas: BTreeSet<_> =
+        selected.iter().map(|index| &inventory.items[*index].outline.source.schema).collect();
+    selected.extend(schemas.into_iter().filter_map(|name| inventory.position(&Source::new(name, ""))));
+    let items = selected.into_iter().map(|index| &inventory.items[index]);
     let wanted = items.map(|item| Wanted { item, needs_size: item.storage.is_some(), retries: true });
     // Table access control may have been turned on since the crawl.
     let probe = |_| Problem::unless_fatal(crawler.metastore.wide_grants(WideSecurable::Catalog));
@@ -87,6 +95,7 @@ fn detailed(
     if std::mem::take(&mut object.has_earlier_error) {
         object.error = None;
     }
+    let earlier_grants = if_denying(object.grants.clone());
     let is_known = object.kind.is_relation() && wanted.item.class != ObjectClass::Unknown;
     if is_known && (wanted.retries || object.error.is_none()) {
         crawler.metastore.inspect(&mut object, wanted.needs_size)?;
@@ -100,6 +109,6 @@ fn detailed(
     object.error = object.error.or(dropped.cloned());
     object.bytes = object.bytes.filter(|_| object.error.is_none());
     (object.grants, object.why_no_grants) =
-        (grants.clone().ok(), grants.err().map(|problem| problem.message));
+        (grants.clone().ok().or(earlier_grants), grants.err().map(|problem| problem.message));
     Ok(object)
 }

@@ -103,7 +103,7 @@ impl Service {
                 number: last.as_ref().map_or(1, |last| last.number + 1),
                 schemas: request.schemas.clone(),
                 quick: request.quick,
-                has_baseline: last.is_some_and(|last| last.has_baseline || last.is_listed),
+                baselines: last.map(CrawlRecord::into_baselines).unwrap_or_default(),
                 started_at: Utc::now(),
                 ..CrawlRecord::default()
             },

@@ -2,7 +2,8 @@
 
 use lakeshift_core::Problem;
 use lakeshift_core::inventory::{
-    CrawlPhase, CrawlProgress, Gap, ObjectKind, Surroundings, WideGrants, WideSecurable, redact,
+    CrawlPhase, CrawlProgress, Gap, Mount, ObjectKind, Surroundings, WideGrants, WideSecurable, if_denying,
+    redact,
 };
 
 use super::Crawler;
@@ -41,11 +42,14 @@ impl Reader<'_> {
 pub fn read(crawler: &Crawler, crawl: &CrawlRecord) -> Result<(), Problem> {
     let Crawler { store, estate, metastore, .. } = *crawler;
     let mut reader = Reader { crawler, done: 0, gaps: Vec::new() };
-    let mut wide_grants = Vec::new();
+    let (mut wide_grants, earlier) = (Vec::new(), store.surroundings(estate)?);
+    let denials = |on| if_denying(earlier.wide_grants.iter().find(|wide| wide.on == on)?.grants.clone());
     reader.step(GRANTS, || {
         let results = WideSecurable::ALL.map(|on| (on, metastore.wide_grants(on)));
-        wide_grants
-            .extend(results.iter().map(|(on, grants)| WideGrants { on: *on, grants: grants.clone().ok() }));
+        wide_grants.extend(results.iter().map(|(on, grants)| WideGrants {
+            on: *on,
+            grants: grants.clone().ok().or_else(|| denials(*on)),
+        }));
         results.into_iter().try_for_each(|(_, grants)| grants.map(drop))
     })?;
     let mounts = reader.step("Mounts", || metastore.mounts())?.flatten();
@@ -58,11 +62,15 @@ pub fn read(crawler: &Crawler, crawl: &CrawlRecord) -> Result<(), Problem> {
         workspace_id: metastore.workspace_id(),
         is_local: metastore.is_local(),
         // The cluster that lists them is often stopped, and they seldom change.
-        mounts: mounts.or(store.surroundings(estate)?.mounts),
+        mounts: mounts.map(without_logins).or(earlier.mounts),
         external_locations,
         targets,
         wide_grants,
         gaps: reader.gaps,
     };
     store.put_surroundings(estate, &surroundings)
+}
+
+fn without_logins(mounts: Vec<Mount>) -> Vec<Mount> {
+    mounts.into_iter().map(|mount| Mount { source: redact::without_login(&mount.source), ..mount }).collect()
 }

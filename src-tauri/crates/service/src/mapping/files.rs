@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use lakeshift_core::inventory::ObjectKind;
 use lakeshift_core::mapping::{
     Editor, ImportPreview, Layout, LineProblem, Mapping, MappingDiff, MappingExport, MappingFile, Patch,
     Placement, Rejection, Resolver, diff, export,
@@ -26,16 +27,18 @@ pub struct CheckedFile {
 
 /// Needs neither a connection nor the store.
 pub fn check_mapping_file(path: &Path) -> Result<CheckedFile, Problem> {
-    Ok(check(&input_file::read(path)?))
+    let CheckedFile { file, problems } = read(&input_file::read(path)?);
+    Ok(CheckedFile { problems: file.as_ref().map_or(problems, MappingFile::problems), file })
 }
 
-fn check(bytes: &[u8]) -> CheckedFile {
+/// Its problems are only those that keep it from being read.
+fn read(bytes: &[u8]) -> CheckedFile {
     match MappingFile::read(bytes) {
         Ok(file) if file.rows.is_empty() => {
             let problem = LineProblem { line: 1, message: "The file has a header and no rows.".into() };
             CheckedFile { file: None, problems: vec![problem] }
         }
-        Ok(file) => CheckedFile { problems: file.problems(), file: Some(file) },
+        Ok(file) => CheckedFile { problems: Vec::new(), file: Some(file) },
         Err(Rejection(problems)) => CheckedFile { file: None, problems },
     }
 }
@@ -103,7 +106,7 @@ impl Estate<'_> {
         against: Version,
         is_shared: bool,
     ) -> ImportPreview {
-        let CheckedFile { file, mut problems } = check(bytes);
+        let CheckedFile { file, mut problems } = read(bytes);
         problems.truncate(SHOWN_PROBLEMS);
         let mut preview = ImportPreview {
             origin,
@@ -121,6 +124,7 @@ impl Estate<'_> {
         let after = before.patched(import.patch(before));
 
         let resolver = Resolver::new(&after, inventory);
+        preview.problems = import.file.problems_in(&resolver).into_iter().take(SHOWN_PROBLEMS).collect();
         let rows = resolver.placements();
         let tables = || rows.iter().filter(|row| !row.source.is_schema());
         let unknown = import
@@ -131,6 +135,12 @@ impl Estate<'_> {
         let is_per_schema = import.file.layout == Layout::Schemas;
         let old = Resolver::new(before, inventory);
         let is_unskipped = |row: &&Placement| row.is_active() && old.place(row.source).skip().is_some();
+        let functions = inventory
+            .items
+            .iter()
+            .filter(|item| item.outline.kind == ObjectKind::Function && !item.is_removed());
+        let left_out =
+            functions.filter(|item| old.place_item(item).is_mapped && !resolver.place_item(item).is_mapped);
         let notes = [
             (tables().filter(is_unskipped).count(), "table", "No longer skipped: {}."),
             (
@@ -138,6 +148,7 @@ impl Estate<'_> {
                 "table",
                 "Left out of the mapping until you add them: {}.",
             ),
+            (left_out.count(), "function", "Left out, since no table of their schema is mapped: {}."),
             (unknown.count(), "row", "For sources that the inventory does not have: {}."),
             (
                 tables()

@@ -1,7 +1,7 @@
 //! The workspace's `mapping.csv`, which colleagues and UCX also read and write.
 
 use lakeshift_core::mapping::{
-    ImportPreview, Layout, MappingFile, Rejection, UploadOutcome, UploadRequest, merge,
+    ImportPreview, Layout, MappingFile, Rejection, Resolver, UploadOutcome, UploadRequest, merge,
 };
 use lakeshift_core::{ErrorCode, Problem};
 
@@ -45,41 +45,45 @@ impl Service {
             .filter(|bytes| !bytes.trim_ascii().is_empty())
             .map(|bytes| their_file(&path, bytes))
             .transpose()?;
-        self.with_estate(connection, |estate| {
-            estate.require_crawl()?;
-            let (editor, inventory) = (&estate.loaded.editor, &estate.loaded.inventory);
-            let merged = merge(editor.saved(), inventory, theirs.as_ref(), request);
-            let mut outcome = UploadOutcome {
-                file: path.clone(),
-                digest: digest(&[bytes.as_deref().unwrap_or_default(), merged.ours.to_csv().as_bytes()]),
-                is_uploaded: false,
-                outgoing: merged.outgoing,
-                incoming: merged.incoming,
-                conflicts: merged.conflicts,
-                notes: merged.notes.into_iter().chain(unsaved_note(editor)).collect(),
-            };
-            let Some(reviewed) = request.digest.as_ref().filter(|_| outcome.conflicts.is_empty()) else {
-                return Ok(outcome);
-            };
-            if let Some(problem) = merged.file.problems().first() {
-                let message = format!("The mapping was not uploaded. {}", problem.message);
-                return Err(invalid(&message, "Correct the mapping's errors first."));
-            }
-            if *reviewed != outcome.digest || metastore.read_mapping()? != bytes {
-                let message =
-                    format!("{path} or this mapping changed after the preview, so nothing was uploaded");
-                return Err(Problem::new(
-                    ErrorCode::StalePlan,
-                    message,
-                    "Upload again, and review the new changes.",
-                ));
-            }
-            if theirs.is_none() || !outcome.outgoing.is_empty() {
-                metastore.write_mapping(merged.text.as_bytes())?;
-            }
-            estate.commit(merged.mapping)?;
-            outcome.is_uploaded = true;
-            Ok(outcome)
+        let (saved, inventory, note) = self.with_estate(connection, |estate| {
+            let editor = &estate.loaded.editor;
+            estate
+                .require_crawl()
+                .map(|()| (editor.saved().clone(), estate.loaded.inventory.clone(), unsaved_note(editor)))
+        })?;
+        let merged = merge(&saved, &inventory, theirs.as_ref(), request);
+        let outcome = UploadOutcome {
+            file: path.clone(),
+            digest: digest(&[bytes.as_deref().unwrap_or_default(), merged.ours.to_csv().as_bytes()]),
+            is_uploaded: false,
+            outgoing: merged.outgoing,
+            incoming: merged.incoming,
+            conflicts: merged.conflicts,
+            notes: merged.notes.into_iter().chain(note).collect(),
+        };
+        let Some(reviewed) = request.digest.as_ref().filter(|_| outcome.conflicts.is_empty()) else {
+            return Ok(outcome);
+        };
+        if let Some(problem) = merged.file.problems_in(&Resolver::new(&merged.mapping, &inventory)).first() {
+            let message = format!("The mapping was not uploaded. {}", problem.message);
+            return Err(invalid(&message, "Correct the mapping's errors first."));
+        }
+        let stale = |message: String| {
+            Problem::new(ErrorCode::StalePlan, message, "Upload again, and review the new changes.")
+        };
+        if *reviewed != outcome.digest || metastore.read_mapping()? != bytes {
+            return Err(stale(format!(
+                "{path} or this mapping changed after the preview, so nothing was uploaded"
+            )));
+        }
+        if theirs.is_none() || !outcome.outgoing.is_empty() {
+            metastore.write_mapping(merged.text.as_bytes())?;
+        }
+        self.with_estate(connection, |estate| match *estate.loaded.editor.saved() == saved {
+            true => estate.commit(merged.mapping).map(|()| UploadOutcome { is_uploaded: true, ..outcome }),
+            false => Err(stale(format!(
+                "The mapping was saved while {path} was written, which therefore lacks that change"
+            ))),
         })
     }
 }

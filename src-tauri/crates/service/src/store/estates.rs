@@ -26,13 +26,27 @@ pub struct CrawlRecord {
     pub number: i64,
     pub schemas: SchemaFilter,
     pub quick: bool,
-    /// Whether an earlier crawl listed everything that it was to, so that a new object is news.
-    pub has_baseline: bool,
+    /// The filters of the earlier crawls that listed all that they were to. Within them, a new object is news.
+    pub baselines: Vec<SchemaFilter>,
     pub is_listed: bool,
     pub started_at: DateTime<Utc>,
     pub finished_at: Option<DateTime<Utc>>,
     pub listing_statements: u64,
     pub detail_statements: u64,
+}
+
+impl CrawlRecord {
+    /// Clusters have no schema, and every crawl lists them.
+    pub fn has_baseline(&self, schema: &str) -> bool {
+        self.baselines.iter().any(|filter| schema.is_empty() || filter.admits(schema))
+    }
+
+    pub fn into_baselines(mut self) -> Vec<SchemaFilter> {
+        if self.is_listed && !self.baselines.contains(&self.schemas) {
+            self.baselines.push(self.schemas);
+        }
+        self.baselines
+    }
 }
 
 impl Store {
@@ -49,15 +63,20 @@ impl Store {
         })
     }
 
-    /// Forgets what the crawl before it changed.
+    /// Forgets what earlier crawls changed in the schemas that this one reads.
     pub fn begin_crawl(&self, estate: i64, crawl: &CrawlRecord) -> Result<(), Problem> {
+        let schemas = self.schema_names(estate)?.into_iter().filter(|name| crawl.schemas.admits(name));
+        let forget = [
+            "DELETE FROM objects WHERE estate = ?1 AND schema = ?2 AND change = 'removed'",
+            "UPDATE objects SET change = NULL WHERE estate = ?1 AND schema = ?2 AND change NOT NULL",
+            "UPDATE definitions SET previous = NULL WHERE estate = ?1 AND schema = ?2 AND previous NOT NULL",
+        ];
         self.change_inventory(estate, |db| {
-            db.execute("DELETE FROM objects WHERE estate = ?1 AND change = 'removed'", [estate])?;
-            db.execute("UPDATE objects SET change = NULL WHERE estate = ?1 AND change NOT NULL", [estate])?;
-            db.execute(
-                "UPDATE definitions SET previous = NULL WHERE estate = ?1 AND previous NOT NULL",
-                [estate],
-            )?;
+            for schema in schemas.chain([String::new()]) {
+                forget
+                    .iter()
+                    .try_for_each(|sql| db.prepare_cached(sql)?.execute(params![estate, schema]).map(drop))?;
+            }
             put_crawl(db, estate, crawl)
         })
     }

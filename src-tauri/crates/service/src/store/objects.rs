@@ -22,9 +22,11 @@ impl Store {
     pub fn items(&self, estate: i64) -> Result<Vec<Item>, Problem> {
         let item = |row: &Row| {
             let change = row.get_ref(1)?.as_str_or_null()?.map(|_| stored(row, "change")).transpose()?;
-            Ok(Item::new(parsed(row, 0, Outline::from_json)?, change, row.get(2)?))
+            let is_old: Option<bool> = row.get(2)?;
+            let item = Item::new(parsed(row, 0, Outline::from_json)?, change, is_old.is_some());
+            Ok(Item { has_old_details: is_old == Some(true), ..item })
         };
-        let sql = "SELECT outline, change, detailed_in NOT NULL FROM objects WHERE estate = ?1";
+        let sql = "SELECT outline, change, detailed_in < listed_in FROM objects WHERE estate = ?1";
         self.read(|db| db.prepare(sql)?.query_map([estate], item)?.collect())
     }
 
@@ -69,7 +71,7 @@ impl Store {
                     }
                     None => {
                         object.tidy();
-                        let change = crawl.has_baseline.then_some(Change::Added);
+                        let change = crawl.has_baseline(&object.source.schema).then_some(Change::Added);
                         StoredObject { object, previous: None, change, listed_in: 0, detailed_in: None }
                     }
                 };

@@ -2,7 +2,7 @@
 
 use lakeshift_core::ErrorCode;
 use lakeshift_core::assessment::{InventoryRow, ObjectSelection, Readiness, SkipRequest};
-use lakeshift_core::inventory::{CrawlPhase, CrawlRequest, CrawlState};
+use lakeshift_core::inventory::{CrawlPhase, CrawlRequest, CrawlState, SchemaFilter};
 use lakeshift_core::mapping::{CellRange, MappingEdit, MappingQuery};
 use lakeshift_service::Service;
 
@@ -46,6 +46,28 @@ fn a_crawl_cancelled_again_and_again_ends_as_an_unbroken_one() {
 
     assert!(attempts > 2);
     assert_eq!(rows(&service), rows(&unbroken));
+}
+
+#[test]
+fn a_filtered_crawl_neither_invents_changes_nor_erases_other_schemas() {
+    let (lake, service) = sample();
+    let crawl = |schemas: &[&str], quick| {
+        let schemas =
+            SchemaFilter { include: schemas.iter().map(ToString::to_string).collect(), exclude: Vec::new() };
+        let counts =
+            service.crawl(None, &CrawlRequest { schemas, quick, resume: false }, &drop).unwrap().counts;
+        (counts.added, counts.removed)
+    };
+    crawl(&["hr"], false);
+    assert_eq!(crawl(&[], false), (0, 0));
+
+    let catalog = rusqlite::Connection::open(lake.root.join("sample/lakeshift-catalog.db")).unwrap();
+    catalog.execute("UPDATE objects SET name = 'targets' WHERE name = 'quotas'", []).unwrap();
+
+    assert_eq!([crawl(&[], false), crawl(&["hr"], true)], [(1, 1); 2]);
+    let warnings = |id| service.object_detail(None, id).unwrap().row.warnings;
+    assert_eq!(warnings("table:hr.leave"), ["Its grants and size are those of an earlier crawl."]);
+    assert_eq!(warnings("table:sales.stores"), [""; 0]);
 }
 
 #[test]
