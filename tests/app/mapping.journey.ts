@@ -283,3 +283,40 @@ journey(
     await sheet.isAt("Target schema of hr.shifts");
   },
 );
+
+journey(
+  "the workspace's file is downloaded, and rows that it left out are added in bulk",
+  async ({ sample, cli, launch, desktop, saved }) => {
+    cli("crawl", "--quick");
+    const rows = ["w,main,hr,people,leave,leave,true", "w,main,hr,people,shifts,shifts,"];
+    writeFileSync(join(sample, "mapping.csv"), [`${UCX_HEADER},skip`, ...rows].join("\r\n"));
+    const app = await launch();
+    const sheet = await openMapping(app, desktop);
+    async function inBulk(search: string, tables: string[], change: string, submit: string): Promise<void> {
+      await app.type("Find rows", search);
+      await sheet.holds("Source table", ...tables);
+      await app.click("Bulk edit…");
+      await app.click(change);
+      await app.click(submit);
+    }
+
+    await app.click("Import");
+    await app.click("Download from the workspace…");
+    await app.sees("hr.leave sample.hr.leave main.people.leave, skip");
+    await app.click("Import");
+    await sheet.holds("Skip", "true", "");
+    await inBulk("hr.h", ["headcount", "hours_worked"], "Add to the mapping", "Add 2 rows");
+    await sheet.holds("Target schema", "people", "people");
+    await inBulk("hr.leave", ["leave"], "Unskip", "Unskip 1 row");
+    await sheet.holds("Skip", "false");
+    await inBulk("hr.shifts", ["shifts"], "Remove from the mapping", "Remove 1 row");
+    await sheet.holds("Target table", "");
+    await save(app);
+
+    expect(saved().slice(1)).toEqual([
+      "w,main,hr,people,leave,leave,false",
+      "w,main,hr,people,headcount,headcount,",
+      "w,main,hr,people,hours_worked,hours_worked,",
+    ]);
+  },
+);

@@ -166,9 +166,14 @@ def test_an_unchanged_estate_shows_no_change_whichever_way_it_is_crawled(estate)
     assert changes(estate) == {}
     settled = everything(estate)
 
-    for options in (["--quick"], []):
-        estate.crawl(*options)
-        assert everything(estate) == settled
+    estate.crawl("--quick")
+    carried = everything(estate)
+    for detail in carried.values():
+        if detail["row"]["status"] != "skipped":
+            detail["row"]["warnings"].remove("Its grants and size are those of an earlier crawl.")
+    assert carried == settled
+    estate.crawl()
+    assert everything(estate) == settled
 
 
 def test_details_are_read_for_the_named_objects_only(estate):
@@ -181,7 +186,8 @@ def test_details_are_read_for_the_named_objects_only(estate):
 
     assert estate.column("bytes") == {"external": 4, "t00000": None}
     assert estate.column("grants") == {"external": 1, "t00000": None}
-    assert len(estate.sent()) == before + 2
+    # Its size, its grants, and its schema's, where a denial would cover it.
+    assert len(estate.sent()) == before + 3
     assert estate("crawl", "--details", "acme_sales").expect(0).json["counts"]["without_details"] == 0
 
 
