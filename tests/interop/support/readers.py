@@ -1,4 +1,4 @@
-"""Reads a table with its format's own library: deltalake, pyiceberg, or DuckDB for plain Parquet.
+"""Reads a table with its format's own library: deltalake, pyiceberg, hudi-rs, or DuckDB for Parquet.
 
 Rows are compared as Python values in the order of their `id` column, which every test table has.
 """
@@ -6,15 +6,24 @@ Rows are compared as Python values in the order of their `id` column, which ever
 import json
 import math
 import operator
+from decimal import Decimal
 from functools import cache
 
 import duckdb
 import pyarrow as pa
 from deltalake import DeltaTable, QueryBuilder
+from hudi import HudiReadOptions, HudiTable
 from pyiceberg.expressions import EqualTo, GreaterThan, IsNull, LessThan
 from pyiceberg.table import StaticTable
 
 COMPARISONS = {"=": (operator.eq, EqualTo), "<": (operator.lt, LessThan), ">": (operator.gt, GreaterThan)}
+HUDI_META_COLUMNS = [
+    "_hoodie_commit_time",
+    "_hoodie_commit_seqno",
+    "_hoodie_record_key",
+    "_hoodie_partition_path",
+    "_hoodie_file_name",
+]
 
 
 def quoted(text, mark):
@@ -62,6 +71,28 @@ class IcebergReader:
         return self.table.scan(test).to_arrow()["id"].to_pylist()
 
 
+class HudiReader:
+    def __init__(self, folder, _schema=None):
+        self.table = HudiTable(str(folder))
+
+    def read(self):
+        rows = self.read_with_meta_columns()
+        return rows.drop_columns([name for name in HUDI_META_COLUMNS if name in rows.column_names])
+
+    def read_with_meta_columns(self, *filters):
+        batches = self.table.read(HudiReadOptions(list(filters)))
+        parts = [pa.table(batch) for batch in batches if batch.num_rows]
+        empty = [] if parts else [self.table.get_schema().empty_table()]
+        return pa.concat_tables(parts + empty, promote_options="permissive")
+
+    def ids_where(self, column, sign, value):
+        if value is None or isinstance(value, bytes):  # Its filters take only text.
+            rows = self.read().select([column, "id"]).to_pylist()
+            return [row["id"] for row in rows if matches(row[column], sign, value)]
+        text = f"{value:f}" if isinstance(value, Decimal) else str(value)
+        return self.read_with_meta_columns((column, sign, text))["id"].to_pylist()
+
+
 class ParquetReader:
     """Takes every `*.parquet` below the folder, hidden or not, as a careless reader would."""
 
@@ -86,7 +117,7 @@ class ParquetReader:
         return [row[0] for row in self.connection.execute(sql, values).fetchall()]
 
 
-READERS = {"delta": DeltaReader, "iceberg": IcebergReader, "parquet": ParquetReader}
+READERS = {"delta": DeltaReader, "iceberg": IcebergReader, "hudi": HudiReader, "parquet": ParquetReader}
 
 
 @cache
@@ -122,7 +153,11 @@ def delta_actions(folder, kind):
 
 
 def live_formats(folder):
-    markers = {"delta": "_delta_log/*.json", "iceberg": "metadata/*.metadata.json"}
+    markers = {
+        "delta": "_delta_log/*.json",
+        "iceberg": "metadata/*.metadata.json",
+        "hudi": ".hoodie/hoodie.properties",
+    }
     return {name for name, marker in markers.items() if any(folder.glob(marker))} or {"parquet"}
 
 

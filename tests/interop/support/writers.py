@@ -37,13 +37,17 @@ def hive_folder(name, value):
     return f"{name}={HIVE_NULL if value is None else quote(text, safe=' +')}"
 
 
-def append_parquet(folder, rows, partition_by=()):
+def by_partition(rows, partition_by):
+    """Each Hive-style folder, with its rows."""
     groups = {}
     for position, row in enumerate(rows.select(partition_by).to_pylist() or [{}] * rows.num_rows):
         groups.setdefault("/".join(hive_folder(*pair) for pair in row.items()), []).append(position)
-    for partition, positions in groups.items():
-        path = folder / partition / f"part-{uuid.uuid4()}.parquet"
-        write_file(path, rows.take(positions).drop_columns(list(partition_by)))
+    return [(partition, rows.take(positions)) for partition, positions in groups.items()]
+
+
+def append_parquet(folder, rows, partition_by=()):
+    for partition, part in by_partition(rows, partition_by):
+        write_file(folder / partition / f"part-{uuid.uuid4()}.parquet", part.drop_columns(list(partition_by)))
 
 
 def append_delta(folder, rows, partition_by=(), **options):
