@@ -60,6 +60,18 @@ test("a plan cannot be used while its replacement is being made, or after that f
   expect((await button("Continue")).disabled).toBe(true);
 });
 
+test("types can be widened from Iceberg to Delta, unless old readers must be suited", async () => {
+  const route = { source_format: "ICEBERG", destination_format: "DELTA" } as const;
+  service.planConvert.mockResolvedValue(review([task("orders", route)]));
+  await reviewOrders();
+
+  await user.click(screen.getByLabelText(/Widen types/));
+  expect(service.planConvert.mock.lastCall?.[0].targets[0]?.options.widen_types).toBe(true);
+
+  await user.click(screen.getByLabelText(/Suit old readers/));
+  expect(screen.queryByLabelText(/Widen types/)).toBeNull();
+});
+
 test("a run continues across screens, can be cancelled, and then does not look like a success", async () => {
   const ending = deferred<Operation>();
   const cancelled = operation([{ outcome: "cancelled" }]);

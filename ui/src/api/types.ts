@@ -134,7 +134,15 @@ read_only: boolean,
 /**
  * Absent for a folder.
  */
-databricks: DatabricksSettings | null, };
+databricks: DatabricksSettings | null,
+/**
+ * Present for a folder in an object store.
+ */
+bucket?: BucketSettings, };
+
+export type BucketSettings = { has_keys: boolean, key_id: string | null, profile: string | null, endpoint: string | null, region: string | null, };
+
+export type Refresh = "iceberg_metadata" | "new_files";
 
 /**
  * A connection to add, or to put in another's place.
@@ -191,7 +199,7 @@ basic: boolean,
 /**
  * Lets a Delta result find its columns by id, which keeps more files, and which some readers ignore.
  */
-map_by_id: boolean,
+map_by_id: boolean, widen_types: boolean, record_key: Array<string>, ordering_field: string | null, refresh: boolean,
 /**
  * The format version of an Iceberg result: 2 or 3. If absent, 2.
  */
@@ -391,7 +399,7 @@ is_view_outdated: boolean, summary: MappingSummary, };
 /**
  * What callers branch on. Messages may be reworded; codes stay.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "needs_location" | "wrong_format" | "protected_by_policy" | "read_only" | "unsafe_location" | "blocked" | "drifted" | "nothing_to_compare" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "needs_secret" | "not_signed_in" | "no_keyring" | "unreachable" | "outcome_unknown" | "rejected" | "disk_full" | "io" | "store" | "cancelled" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "needs_record_key" | "needs_location" | "wrong_format" | "protected_by_policy" | "read_only" | "unsafe_location" | "blocked" | "drifted" | "nothing_to_compare" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "needs_secret" | "not_signed_in" | "no_keyring" | "unreachable" | "outcome_unknown" | "rejected" | "disk_full" | "io" | "store" | "cancelled" | "internal";
 
 export type EstimateBasis = "inventory" | "count" | "unknown" | "nothing_to_send";
 
@@ -616,7 +624,7 @@ inferred_partitions: Array<PartitionColumn>,
 /**
  * The zone in which zone-less timestamp partition values are read or written, if there are any.
  */
-time_zone: string | null, };
+time_zone: string | null, columns?: Array<PartitionColumn>, key_columns?: Array<string>, writer_options?: { [key in string]: string }, is_refresh?: boolean, };
 
 export type ImportPreview = {
 /**
@@ -1522,7 +1530,7 @@ url: string, can_write: boolean, };
 
 export type StorageKind = "external" | "mount" | "dbfs_root" | "dataset" | "unsupported";
 
-export type Strategy = "metadata" | "rewrite" | "uniform" | "convert_to_delta" | "ctas_delta" | "ctas_iceberg" | "ctas_parquet";
+export type Strategy = "metadata" | "rewrite" | "uniform" | "append" | "convert_to_delta" | "ctas_delta" | "ctas_iceberg" | "ctas_parquet";
 
 export type TableCount = { name: string, tables: number, };
 
@@ -1542,7 +1550,7 @@ name: string, format: TableFormat | null,
 /**
  * Whether this is a Delta table with Iceberg metadata beside it.
  */
-uniform: boolean,
+uniform: boolean, due_refresh?: Refresh,
 /**
  * Live data files and their size; absent when unknown.
  */

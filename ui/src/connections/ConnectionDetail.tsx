@@ -1,11 +1,12 @@
 import { ArrowRight, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Connection, DatabricksSettings } from "../api/types";
+import type { BucketSettings, Connection, DatabricksSettings } from "../api/types";
 import { Button } from "../components/Button";
 import { Copyable } from "../components/Copy";
 import { Fact, Facts } from "../components/Layout";
 import { useAnnounce } from "../components/Toasts";
 import { BrowserSignIn } from "./BrowserSignIn";
+import { cloudOf } from "./clouds";
 import { ReadOnlySwitch } from "./ConnectionForm";
 import { ConnectionIcon } from "./ConnectionMarks";
 import { useConnections } from "./ConnectionsProvider";
@@ -17,7 +18,7 @@ import { WarehousePicker } from "./WarehousePicker";
 export function ConnectionDetail({ connection }: { connection: Connection }): ReactNode {
   const { switchTo, amend, showDialog } = useConnections();
   const announce = useAnnounce();
-  const settings = connection.databricks;
+  const { databricks: settings, bucket } = connection;
   return (
     <article className="detail connection" aria-label={connection.name}>
       <header>
@@ -32,15 +33,20 @@ export function ConnectionDetail({ connection }: { connection: Connection }): Re
           <Button icon={Pencil} onPress={() => showDialog(editing(connection))}>
             Edit…
           </Button>
-          <Button onPress={() => switchTo(connection, "convert")}>Browse tables</Button>
-          <Button variant="primary" onPress={() => switchTo(connection, "inventory")}>
-            Open inventory <ArrowRight />
+          <Button variant={bucket ? "primary" : "plain"} onPress={() => switchTo(connection, "convert")}>
+            Browse tables {bucket && <ArrowRight />}
           </Button>
+          {!bucket && (
+            <Button variant="primary" onPress={() => switchTo(connection, "inventory")}>
+              Open inventory <ArrowRight />
+            </Button>
+          )}
         </div>
         <Copyable text={connection.location} what="the location" />
       </header>
       <Facts>
         {settings && <WorkspaceFacts connection={connection} settings={settings} />}
+        {bucket && <BucketFacts location={connection.location} settings={bucket} />}
         <Fact label="Access">
           <ReadOnlySwitch
             checked={connection.read_only}
@@ -57,6 +63,29 @@ export function ConnectionDetail({ connection }: { connection: Connection }): Re
         )}
       </Facts>
     </article>
+  );
+}
+
+function BucketFacts({ location, settings }: { location: string; settings: BucketSettings }): ReactNode {
+  const { tools, secret } = cloudOf(location);
+  const stated = [
+    ["Access key id", settings.key_id],
+    ["AWS profile", settings.profile],
+    ["Endpoint", settings.endpoint],
+    ["Region", settings.region],
+  ] as const;
+  return (
+    <>
+      <Fact label="Sign-in">{settings.has_keys ? `${secret}, kept in the system keyring` : tools}</Fact>
+      {stated.map(
+        ([label, value]) =>
+          value && (
+            <Fact key={label} label={label}>
+              <code>{value}</code>
+            </Fact>
+          ),
+      )}
+    </>
   );
 }
 

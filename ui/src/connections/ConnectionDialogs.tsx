@@ -6,6 +6,7 @@ import { Dialog } from "../components/Dialog";
 import { Footer } from "../components/Layout";
 import { ProblemNotice } from "../components/Notices";
 import { ConnectionForm } from "./ConnectionForm";
+import { placeOf } from "./ConnectionMarks";
 import { useConnections } from "./ConnectionsProvider";
 import { OpenFolderForm, SampleForm } from "./FolderForms";
 import { ProfileList } from "./ProfileList";
@@ -29,9 +30,9 @@ export function ConnectionDialogs(): ReactNode {
     case "import":
       return framed("Import a profile", body(<ProfileList />));
     case "form": {
-      const { replaces } = dialog.start;
+      const { replaces, connection } = dialog.start;
       return framed(
-        replaces ? `Edit ${replaces}` : "Add a workspace",
+        replaces ? `Edit ${replaces}` : `Add a ${placeOf(connection)}`,
         <ConnectionForm start={dialog.start} onClose={close} />,
       );
     }
@@ -50,9 +51,9 @@ function Removal({ connection, onClose }: { connection: Connection; onClose: () 
     <>
       <div className="dialog-body stack">
         <p>
-          Lakeshift forgets this{" "}
-          {connection.databricks ? "workspace and any secret it kept for it" : "folder"}. Its tables and their
-          history stay as they are.
+          Lakeshift forgets this {placeOf(connection)}
+          {(connection.databricks || connection.bucket?.has_keys) && " and any secret it kept for it"}. Its
+          tables and their history stay as they are.
         </p>
         {problem && <ProblemNotice problem={problem} />}
       </div>

@@ -6,6 +6,8 @@ import { Field, Switch, TextInput } from "../components/Fields";
 import { Footer } from "../components/Layout";
 import { ProblemNotice } from "../components/Notices";
 import { useNavigation } from "../shell/NavigationProvider";
+import { BucketFields } from "./BucketFields";
+import { cloudOf, withoutHiddenFields } from "./clouds";
 import { type FormStart, useConnections } from "./ConnectionsProvider";
 import { SignInFields } from "./SignInFields";
 
@@ -18,6 +20,9 @@ const COLOURS: Record<Colour, string> = {
   purple: "Purple",
 };
 
+const BUCKET_URLS =
+  "s3://bucket/folder, gs://bucket/folder or abfss://container@account.dfs.core.windows.net";
+
 export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: () => void }): ReactNode {
   const { save } = useConnections();
   const { screen, goTo } = useNavigation();
@@ -25,16 +30,20 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
   const [connection, setConnection] = useState(start.connection);
   const [submitted, setSubmitted] = useState<Connection | null>(null);
   const secretInput = useRef<HTMLInputElement>(null);
-  const settings = connection.databricks;
+  const { databricks: settings, bucket } = connection;
   const change = (parts: Partial<Connection>): void => setConnection({ ...connection, ...parts });
   const changeSettings = (parts: Partial<DatabricksSettings>): void =>
     change({ databricks: settings && { ...settings, ...parts } });
 
   async function submit(): Promise<void> {
     setSubmitted(connection);
-    await save({ ...start, connection, secret: secretInput.current?.value || null });
+    await save({
+      ...start,
+      connection: withoutHiddenFields(connection),
+      secret: secretInput.current?.value || null,
+    });
     onClose();
-    if (screen !== "workspaces") goTo("connections");
+    if (screen !== "workspaces" || bucket) goTo("connections");
   }
   const secretSource = start.profile
     ? `Leave empty to take it from the profile ${start.profile}`
@@ -48,12 +57,16 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
         perform(submit);
       }}
     >
-      <div className="dialog-body field-grid">
+      <div className={`dialog-body field-grid${bucket ? " of-bucket" : ""}`}>
         <Field label="Name">
           <TextInput autoFocus value={connection.name} onChange={(name) => change({ name })} />
         </Field>
         <ColourPicker colour={connection.colour} onChange={(colour) => change({ colour })} />
-        <Field wide label={settings ? "Workspace URL" : "Folder path"}>
+        <Field
+          wide
+          label={settings ? "Workspace URL" : bucket ? "Bucket URL" : "Folder path"}
+          hint={bucket && BUCKET_URLS}
+        >
           <TextInput
             className="mono"
             placeholder={settings ? "Paste any address from the workspace" : undefined}
@@ -64,6 +77,15 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
             }
           />
         </Field>
+        {bucket && (
+          <BucketFields
+            cloud={cloudOf(connection.location)}
+            settings={bucket}
+            onChange={(parts) => change({ bucket: { ...bucket, ...parts } })}
+            secretInput={secretInput}
+            hasStoredSecret={start.connection.bucket?.has_keys ?? false}
+          />
+        )}
         {settings && (
           <>
             <SignInFields

@@ -1,16 +1,23 @@
-import { Cloud, Folder, Lock, type LucideIcon } from "lucide-react";
+import { Cloud, Cylinder, Folder, Lock, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Connection } from "../api/types";
 
-export function iconOf(connection: Connection | null): LucideIcon {
-  return connection?.databricks ? Cloud : Folder;
+const ICONS = { workspace: Cloud, bucket: Cylinder, folder: Folder };
+
+export function placeOf(connection: Connection | null): keyof typeof ICONS {
+  return connection?.databricks ? "workspace" : connection?.bucket ? "bucket" : "folder";
 }
 
-/** A folder or a workspace, in the connection's colour. */
+export function iconOf(connection: Connection | null): LucideIcon {
+  return ICONS[placeOf(connection)];
+}
+
+/** A folder, a bucket or a workspace, in the connection's colour. */
 export function ConnectionIcon({ connection }: { connection: Connection | null }): ReactNode {
+  const Icon = ICONS[placeOf(connection)];
   return (
     <span className="connection-icon" data-colour={connection?.colour}>
-      {connection?.databricks ? <Cloud /> : <Folder />}
+      <Icon />
     </span>
   );
 }

@@ -9,6 +9,11 @@ import { TextInput } from "../components/Fields";
 import { ProblemNotice } from "../components/Notices";
 import { useConnections } from "./ConnectionsProvider";
 
+function describeTest({ databricks, bucket, read_only }: Connection): string {
+  if (databricks) return "Writes nothing, and starts no warehouse.";
+  return bucket && !read_only ? "Lists the tables, then writes and deletes one small object." : "Only reads.";
+}
+
 export function ConnectionTest({ connection }: { connection: Connection }): ReactNode {
   const { busy, problem, perform } = useAction();
   const [result, setResult] = useState<{ tested: Connection; checks: Check[] } | null>(null);
@@ -23,7 +28,7 @@ export function ConnectionTest({ connection }: { connection: Connection }): Reac
         <Button isPending={busy} onPress={() => perform(test)}>
           Test connection
         </Button>
-        <small>{connection.databricks ? "Writes nothing, and starts no warehouse." : "Only reads."}</small>
+        <small>{describeTest(connection)}</small>
       </div>
       {problem && <ProblemNotice problem={problem} />}
       {/* A result says nothing about settings or a sign-in that came after it. */}

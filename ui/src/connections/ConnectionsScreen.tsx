@@ -1,4 +1,4 @@
-import { Cloud, FolderOpen, Import, Plug } from "lucide-react";
+import { Cloud, Cylinder, FolderOpen, Import, Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Connection } from "../api/types";
 import { Button } from "../components/Button";
@@ -9,7 +9,7 @@ import { shortenMiddle } from "../text/paths";
 import { ConnectionDetail } from "./ConnectionDetail";
 import { ConnectionIcon, ReadOnlyMark } from "./ConnectionMarks";
 import { useConnections } from "./ConnectionsProvider";
-import { ADD_WORKSPACE } from "./formStarts";
+import { ADD_BUCKET, ADD_WORKSPACE } from "./formStarts";
 
 const COLUMN: Column<Connection> = {
   header: "Connection",
@@ -36,6 +36,9 @@ export function ConnectionsScreen(): ReactNode {
       <Button icon={FolderOpen} onPress={() => showDialog({ kind: "folder" })}>
         Open a folder…
       </Button>
+      <Button icon={Cylinder} onPress={() => showDialog(ADD_BUCKET)}>
+        Add a bucket…
+      </Button>
       <Button icon={Import} onPress={() => showDialog({ kind: "import" })}>
         Import a profile…
       </Button>
@@ -51,7 +54,7 @@ export function ConnectionsScreen(): ReactNode {
           <div className="browser">
             <div className="browser-list">
               <Grid
-                label="Folders and workspaces"
+                label="Folders, buckets and workspaces"
                 headless
                 rowHeight={56}
                 rows={all}
@@ -72,7 +75,7 @@ export function ConnectionsScreen(): ReactNode {
               </Button>
             }
           >
-            A connection is a Databricks workspace, or a folder of tables on this machine.
+            A connection is a Databricks workspace, or a folder of tables on this machine or in a bucket.
           </Empty>
         )}
       </Stage>

@@ -11,7 +11,7 @@ export function OpenFolderForm(): ReactNode {
   const { openFolder } = useConnections();
   return (
     <PathForm label="Folder path" verb="Open" primary submitOnChoice onSubmit={openFolder}>
-      A folder of Delta, Iceberg or Parquet tables, or a single table. Opening it only reads.
+      A folder of Delta, Iceberg, Hudi or Parquet tables, or a single table. Opening it only reads.
     </PathForm>
   );
 }

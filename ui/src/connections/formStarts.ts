@@ -24,6 +24,17 @@ export const ADD_WORKSPACE: ConnectionDialog = {
   start: { connection: BLANK_WORKSPACE, replaces: null, profile: null },
 };
 
+const BLANK_BUCKET: Connection = {
+  ...BLANK_WORKSPACE,
+  databricks: null,
+  bucket: { has_keys: false, key_id: null, profile: null, endpoint: null, region: null },
+};
+
+export const ADD_BUCKET: ConnectionDialog = {
+  kind: "form",
+  start: { connection: BLANK_BUCKET, replaces: null, profile: null },
+};
+
 export function editing(connection: Connection): ConnectionDialog {
   return { kind: "form", start: { connection, replaces: connection.name, profile: null } };
 }

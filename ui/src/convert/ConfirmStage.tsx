@@ -8,7 +8,7 @@ import { Figures, Stage } from "../components/Layout";
 import { ApprovalFields, ApproveButton, useApproval } from "../operations/Approval";
 import { leftOut, planFigures, readyTasks } from "../operations/summaries";
 import { findingsOf } from "../operations/TaskFacts";
-import { strategyOf } from "../text/labels";
+import { isRefresh, strategyOf } from "../text/labels";
 import { count } from "../text/quantities";
 import { useWizard } from "./WizardProvider";
 
@@ -43,7 +43,7 @@ export function ConfirmStage({
                 {findingsOf(task, "loss").length > 0 && (
                   <StatusMark mark={{ tone: "warning", label: "Loss accepted" }} />
                 )}
-                <small>{strategyOf(task)?.label}</small>
+                <small>{isRefresh(task) ? "Refresh" : strategyOf(task)?.label}</small>
                 <Route of={task} />
               </li>
             ))}

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "../components/Button";
 import { Empty, Loading } from "../components/Notices";
 import { useConnections } from "../connections/ConnectionsProvider";
+import { editing } from "../connections/formStarts";
 import { count } from "../text/quantities";
 import { useWizard } from "./WizardProvider";
 
@@ -44,9 +45,15 @@ export function NoTables(): ReactNode {
     <Empty
       icon={FolderSearch}
       title="No tables in this folder"
-      action={<Button onPress={() => showDialog({ kind: "folder" })}>Open another folder…</Button>}
+      action={
+        current?.bucket ? (
+          <Button onPress={() => showDialog(editing(current))}>Edit the connection…</Button>
+        ) : (
+          <Button onPress={() => showDialog({ kind: "folder" })}>Open another folder…</Button>
+        )
+      }
     >
-      Lakeshift found no Delta log, Iceberg metadata or Parquet files here.
+      Lakeshift found no Delta, Iceberg, Hudi or Parquet table here.
     </Empty>
   );
 }

@@ -1,19 +1,20 @@
 import { FileInput, RefreshCw } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { api } from "../api/commands";
-import type { Problem } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { SearchInput } from "../components/Fields";
 import { Stage } from "../components/Layout";
 import { Loading, ProblemNotice } from "../components/Notices";
+import { placeOf } from "../connections/ConnectionMarks";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
-import { CONVERTIBLE_FORMATS, FORMATS } from "../text/labels";
+import { ALL_FORMATS, FORMATS } from "../text/labels";
 import { number } from "../text/quantities";
 import { CatalogTree } from "./CatalogTree";
 import { NoTables } from "./NoTables";
 import { RecentRuns } from "./RecentRuns";
+import { RefreshNotice } from "./Refresh";
 import { SelectionBar } from "./SelectionBar";
 import { inGroup, searchTables, type TableGroup } from "./tableFilter";
 import { TableList } from "./TableList";
@@ -21,7 +22,7 @@ import { useWizard } from "./WizardProvider";
 
 const GROUPS: [TableGroup, string][] = [
   ["all", "All"],
-  ...CONVERTIBLE_FORMATS.map((format): [TableGroup, string] => [format, FORMATS[format]]),
+  ...ALL_FORMATS.map((format): [TableGroup, string] => [format, FORMATS[format]]),
   ["ineligible", "Ineligible"],
   ["picked", "Selected"],
 ];
@@ -30,6 +31,7 @@ export function PickStage(): ReactNode {
   const { listing, seenTables, schema, search, group, picks, change, openSavedPlan } = useWizard();
   const { current } = useConnections();
   const workspace = current?.databricks ? current : null;
+  const place = placeOf(current);
   const [rereads, setRereads] = useState(0);
   const catalogs = useQuery(
     useMemo(() => workspace && (() => api.listTables(workspace.name)), [workspace]),
@@ -68,7 +70,7 @@ export function PickStage(): ReactNode {
         <span className="grow" />
         <Button
           icon={RefreshCw}
-          aria-label={workspace ? "Read the catalog again" : "Read the folder again"}
+          aria-label={workspace ? "Read the catalog again" : `Read the ${place} again`}
           isPending={listing.loading || catalogs.loading}
           onPress={reread}
         />
@@ -76,14 +78,21 @@ export function PickStage(): ReactNode {
           Open plan…
         </Button>
       </div>
-      {catalogs.problem && <CatalogProblem problem={catalogs.problem} onRetry={reread} />}
+      {catalogs.problem && (
+        <ProblemNotice title="The catalogs could not be listed" problem={catalogs.problem} onRetry={reread}>
+          <ShowConnection />
+        </ProblemNotice>
+      )}
       {listing.problem && !catalogs.problem && (
         <ProblemNotice
-          title={`The ${workspace ? "schema" : "folder"} could not be read`}
+          title={`The ${workspace ? "schema" : place} could not be read`}
           problem={listing.problem}
           onRetry={listing.reload}
-        />
+        >
+          {current?.bucket && <ShowConnection />}
+        </ProblemNotice>
       )}
+      <RefreshNotice tables={shown} />
       <div className="browser">
         {workspace && catalogs.data && (
           <CatalogTree connection={workspace} catalogs={catalogs.data.namespaces} revision={rereads} />
@@ -110,7 +119,7 @@ export function PickStage(): ReactNode {
   );
 }
 
-function CatalogProblem({ problem, onRetry }: { problem: Problem; onRetry: () => void }): ReactNode {
+function ShowConnection(): ReactNode {
   const { current, show } = useConnections();
   const { goTo } = useNavigation();
   function showConnection(): void {
@@ -118,10 +127,8 @@ function CatalogProblem({ problem, onRetry }: { problem: Problem; onRetry: () =>
     goTo("connections");
   }
   return (
-    <ProblemNotice title="The catalogs could not be listed" problem={problem} onRetry={onRetry}>
-      <div className="row">
-        <Button onPress={showConnection}>Show the connection</Button>
-      </div>
-    </ProblemNotice>
+    <div className="row">
+      <Button onPress={showConnection}>Show the connection</Button>
+    </div>
   );
 }

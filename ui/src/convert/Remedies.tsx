@@ -3,15 +3,22 @@ import type { Task } from "../api/types";
 import { Checkbox, CommitInput, Field, Select } from "../components/Fields";
 import { findingsOf } from "../operations/TaskFacts";
 import { PartitionEditor } from "./PartitionEditor";
+import { RecordKeyEditor } from "./RecordKeyEditor";
 import { useTableOptions } from "./useTableOptions";
+import { useWizard } from "./WizardProvider";
 
 /** The answers that a table's plan asks for. One that was given stays in view, so that it can be taken back. */
 export function Remedies({ task }: { task: Task }): ReactNode {
   const [options, set] = useTableOptions(task);
+  const { keyChoices, change } = useWizard();
   const code = "problem" in task.verdict ? task.verdict.problem.code : null;
   const inferred = task.impact?.inferred_partitions ?? [];
   const timeZone = options.time_zone ?? task.impact?.time_zone;
   const deltaToIceberg = task.source_format === "DELTA" && task.destination_format === "ICEBERG";
+  const { columns, key_columns = [] } = task.impact ?? {};
+  const remembered =
+    task.destination_format === "HUDI" && options.record_key.length > 0 && keyChoices.get(task.fqn);
+  const choices = columns ? { columns, key_columns } : remembered;
 
   return (
     <div className="remedies stack">
@@ -24,7 +31,7 @@ export function Remedies({ task }: { task: Task }): ReactNode {
           Accept the loss
         </Checkbox>
       )}
-      {(deltaToIceberg || code === "needs_cutover" || options.iceberg_physical) && (
+      {!options.refresh && (deltaToIceberg || code === "needs_cutover" || options.iceberg_physical) && (
         <Checkbox
           checked={options.iceberg_physical}
           // A cutover loses other things than were accepted.
@@ -38,13 +45,24 @@ export function Remedies({ task }: { task: Task }): ReactNode {
           Cut over to Iceberg
         </Checkbox>
       )}
-      {(code === "needs_partitions" || inferred.length > 0 || options.partitions.length > 0) && (
-        <PartitionEditor
-          inferred={inferred}
-          chosen={options.partitions}
-          onChange={(partitions) => set({ partitions })}
+      {choices && !options.refresh && (
+        <RecordKeyEditor
+          choices={choices}
+          keys={options}
+          onChange={(keys) => {
+            change({ keyChoices: new Map(keyChoices).set(task.fqn, choices) });
+            set(keys);
+          }}
         />
       )}
+      {!options.refresh &&
+        (code === "needs_partitions" || inferred.length > 0 || options.partitions.length > 0) && (
+          <PartitionEditor
+            inferred={inferred}
+            chosen={options.partitions}
+            onChange={(partitions) => set({ partitions })}
+          />
+        )}
       {timeZone && (
         <Field label="Time zone of the timestamps in partition values">
           <Select

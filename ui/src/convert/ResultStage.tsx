@@ -11,7 +11,7 @@ import { useOperations } from "../operations/OperationsProvider";
 import { RunActions, UndoBatchButton } from "../operations/RunActions";
 import { isDryRun, needsAttention } from "../operations/summaries";
 import { useNavigation } from "../shell/NavigationProvider";
-import { runMark } from "../text/labels";
+import { isRefresh, runMark } from "../text/labels";
 import { count } from "../text/quantities";
 import { pickKeys, unpick } from "./picks";
 import { RecentRuns } from "./RecentRuns";
@@ -68,7 +68,9 @@ export function ResultStage({ finished }: { finished: Operation }): ReactNode {
               >{`Review the ${count(rest.size, "table")} left`}</Button>
             )}
             <Button variant="primary" onPress={startOver}>
-              Convert more tables
+              {operation.runs.every(({ task }) => isRefresh(task))
+                ? "Back to the tables"
+                : "Convert more tables"}
             </Button>
           </>
         )}

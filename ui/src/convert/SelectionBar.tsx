@@ -5,7 +5,7 @@ import { Button } from "../components/Button";
 import { Select } from "../components/Fields";
 import { Footer } from "../components/Layout";
 import { useShortcut } from "../shell/shortcuts";
-import { CONVERTIBLE_FORMATS, FORMATS } from "../text/labels";
+import { ALL_FORMATS, FORMATS } from "../text/labels";
 import { bytes, count, number, sum } from "../text/quantities";
 import { pick } from "./picks";
 import { inGroup, isEligible } from "./tableFilter";
@@ -25,7 +25,7 @@ export function SelectionBar({
   const review = (): void => change({ reviewing: picks.size > 0, picks });
   useShortcut({ key: "Enter", command: true }, review);
 
-  const targets = CONVERTIBLE_FORMATS.flatMap((format) => {
+  const targets = ALL_FORMATS.flatMap((format) => {
     const able = picked.filter((table) => table.targets.includes(format)).length;
     const share = able < picked.length ? ` (${number(able)} of ${number(picked.length)} can)` : "";
     return able > 0 ? [[format, FORMATS[format] + share] as const] : [];

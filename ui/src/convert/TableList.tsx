@@ -7,7 +7,8 @@ import { type Column, Grid } from "../components/Grid";
 import { ProblemNotice } from "../components/Notices";
 import { FORMATS } from "../text/labels";
 import { bytes, count, number } from "../text/quantities";
-import { pick, type Picks, unpick } from "./picks";
+import { goalOf, goalsOf, pick, type Picks, unpick } from "./picks";
+import { RefreshMark, UniformNotice } from "./Refresh";
 import { isEligible, nameWithin } from "./tableFilter";
 import { useWizard } from "./WizardProvider";
 
@@ -74,9 +75,12 @@ export function TableList({ tables, inWorkspace, parent }: TableListProps): Reac
       header: "Table",
       width: "minmax(0, 2fr)",
       cell: (table) => (
-        <code className={isEligible(table) ? "clip" : "clip muted"} title={table.fqn}>
-          {nameWithin(table.name, parent)}
-        </code>
+        <>
+          <code className={isEligible(table) ? "clip" : "clip muted"} title={table.fqn}>
+            {nameWithin(table.name, parent)}
+          </code>
+          {table.due_refresh && <RefreshMark due={table.due_refresh} />}
+        </>
       ),
     },
     {
@@ -117,14 +121,15 @@ export function TableList({ tables, inWorkspace, parent }: TableListProps): Reac
       header: "Convert to",
       width: "128px",
       cell: (table, isActive) => {
-        const target = picks.get(table.fqn)?.to ?? table.targets[0];
+        const [goals, picked] = [goalsOf(table), picks.get(table.fqn)];
+        const goal = picked ? goalOf(picked) : goals[0];
         return (
-          target && (
+          goal && (
             <Select
               label={`Convert ${table.name} to`}
               tabIndex={isActive ? 0 : -1}
-              value={target}
-              choices={table.targets.map((format) => [format, FORMATS[format]] as const)}
+              value={goal}
+              choices={goals.map((one) => [one, one === "refresh" ? "Refresh" : FORMATS[one]] as const)}
               onChange={(to) => setPicks(pick(picks, [table], to))}
             />
           )
@@ -151,6 +156,10 @@ export function TableList({ tables, inWorkspace, parent }: TableListProps): Reac
           problem={activeTable.problem}
         />
       )}
+      {!inWorkspace &&
+        activeTable?.uniform &&
+        !activeTable.problem &&
+        activeTable.due_refresh !== "iceberg_metadata" && <UniformNotice table={activeTable} />}
     </>
   );
 }

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import type { Task } from "../api/types";
+import type { ConvertOptions, Task } from "../api/types";
 import { Button } from "../components/Button";
 import { Checkbox } from "../components/Fields";
 import { Fact } from "../components/Layout";
 import { count } from "../text/quantities";
-import { withOptions } from "./picks";
+import { sharedOptions, withSharedOptions } from "./picks";
 import { useTableOptions } from "./useTableOptions";
 import { useWizard } from "./WizardProvider";
 
@@ -24,12 +24,15 @@ const WORKSPACE_TEXTS: typeof FOLDER_TEXTS = {
 
 export function TableOptions({ task }: { task: Task }): ReactNode {
   const { picks, change } = useWizard();
-  const [{ verify, rewrite, no_backup, compact, basic, map_by_id, iceberg_version }, set] =
-    useTableOptions(task);
-  const chosen = { verify, rewrite, no_backup, compact, basic, map_by_id, iceberg_version };
+  const [chosen, set] = useTableOptions(task);
+  const { verify, rewrite, no_backup, compact, basic, map_by_id, widen_types, iceberg_version } = chosen;
+  const convertsFiles = !task.site && !chosen.refresh;
+  const icebergToDelta = task.source_format === "ICEBERG" && task.destination_format === "DELTA";
   const texts = task.site ? WORKSPACE_TEXTS : FOLDER_TEXTS;
   const othersDiffer = [...picks.values()].some(({ options }) =>
-    (Object.keys(chosen) as (keyof typeof chosen)[]).some((key) => options[key] !== chosen[key]),
+    Object.entries(sharedOptions(chosen, options)).some(
+      ([key, value]) => options[key as keyof ConvertOptions] !== value,
+    ),
   );
   return (
     <Fact label="Options">
@@ -41,13 +44,15 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
         >
           Verify every row
         </Checkbox>
-        <Checkbox checked={rewrite} onChange={(on) => set({ rewrite: on })} hint={texts.rewriteHint}>
-          {texts.rewrite}
-        </Checkbox>
+        {!chosen.refresh && (
+          <Checkbox checked={rewrite} onChange={(on) => set({ rewrite: on })} hint={texts.rewriteHint}>
+            {texts.rewrite}
+          </Checkbox>
+        )}
         <Checkbox checked={no_backup} onChange={(on) => set({ no_backup: on })} hint={texts.noBackupHint}>
           Keep no backup
         </Checkbox>
-        {!task.site && (
+        {convertsFiles && (
           <Checkbox
             checked={compact}
             onChange={(on) => set({ compact: on })}
@@ -56,7 +61,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
             Merge small files
           </Checkbox>
         )}
-        {!task.site && ![task.source_format, task.destination_format].includes("PARQUET") && (
+        {convertsFiles && ![task.source_format, task.destination_format].includes("PARQUET") && (
           <Checkbox
             checked={basic}
             onChange={(on) => set({ basic: on })}
@@ -65,7 +70,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
             Suit old readers
           </Checkbox>
         )}
-        {!task.site && !basic && task.source_format === "ICEBERG" && task.destination_format === "DELTA" && (
+        {convertsFiles && !basic && icebergToDelta && (
           <Checkbox
             checked={map_by_id}
             onChange={(on) => set({ map_by_id: on })}
@@ -74,7 +79,16 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
             Map columns by id
           </Checkbox>
         )}
-        {!task.site && task.destination_format === "ICEBERG" && (
+        {convertsFiles && !basic && icebergToDelta && (
+          <Checkbox
+            checked={widen_types}
+            onChange={(on) => set({ widen_types: on })}
+            hint="Keeps files with narrower types. Readers need Delta 4.0."
+          >
+            Widen types
+          </Checkbox>
+        )}
+        {convertsFiles && task.destination_format === "ICEBERG" && (
           <Checkbox
             checked={iceberg_version === 3}
             onChange={(on) => set({ iceberg_version: on ? 3 : null })}
@@ -85,7 +99,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
         )}
       </div>
       {othersDiffer && (
-        <Button onPress={() => change({ picks: withOptions(picks, picks.keys(), chosen) })}>
+        <Button onPress={() => change({ picks: withSharedOptions(picks, chosen) })}>
           {`Use these options for all ${count(picks.size, "table")}`}
         </Button>
       )}

@@ -9,6 +9,7 @@ import { useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { nounOf } from "../text/labels";
 import { pick, type Picks, stillOffered, upgradedTables } from "./picks";
+import type { KeyChoices } from "./RecordKeyEditor";
 import type { TableGroup } from "./tableFilter";
 import { useListing } from "./useListing";
 
@@ -25,6 +26,8 @@ interface Draft {
   visited: TablesBySchema;
   /** Tables that another screen sent here, under names that the listing may not have. */
   given: TableSummary[];
+  /** By task. A plan that refuses a record key lists no columns to correct it with, so the earlier ones are kept. */
+  keyChoices: ReadonlyMap<string, KeyChoices>;
   search: string;
   group: TableGroup;
   reviewing: boolean;
@@ -41,6 +44,7 @@ const BLANK: Draft = {
   schema: null,
   visited: new Map(),
   given: [],
+  keyChoices: new Map(),
   search: "",
   group: "all",
   reviewing: false,

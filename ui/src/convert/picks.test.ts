@@ -1,11 +1,22 @@
 import { expect, test } from "vitest";
 import { table } from "../../test/builders";
-import { pick, pickKeys, type Picks, stillOffered, upgradedTables, withOptions } from "./picks";
+import {
+  DEFAULT_OPTIONS,
+  goalOf,
+  pick,
+  pickKeys,
+  type Picks,
+  stillOffered,
+  upgradedTables,
+  withOptions,
+  withSharedOptions,
+} from "./picks";
 import { inGroup, searchTables } from "./tableFilter";
 
 const orders = table("sales.orders");
 const clicks = table("web.clicks", { format: "DELTA", targets: ["ICEBERG", "PARQUET"] });
 const broken = table("web.broken", { targets: [] });
+const stale = table("web.stale", { ...clicks, fqn: "/lake/web.stale", due_refresh: "iceberg_metadata" });
 const all = [orders, clicks, broken];
 const picked = pick(new Map(), all);
 
@@ -29,6 +40,24 @@ test("an accepted loss survives picking again, but not another target", () => {
 test("a table that was converted meanwhile is no longer picked", () => {
   const converted = { ...orders, targets: clicks.targets };
   expect([...stillOffered(picked, [converted, clicks]).keys()]).toEqual([clicks.fqn]);
+});
+
+test("a table that lags is picked for a refresh, until it no longer does", () => {
+  const picks = pick(new Map(), [clicks, stale]);
+  expect([...picks.values()].map(goalOf)).toEqual(["ICEBERG", "refresh"]);
+  expect([...pick(picks, [stale], "ICEBERG").values()].map(goalOf)).toEqual(["ICEBERG", "ICEBERG"]);
+  expect(pick(new Map(), [clicks], "refresh").size).toBe(0);
+  expect(stillOffered(picks, [{ ...stale, due_refresh: undefined }]).size).toBe(0);
+});
+
+test("options for all tables carry no key, and a refresh takes and gives only its own", () => {
+  const chosen = { ...DEFAULT_OPTIONS, verify: "full" as const, rewrite: true, record_key: ["id"] };
+  const shared = withSharedOptions(pick(new Map(), [orders, stale]), chosen);
+  expect(shared.get(orders.fqn)?.options).toEqual({ ...chosen, record_key: [] });
+  expect(shared.get(stale.fqn)?.options).toEqual({ ...DEFAULT_OPTIONS, verify: "full", refresh: true });
+
+  const fromRefresh = withSharedOptions(shared, { ...DEFAULT_OPTIONS, refresh: true });
+  expect(fromRefresh.get(orders.fqn)?.options).toEqual({ ...DEFAULT_OPTIONS, rewrite: true });
 });
 
 test("a search needs every word, in any case and order", () => {

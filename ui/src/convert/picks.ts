@@ -5,6 +5,9 @@ import type { ConvertOptions, ConvertTarget, NotDelta, TableFormat, TableSummary
 /** By `fqn`. */
 export type Picks = ReadonlyMap<string, ConvertTarget>;
 
+/** What can be done with a table. */
+export type Goal = TableFormat | "refresh";
+
 export const DEFAULT_OPTIONS: ConvertOptions = {
   accept_loss: false,
   iceberg_physical: false,
@@ -13,6 +16,10 @@ export const DEFAULT_OPTIONS: ConvertOptions = {
   compact: false,
   basic: false,
   map_by_id: false,
+  widen_types: false,
+  record_key: [],
+  ordering_field: null,
+  refresh: false,
   iceberg_version: null,
   verify: "standard",
   partitions: [],
@@ -21,15 +28,28 @@ export const DEFAULT_OPTIONS: ConvertOptions = {
   location: null,
 };
 
-/** Picks the tables that can go to `to`. Without it, new picks take their suggested target. */
-export function pick(picks: Picks, tables: readonly TableSummary[], to?: TableFormat): Picks {
+/** The suggested one first. */
+export function goalsOf({ due_refresh, targets }: TableSummary): Goal[] {
+  return due_refresh ? ["refresh", ...targets] : targets;
+}
+
+export function goalOf(target: ConvertTarget): Goal {
+  return target.options.refresh ? "refresh" : target.to;
+}
+
+/** Picks the tables that can reach `wanted`. Without it, new picks take their suggested goal. */
+export function pick(picks: Picks, tables: readonly TableSummary[], wanted?: Goal): Picks {
   const next = new Map(picks);
-  for (const { fqn, targets } of tables) {
-    const earlier = picks.get(fqn)?.to;
-    const target = to ?? earlier ?? targets[0];
-    // Options were chosen for one target, so another starts afresh.
-    if (target && target !== earlier && targets.includes(target)) {
-      next.set(fqn, { table: fqn, to: target, options: DEFAULT_OPTIONS });
+  for (const table of tables) {
+    const [goals, picked] = [goalsOf(table), picks.get(table.fqn)];
+    const earlier = picked && goalOf(picked);
+    const goal = wanted ?? earlier ?? goals[0];
+    const refresh = goal === "refresh";
+    // A refresh ignores its target.
+    const to = refresh ? table.format : goal;
+    // Options were chosen for one goal, so another starts afresh.
+    if (goal && to && goal !== earlier && goals.includes(goal)) {
+      next.set(table.fqn, { table: table.fqn, to, options: { ...DEFAULT_OPTIONS, refresh } });
     }
   }
   return next;
@@ -48,6 +68,22 @@ export function withOptions(picks: Picks, fqns: Iterable<string>, change: Partia
     if (target) next.set(fqn, { ...target, options: { ...target.options, ...change } });
   }
   return next;
+}
+
+/** The options of one table that make sense for another. A key names columns, and a refresh takes only two. */
+export function sharedOptions(from: ConvertOptions, to: ConvertOptions): Partial<ConvertOptions> {
+  const { verify, no_backup, rewrite, compact, basic, map_by_id, widen_types, iceberg_version } = from;
+  if (from.refresh || to.refresh) return { verify, no_backup };
+  return { verify, no_backup, rewrite, compact, basic, map_by_id, widen_types, iceberg_version };
+}
+
+export function withSharedOptions(picks: Picks, from: ConvertOptions): Picks {
+  return new Map(
+    [...picks].map(([fqn, target]) => [
+      fqn,
+      { ...target, options: { ...target.options, ...sharedOptions(from, target.options) } },
+    ]),
+  );
 }
 
 /** Those that the service says can become Delta, under their names in Unity Catalog. */
@@ -77,9 +113,9 @@ export function pickKeys(picks: Picks, tasks: readonly { fqn: string }[]): Reado
 /** The picks that the listing still offers, in its order. */
 export function stillOffered(picks: Picks, tables: readonly TableSummary[]): Picks {
   const offered = new Map<string, ConvertTarget>();
-  for (const { fqn, targets } of tables) {
-    const target = picks.get(fqn);
-    if (target && targets.includes(target.to)) offered.set(fqn, target);
+  for (const table of tables) {
+    const target = picks.get(table.fqn);
+    if (target && goalsOf(table).includes(goalOf(target))) offered.set(table.fqn, target);
   }
   return offered;
 }

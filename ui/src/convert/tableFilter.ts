@@ -1,10 +1,10 @@
 import type { TableFormat, TableSummary } from "../api/types";
-import type { Picks } from "./picks";
+import { goalsOf, type Picks } from "./picks";
 
 export type TableGroup = "all" | TableFormat | "ineligible" | "picked";
 
 export function isEligible(table: TableSummary): boolean {
-  return table.targets.length > 0;
+  return goalsOf(table).length > 0;
 }
 
 /** The tables whose name holds every word, in any case. */

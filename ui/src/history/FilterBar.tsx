@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { HistoryFilter, OperationKind, Outcome, Status } from "../api/types";
 import { Button } from "../components/Button";
 import { type Choice, SearchInput, Select, TextInput } from "../components/Fields";
-import { CONVERTIBLE_FORMATS, FORMATS, KINDS, OUTCOMES, STATUSES } from "../text/labels";
+import { ALL_FORMATS, FORMATS, KINDS, OUTCOMES, STATUSES } from "../text/labels";
 
 /** The outcomes that tell apart the cases of a status. */
 const FINER_OUTCOMES: Outcome[] = ["refused", "stale", "cancelled", "already", "interrupted"];
@@ -24,7 +24,7 @@ const SELECTS: { label: string; options: Options }[] = [
     label: "Format",
     options: [
       [{ format: null }, "Any format"],
-      ...CONVERTIBLE_FORMATS.map((format): Options[0] => [{ format }, FORMATS[format]]),
+      ...ALL_FORMATS.map((format): Options[0] => [{ format }, FORMATS[format]]),
     ],
   },
   {

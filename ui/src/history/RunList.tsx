@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Run } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
 import { type Column, Grid } from "../components/Grid";
-import { KINDS, attentionMark } from "../text/labels";
+import { attentionMark, verbOf } from "../text/labels";
 import { duration, shortDateTime } from "../text/quantities";
 
 function Note({ icon: Icon, text }: { icon: LucideIcon; text: string }): ReactNode {
@@ -39,7 +39,7 @@ const MAIN_COLUMNS: Column<Run>[] = [
 
 const ALL_COLUMNS: Column<Run>[] = [
   ...MAIN_COLUMNS,
-  { header: "Action", width: "76px", cell: (run) => KINDS[run.kind].verb },
+  { header: "Action", width: "76px", cell: (run) => verbOf(run) },
   { header: "Formats", width: "156px", cell: (run) => <Route of={run} /> },
   { header: "Took", width: "84px", numeric: true, cell: (run) => duration(run.duration_ms) },
   {

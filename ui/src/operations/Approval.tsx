@@ -3,7 +3,7 @@ import type { Approval, Confirmation, Plan } from "../api/types";
 import { Button } from "../components/Button";
 import { Field, TextInput } from "../components/Fields";
 import { Notice } from "../components/Notices";
-import { KINDS } from "../text/labels";
+import { kindOf } from "../text/labels";
 import { countTasks, readyTasks } from "./summaries";
 
 export interface ApprovalDraft {
@@ -61,7 +61,7 @@ export function ApproveButton({
       isDisabled={approval === null}
       onPress={() => approval && onApprove(approval)}
     >
-      {`${KINDS[plan.kind].verb} ${countTasks(readyTasks(plan))}`}
+      {`${kindOf(plan.kind, plan.tasks).verb} ${countTasks(readyTasks(plan))}`}
     </Button>
   );
 }

@@ -4,10 +4,11 @@ import { BlockerNotice } from "../components/BlockerNotice";
 import { Fact, Facts } from "../components/Layout";
 import { Message } from "../components/Message";
 import { Notice, ProblemNotice } from "../components/Notices";
+import { withoutOptions } from "../text/labels";
 import { ActionFacts, ChangeFacts } from "./ObjectFacts";
 import { verdictMark, VERDICTS } from "./summaries";
 import { TaskBrowser, type TaskSearch } from "./TaskBrowser";
-import { FindingFacts, findingsOf, ImpactFacts, PlannedSteps } from "./TaskFacts";
+import { FindingFacts, findingsOf, ImpactFacts, PlannedSteps, WriterOptions } from "./TaskFacts";
 
 interface PlanViewProps {
   plan: Plan;
@@ -35,6 +36,7 @@ export function PlanView({ plan, remedies, options, fix, reason, start }: PlanVi
             <ImpactFacts task={task} />
             <FindingFacts task={task} except="loss" />
             <ChangeFacts task={task} />
+            <WriterOptions task={task} />
             {!hasSql(task) && <PlannedSteps task={task} />}
             {task.way_back && <Fact label="How to undo">{task.way_back}</Fact>}
             {options?.(task)}
@@ -66,7 +68,14 @@ function VerdictNotice({ task, fix }: { task: Task; fix: PlanViewProps["fix"] })
         </BlockerNotice>
       ))}
       {problem && !unaccepted && blockers.length === 0 && (
-        <ProblemNotice problem={problem} tone={VERDICTS[verdict.state].tone} />
+        <ProblemNotice
+          problem={
+            problem.code === "needs_record_key"
+              ? { ...problem, next_step: withoutOptions(problem.next_step) }
+              : problem
+          }
+          tone={VERDICTS[verdict.state].tone}
+        />
       )}
       {losses.length > 0 && (
         <Notice tone="warning" title={unaccepted ? "Refused until you accept what is lost" : "What is lost"}>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "../components/Button";
 import { Facts, Footer, Stage } from "../components/Layout";
 import { useAnnounce } from "../components/Toasts";
-import { KINDS, nounOf } from "../text/labels";
+import { kindOf, nounOf } from "../text/labels";
 import { count, dateTime, number, sum } from "../text/quantities";
 import { fractionDone, liveSteps, progressMark } from "./progress";
 import { RunOutcome } from "./RunView";
@@ -19,7 +19,10 @@ export function describeProgress({ kind, dryRun, cancelling, tasks }: Running): 
       : "Cancelling"
     : dryRun
       ? "Dry run"
-      : KINDS[kind].ongoing;
+      : kindOf(
+          kind,
+          tasks.map(({ task }) => task),
+        ).ongoing;
   const objects = counted(tasks, ({ task }) => task);
   const finished = objects.filter((task) => task.finished).length;
   const noun = nounOf(tasks.slice(0, 1).map(({ task }) => task));

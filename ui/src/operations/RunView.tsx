@@ -8,7 +8,7 @@ import { Notice, ProblemNotice } from "../components/Notices";
 import { describeBackup, runMark, withoutOptions } from "../text/labels";
 import { dateTime, duration, number } from "../text/quantities";
 import { ActionFacts, ChangeFacts } from "./ObjectFacts";
-import { FindingFacts, ImpactFacts, PlannedSteps, RecordedSteps } from "./TaskFacts";
+import { FindingFacts, ImpactFacts, PlannedSteps, RecordedSteps, WriterOptions } from "./TaskFacts";
 
 /** Everything that history knows about one run. */
 export function RunView({ detail: { run, task, steps } }: { detail: RunDetail }): ReactNode {
@@ -23,12 +23,15 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
       {task.verdict.state === "already" && <Notice tone="neutral" title={task.verdict.reason} />}
       <Facts>
         <ActionFacts task={task} />
+        {(run.outcome === "dry_run" || (run.outcome === "converted" && run.backup !== "restored")) && (
+          <WriterOptions task={task} />
+        )}
         {run.dry_run ? (
           <PlannedSteps task={task} />
         ) : (
           <RecordedSteps steps={steps} ended={run.status !== "running"} />
         )}
-        {run.backup && <Fact label="Backup">{describeBackup(run.backup, run)}</Fact>}
+        {run.backup && <Fact label="Backup">{describeBackup(run.backup, run, task)}</Fact>}
         <ImpactFacts task={task} />
         <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
         <ChangeFacts task={task} />

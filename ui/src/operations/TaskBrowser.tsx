@@ -6,7 +6,7 @@ import { Copyable } from "../components/Copy";
 import { SearchInput } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
 import { type Shortcut, shortcutLabel, useShortcut } from "../shell/shortcuts";
-import type { Mark } from "../text/labels";
+import { isRefresh, type Mark } from "../text/labels";
 import { KindIcon, KINDS } from "../inventory/marks";
 import { count, number } from "../text/quantities";
 import { needsAttention } from "./summaries";
@@ -159,6 +159,7 @@ export function TaskHeader({ task, mark }: { task: Task; mark: Mark }): ReactNod
       <div className="row wrap">
         <h2>{task.name}</h2>
         {task.upgrade && <span className="badge other">{KINDS[task.upgrade.kind].label}</span>}
+        {isRefresh(task) && <span className="badge other">Refresh</span>}
         <Route of={task} />
         <span className="grow" />
         <StatusMark mark={mark} />

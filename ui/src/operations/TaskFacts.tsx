@@ -3,11 +3,13 @@
 import type { ReactNode } from "react";
 import type { FindingKind, Impact, Progress, StepRecord, Task } from "../api/types";
 import { ToneIcon } from "../components/Badges";
+import { CopyButton } from "../components/Copy";
 import { Fact } from "../components/Layout";
 import { Message } from "../components/Message";
 import { Statement } from "../components/Statement";
 import { OUTCOMES, STEP_STATES, strategyOf } from "../text/labels";
 import { bytes, count, duration, number } from "../text/quantities";
+import { sparkOptions } from "./sparkOptions";
 
 export function ImpactFacts({ task }: { task: Task }): ReactNode {
   const { impact } = task;
@@ -60,6 +62,23 @@ function DataImpact({ impact }: { impact: Impact }): ReactNode {
         </details>
       ))}
     </>
+  );
+}
+
+export function WriterOptions({ task }: { task: Task }): ReactNode {
+  const lines = sparkOptions(task.impact?.writer_options ?? {});
+  if (!lines) return null;
+  return (
+    <Fact label="Write with">
+      <p>
+        Give Spark these options to go on writing the table, with <code>format("hudi")</code> and{" "}
+        <code>mode("append")</code>.
+      </p>
+      <div className="statement writer-options">
+        <pre tabIndex={0}>{lines}</pre>
+        <CopyButton text={lines} label="Copy the writer options" />
+      </div>
+    </Fact>
   );
 }
 

@@ -32,6 +32,15 @@ test("a conversion that was undone no longer reads as converted", () => {
   );
 });
 
+test.each([
+  { refreshes: [true, true], title: "2 tables refreshed and verified" },
+  { refreshes: [true, false], title: "2 tables converted and verified" },
+])("a batch reads as a refresh only if all of it is one: $title", ({ refreshes, title }) => {
+  const batch = operation(refreshes.map(() => ({ kind: "convert", outcome: "converted" })));
+  batch.runs.forEach(({ task }, index) => (task.impact = { is_refresh: refreshes[index] } as Impact));
+  expect(headline(batch).title).toBe(title);
+});
+
 test("a copy that lacks a grant counts as converted, with a warning", () => {
   expect(headline(operation([{ outcome: "converted", unapplied: ["SELECT for analysts"] }]))).toMatchObject({
     tone: "warning",

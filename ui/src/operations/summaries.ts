@@ -2,7 +2,7 @@
 
 import type { Operation, Plan, Task, UpgradeFacts, Verdict } from "../api/types";
 import type { Figure } from "../components/Layout";
-import { BLOCKED, KINDS, type Mark, nounOf, OUTCOMES, runMark, type Tone } from "../text/labels";
+import { BLOCKED, kindOf, KINDS, type Mark, nounOf, OUTCOMES, runMark, type Tone } from "../text/labels";
 import { bytes, count, number, sum } from "../text/quantities";
 
 export const VERDICTS: Record<Verdict["state"], Mark> = {
@@ -132,7 +132,12 @@ export function headline(operation: Operation): Headline {
   const { kind } = operation;
   const noun = nounOf(operation.runs.slice(0, 1).map(({ task }) => task));
   const all = operation.runs.map(({ run }) => run);
-  const runs = counted(operation.runs, ({ task }) => task).map(({ run }) => run);
+  const details = counted(operation.runs, ({ task }) => task);
+  const runs = details.map(({ run }) => run);
+  const words = kindOf(
+    kind,
+    details.map(({ task }) => task),
+  );
   const tones = all.map((run) => runMark(run).tone);
   const worst = (["failed", "warning", "running", "waiting"] as const).find((tone) => tones.includes(tone));
   const done = runs.filter((run) => runMark(run).tone === "done").length;
@@ -142,7 +147,7 @@ export function headline(operation: Operation): Headline {
     isContainer(task) && runs.length < all.length && needsAttention(runMark(run)) ? runMark(run) : [],
   );
   const detail = [
-    `${tally(runs.map(runMark))}.`,
+    `${tally(details.map(({ run, task }) => runMark(run, task)))}.`,
     containers.length > 0 && `Of the locations, catalogs and schemas, ${tally(containers)}.`,
     shortfall,
   ]
@@ -153,18 +158,20 @@ export function headline(operation: Operation): Headline {
     return { tone: worst ?? "neutral", title: `Dry run: no ${noun} was changed`, detail };
   }
   if (worst) {
-    const title = `${number(done)} of ${count(runs.length, noun)} ${KINDS[kind].done}`;
+    const title = `${number(done)} of ${count(runs.length, noun)} ${words.done}`;
     return { tone: worst, title, detail };
   }
   if (done === 0) {
     const undone = runs.some((run) => run.backup === "restored");
     return {
       tone: "neutral",
-      title: undone ? "This conversion was undone" : "There was nothing to do",
+      title: undone
+        ? `This ${words === KINDS[kind] ? "conversion" : "refresh"} was undone`
+        : "There was nothing to do",
       detail,
     };
   }
-  const title = `${count(done, noun)} ${KINDS[kind].done}${kind === "convert" ? " and verified" : ""}`;
+  const title = `${count(done, noun)} ${words.done}${kind === "convert" ? " and verified" : ""}`;
   if (shortfall) return { tone: "warning", title, detail: shortfall };
   return { tone: "done", title, detail: done === runs.length ? "" : detail };
 }

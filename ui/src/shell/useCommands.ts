@@ -1,6 +1,7 @@
 import {
   CircleArrowUp,
   Cloud,
+  Cylinder,
   FileInput,
   FlaskConical,
   FolderInput,
@@ -17,7 +18,7 @@ import {
 import { focusSearch } from "../components/Fields";
 import { useWizard } from "../convert/WizardProvider";
 import { iconOf } from "../connections/ConnectionMarks";
-import { ADD_WORKSPACE } from "../connections/formStarts";
+import { ADD_BUCKET, ADD_WORKSPACE } from "../connections/formStarts";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { useDashboardCommands } from "../dashboard/useDashboardCommands";
@@ -98,6 +99,7 @@ export function useCommands(): Command[] {
       run: () => showDialog({ kind: "folder" }),
     },
     { label: "Add a workspace…", icon: Cloud, run: () => showDialog(ADD_WORKSPACE) },
+    { label: "Add a bucket…", icon: Cylinder, run: () => showDialog(ADD_BUCKET) },
     { label: "Import a profile…", icon: Import, run: () => showDialog({ kind: "import" }) },
     ...all
       .filter((connection) => connection !== current)

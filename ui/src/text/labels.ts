@@ -28,8 +28,7 @@ export const FORMATS: Record<TableFormat, string> = {
   PARQUET: "Parquet",
 };
 
-/** The formats that filters offer. */
-export const CONVERTIBLE_FORMATS: TableFormat[] = ["DELTA", "ICEBERG", "PARQUET"];
+export const ALL_FORMATS = Object.keys(FORMATS) as TableFormat[];
 
 interface StrategyText {
   label: string;
@@ -47,6 +46,10 @@ export const STRATEGIES: Record<Strategy, StrategyText> = {
   metadata: { label: "Metadata only", meaning: "New metadata over the same data files." },
   rewrite: { label: "Rewrite", meaning: "New metadata, and the files below are written again." },
   uniform: { label: "Uniform", meaning: "The table stays Delta, and Iceberg readers can read it too." },
+  append: {
+    label: "Append",
+    meaning: "One new commit takes in the files that a Parquet writer added.",
+  },
   convert_to_delta: {
     label: "In place",
     meaning: "CONVERT TO DELTA writes a Delta log over the same data files.",
@@ -61,11 +64,28 @@ const WORKSPACE_UNIFORM: StrategyText = {
   meaning: "The table stays Delta, and Databricks keeps Iceberg metadata beside it for other readers.",
 };
 
-export function strategyOf({ strategy, site }: Task): StrategyText | null {
+const REFRESHED_UNIFORM: StrategyText = {
+  label: "Uniform",
+  meaning: "The Iceberg metadata catches up with Delta's commits. The Delta table stays as it is.",
+};
+
+export function isRefresh({ impact }: Task): boolean {
+  return impact?.is_refresh === true;
+}
+
+export function strategyOf(task: Task): StrategyText | null {
+  const { strategy, site } = task;
+  if (strategy === "uniform" && isRefresh(task)) return REFRESHED_UNIFORM;
   return site && strategy === "uniform" ? WORKSPACE_UNIFORM : strategy && STRATEGIES[strategy];
 }
 
-export const KINDS: Record<OperationKind, { verb: string; ongoing: string; done: string }> = {
+interface KindText {
+  verb: string;
+  ongoing: string;
+  done: string;
+}
+
+export const KINDS: Record<OperationKind, KindText> = {
   convert: { verb: "Convert", ongoing: "Converting", done: "converted" },
   undo: { verb: "Undo", ongoing: "Restoring", done: "restored" },
   cleanup: { verb: "Clean up", ongoing: "Cleaning up", done: "cleaned up" },
@@ -76,6 +96,26 @@ export const KINDS: Record<OperationKind, { verb: string; ongoing: string; done:
   move: { verb: "Move", ongoing: "Moving", done: "moved" },
   alias: { verb: "Alias", ongoing: "Creating aliases", done: "aliased" },
 };
+
+const REFRESH: KindText = { verb: "Refresh", ongoing: "Refreshing", done: "refreshed" };
+
+/** To the service a refresh is a conversion. A batch reads as a refresh if every table that would run is one. */
+export function kindOf(kind: OperationKind, tasks: readonly Task[]): KindText {
+  const ready = tasks.filter(({ verdict }) => verdict.state === "ready");
+  const telling = ready.length > 0 ? ready : tasks;
+  return kind === "convert" && telling.length > 0 && telling.every(isRefresh) ? REFRESH : KINDS[kind];
+}
+
+/** A row of history comes without its task. */
+function wasRefresh(run: Run & { is_refresh?: boolean }, task?: Task): boolean {
+  return (
+    run.kind === "convert" && (task ? isRefresh(task) : run.is_refresh || run.strategy_used === "append")
+  );
+}
+
+export function verbOf(run: Run, task?: Task): string {
+  return (wasRefresh(run, task) ? REFRESH : KINDS[run.kind]).verb;
+}
 
 /** What an operation counts: tables alone, or also views and functions. */
 export function nounOf(tasks: readonly Task[]): "table" | "object" {
@@ -178,20 +218,23 @@ const BACKUPS: Record<Backup, string> = {
   deleted: "Deleted: this conversion can no longer be undone.",
 };
 
-export function describeBackup(backup: Backup, { workspace }: Run): string {
-  return backup === "kept" && workspace ? "Kept in the same schema, under another name." : BACKUPS[backup];
+export function describeBackup(backup: Backup, run: Run, task: Task): string {
+  if (backup === "kept" && run.workspace) return "Kept in the same schema, under another name.";
+  return wasRefresh(run, task) ? BACKUPS[backup].replace("conversion", "refresh") : BACKUPS[backup];
 }
 
 /** Also warns of a run that left something behind, which still counts as done. */
-export function attentionMark(run: Run): Mark {
-  const mark = runMark(run);
+export function attentionMark(run: Run, task?: Task): Mark {
+  const mark = runMark(run, task);
   if (mark.tone !== "done" || run.unapplied.length === 0) return mark;
   return { tone: "warning", label: run.outcome === "converted" ? mark.label : `${mark.label} in part` };
 }
 
 /** A conversion that was later undone must not read as if the table were still converted. */
-export function runMark(run: Run): Mark {
+export function runMark(run: Run, task?: Task): Mark {
   if (run.outcome === "refused" && run.problem?.code === "blocked") return BLOCKED;
   if (run.problem?.code === "drifted") return { label: "Drifted", tone: "warning" };
-  return run.backup === "restored" ? { label: "Undone", tone: "neutral" } : OUTCOMES[run.outcome];
+  if (run.backup === "restored") return { label: "Undone", tone: "neutral" };
+  if (run.outcome === "converted" && wasRefresh(run, task)) return { label: "Refreshed", tone: "done" };
+  return OUTCOMES[run.outcome];
 }

@@ -2,6 +2,7 @@ import {
   ArrowRightLeft,
   Boxes,
   Cloud,
+  Cylinder,
   FileInput,
   FlaskConical,
   FolderOpen,
@@ -11,7 +12,7 @@ import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
 import { useConnections } from "../connections/ConnectionsProvider";
-import { ADD_WORKSPACE } from "../connections/formStarts";
+import { ADD_BUCKET, ADD_WORKSPACE } from "../connections/formStarts";
 import { OpenFolderForm, SampleForm } from "../connections/FolderForms";
 import { useWizard } from "../convert/WizardProvider";
 
@@ -24,7 +25,7 @@ const JOBS: [LucideIcon, string, string][] = [
   [
     ArrowRightLeft,
     "Convert table formats",
-    "Between Delta, Iceberg and Parquet, in place. Each step is previewed, and each result verified.",
+    "Between Delta, Iceberg, Hudi and Parquet, in place. Each step is previewed, and each result verified.",
   ],
 ];
 
@@ -58,6 +59,17 @@ export function WelcomeScreen(): ReactNode {
           <p className="muted grow">Your SQL warehouse does the work.</p>
           <Button onPress={() => showDialog({ kind: "import" })}>Import a profile…</Button>
           <Button onPress={() => showDialog(ADD_WORKSPACE)}>Add a workspace…</Button>
+        </div>
+      </section>
+      <section className="card">
+        <h2>
+          <Cylinder /> Connect to a bucket
+        </h2>
+        <div className="row">
+          <p className="muted grow">
+            Tables in S3, Azure or Google Cloud Storage, converted from this machine.
+          </p>
+          <Button onPress={() => showDialog(ADD_BUCKET)}>Add a bucket…</Button>
         </div>
       </section>
       <section className="card">
