@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from support.cli import Lakeshift
+from support.files import write_file
 from support.samples import LATER_ORDERS, ORDERS, rows_of, utc
 from support.table import Table, assert_problem, unchanged
-from support.writers import write_file, write_table
+from support.writers import write_table
 
 NOBODY = 65534
 
@@ -65,6 +66,8 @@ def test_a_file_that_is_not_parquet(table, name, content, cause):
         ("iceberg", "data/*.parquet"),
         ("iceberg", "metadata/*.metadata.json"),
         ("iceberg", "metadata/*-m0.avro"),
+        ("hudi", "*.parquet"),
+        ("hudi", ".hoodie/*.commit"),
     ],
 )
 def test_a_truncated_file(table, source, pattern):
@@ -75,7 +78,7 @@ def test_a_truncated_file(table, source, pattern):
     table.assert_fails("iceberg" if source == "delta" else "delta", code="corrupt", naming=[damaged.name])
 
 
-@pytest.mark.parametrize("source", ["delta", "iceberg"])
+@pytest.mark.parametrize("source", ["delta", "iceberg", "hudi"])
 def test_a_missing_data_file(table, source):
     write_table(table.path, source, ORDERS)
     lost = min(table.path.rglob("*.parquet"))

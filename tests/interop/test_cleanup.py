@@ -3,7 +3,7 @@
 import pytest
 
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS
-from support.table import PAIRS, contents, unchanged
+from support.table import SOME_PAIRS, contents, unchanged
 from support.writers import append_delta, write_table
 
 
@@ -23,7 +23,7 @@ def operation(table):
     return table.convert("delta").operation
 
 
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), SOME_PAIRS)
 def test_the_backup_goes_and_the_table_stays(lakeshift, table, source, to):
     write_table(table.path, source, ORDERS, ["region"])
     operation = table.convert(to, "--rewrite").operation

@@ -10,10 +10,11 @@ from pyiceberg.schema import Schema
 from pyiceberg.types import DoubleType, LongType, NestedField, StringType
 
 from support import delta_by_hand as delta
+from support.files import write_file
 from support.iceberg_by_hand import HandMadeIceberg
 from support.readers import open_iceberg
 from support.samples import ALL_TYPES, ORDERS, rows_of, together
-from support.writers import append_delta, create_iceberg, register_iceberg, with_field_ids, write_file
+from support.writers import append_delta, create_iceberg, register_iceberg, with_field_ids
 
 FROM_PARQUET = pytest.mark.parametrize("to", ["delta", "iceberg"])
 FROM_DELTA = pytest.mark.parametrize("to", ["iceberg", "parquet"])
@@ -41,6 +42,67 @@ def test_a_column_renamed_after_the_conversion_keeps_its_values(table):
     iceberg.update_schema().rename_column("a", "renamed").commit()
 
     assert iceberg.scan().to_arrow().to_pylist() == [{"id": 1, "renamed": "a1", "b": "b1"}]
+
+
+def test_a_column_dropped_and_added_again_after_a_rewrite_is_null(table):
+    """In a kept file without ids it is not, because Iceberg's writers map the old name to the new column."""
+    write_file(table / "part-0.parquet", FIRST)
+    table.convert("iceberg", "--rewrite")
+
+    iceberg = register_iceberg(table.path)
+    iceberg.update_schema().delete_column("a").commit()
+    iceberg.update_schema().add_column("a", StringType()).commit()
+
+    assert iceberg.scan().to_arrow().to_pylist() == [{"id": 1, "b": "b1", "a": None}]
+
+
+def test_a_mapped_delta_table_keeps_its_ids_and_list_elements_get_unused_ones(table):
+    columns = [
+        delta.mapped("id", "long", 1, "id"),
+        delta.mapped("tags", {"type": "array", "elementType": "string", "containsNull": True}, 2, "tags"),
+        delta.mapped("point", delta.struct_of(delta.mapped("x", "long", 4, "x")), 3, "point"),
+        delta.mapped("name", "string", 5, "name"),
+    ]
+    rows = rows_of(tags=[["t"]], point=[{"x": 9}], name=["n"])
+    metadata = delta.metadata(columns, [], delta.column_mapping("name", 5))
+    delta.commit(
+        table.path, delta.protocol("columnMapping"), metadata, delta.add(table.path, "a.parquet", rows)
+    )
+
+    with table.converted("iceberg", rows) as result:
+        schema = open_iceberg(table.path).schema()
+        names = ["id", "tags", "point", "point.x", "name", "tags.element"]
+        assert [schema.find_field(name).field_id for name in names] == [1, 2, 3, 4, 5, 6]
+        assert result["strategy_used"] == "metadata"
+
+
+def test_the_ids_of_nested_fields_in_a_delta_tables_files_are_not_renumbered(table):
+    def numbered(name, kind, field_id):
+        return pa.field(name, kind, metadata={"PARQUET:field_id": str(field_id)})
+
+    # In depth-first order, where a new Iceberg table would number the top level first.
+    point = pa.struct([numbered("x", pa.int64(), 3)])
+    stored = pa.schema(
+        [numbered("id", pa.int64(), 1), numbered("point", point, 2), numbered("a", pa.string(), 4)]
+    )
+    rows = rows_of(point=[{"x": 9}], a=["a1"])
+    member = delta.struct_of(delta.mapped("x", "long", 3, "x"))
+    columns = [
+        delta.mapped("id", "long", 1, "id"),
+        delta.mapped("point", member, 2, "point"),
+        delta.mapped("a", "string", 4, "a"),
+    ]
+    added = delta.add(table.path, "a.parquet", rows.cast(stored))
+    delta.commit(
+        table.path,
+        delta.protocol("columnMapping"),
+        delta.metadata(columns, [], delta.column_mapping("id", 4)),
+        added,
+    )
+
+    with table.converted("iceberg", rows) as result:
+        assert result["strategy_used"] == "metadata"
+        assert open_iceberg(table.path).schema().find_field("point.x").field_id == 3
 
 
 def test_field_ids_on_which_all_files_agree_are_kept(table):
@@ -201,6 +263,18 @@ def test_delta_gets_the_least_column_mapping_that_keeps_the_files(table, change,
         assert DeltaTable(table.path).metadata().configuration.get("delta.columnMapping.mode") == mode
         assert result["impact"]["files_rewritten"] == rewritten
         table.assert_carried("iceberg", rows)
+
+
+def test_under_mapping_by_id_a_physical_name_is_still_the_one_in_the_files(table):
+    iceberg = create_iceberg(table.path, FIRST)
+    iceberg.update_schema().rename_column("a", "renamed").commit()
+    iceberg.append(SECOND.rename_columns({"a": "renamed"}))
+
+    table.convert("delta", "--map-by-id")
+
+    metadata = {field.name: field.metadata for field in DeltaTable(table.path).schema().fields}
+    physical = {name: entry["delta.columnMapping.physicalName"] for name, entry in metadata.items()}
+    assert physical in ({"id": "id", "renamed": name, "b": "b"} for name in ("a", "renamed"))
 
 
 @FROM_ICEBERG

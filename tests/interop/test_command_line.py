@@ -11,10 +11,10 @@ import pytest
 from support.cli import TIMEOUT_SECONDS
 from support.readers import READERS, live_formats
 from support.samples import ORDERS
-from support.table import PAIRS, Table, unchanged
+from support.table import SOME_PAIRS, Table, unchanged
 from support.writers import write_table
 
-COMMANDS = ["convert", "apply", "undo", "resume", "history", "cleanup", "demo"]
+COMMANDS = ["convert", "refresh", "apply", "undo", "resume", "history", "cleanup", "demo"]
 COMMANDS += ["crawl", "inventory", "locations", "mapping", "skip", "unskip"]
 MAPPING_COMMANDS = ["export", "import", "check", "defaults", "add", "download", "upload"]
 
@@ -65,7 +65,7 @@ def test_one_bad_table_does_not_stop_a_batch_or_pass_for_success(lakeshift, orde
     orders.assert_is("delta", ORDERS)
 
 
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), SOME_PAIRS)
 def test_a_dry_run_writes_nothing_and_shows_the_steps_that_then_run(table, source, to):
     write_table(table.path, source, ORDERS, ["region"])
     modified = table.path.stat().st_mtime_ns
@@ -144,6 +144,8 @@ def test_giving_up_the_backup_takes_the_tables_name(orders):
         ["convert", "orders", "--to", "delta", "--partition", "year", "--yes"],
         ["convert", "orders", "--to", "delta", "--partition", "year:intt", "--yes"],
         ["convert", "orders", "--to", "delta", "--time-zone", "Mars/Olympus", "--yes"],
+        ["convert", "orders", "--to", "hudi", "--ordering-field", "amount", "--yes"],
+        ["refresh", "orders", "--time-zone", "Mars/Olympus", "--yes"],
         ["apply", "no-such-plan.json", "--yes"],
         ["undo", "no-such-operation", "--yes"],
         ["history", "--status", "sideways"],

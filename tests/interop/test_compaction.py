@@ -2,15 +2,15 @@
 
 import pytest
 
-from support.readers import iceberg_files
+from support.readers import READERS, iceberg_files
 from support.samples import rows_of
-from support.table import PAIRS
+from support.table import PAIRS_WITHOUT_HUDI
 from support.writers import APPEND, write_table
 
 ROWS = rows_of(region=["north", "south", "north", None, "north", None], amount=[1, 2, 3, 4, 5, 6])
 
 
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), [*PAIRS_WITHOUT_HUDI, ("hudi", "delta"), ("iceberg", "hudi")])
 def test_each_partition_becomes_one_file_and_a_lone_one_is_kept(table, source, to):
     for position in range(ROWS.num_rows):
         APPEND[source](table.path, ROWS.take([position]), ["region"])
@@ -41,3 +41,13 @@ def test_under_uniform_no_file_is_merged(table):
     result = table.lakeshift("convert", table.path, "--to", "iceberg", "--compact", "--yes").expect(1).result
 
     assert result["problem"]["code"] == "needs_cutover"
+
+
+def test_merged_files_get_their_hudi_record_keys(table):
+    write_table(table.path, "delta", ROWS, ["region"])
+
+    with table.converted("hudi", ROWS, "--compact", "--record-key", "id") as result:
+        stored = READERS["hudi"](table.path).read_with_meta_columns()
+        assert result["verification"]["files"] == 3
+        assert stored["_hoodie_record_key"].to_pylist() == [str(id_) for id_ in stored["id"].to_pylist()]
+        assert len(stored["_hoodie_commit_seqno"].unique()) == ROWS.num_rows

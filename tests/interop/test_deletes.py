@@ -4,10 +4,10 @@ import pytest
 from deltalake import DeltaTable
 
 from support import delta_by_hand as delta
+from support.files import write_file
 from support.iceberg_by_hand import HandMadeIceberg
 from support.readers import open_iceberg
 from support.samples import LATER_ORDERS, ORDERS, rows_of, together, without_ids
-from support.writers import write_file
 
 FROM_DELTA = pytest.mark.parametrize("to", ["iceberg", "parquet"])
 FROM_ICEBERG = pytest.mark.parametrize("to", ["delta", "parquet"])

@@ -5,8 +5,9 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 
 from support import delta_by_hand as delta
+from support.files import write_file
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS, rows_of, without_ids
-from support.writers import append_delta, write_file
+from support.writers import append_delta
 
 TARGETS = pytest.mark.parametrize("to", ["iceberg", "parquet"])
 

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 import pytest
 
 from support.cli import finish, frozen
+from support.files import write_file
+from support.readers import READERS, records
 from support.samples import rows_of, together
 from support.table import assert_problem, contents, unchanged
 from support.writers import append_delta
@@ -87,6 +89,25 @@ def test_another_machine_sees_the_unfinished_run_and_recovers_it(other_machine, 
         big.assert_is("iceberg", ROWS)
     else:
         assert contents(big.path) == before
+
+
+@pytest.mark.parametrize("recovery", ["resume", "undo"])
+def test_a_run_killed_while_its_files_move_under_hudis_names_is_recovered(lakeshift, table, recovery):
+    for start in range(0, ROW_COUNT, 100):
+        write_file(table / f"part-{start}.parquet", ROWS.slice(start, 100))
+
+    def moving():
+        return any(table.path.glob("*_*_*.parquet"))
+
+    with unchanged(table.path):
+        with frozen(lakeshift, table.command("hudi", "--yes"), moving) as process:
+            process.kill()
+        (run,) = lakeshift.history()
+        assert run["outcome"] == "interrupted"
+        if recovery == "resume":
+            assert lakeshift("resume", "--yes").expect(0).outcomes == ["converted"]
+            assert records(READERS["hudi"](table.path).read()) == records(ROWS)
+        lakeshift.undo(run["operation_id"]).expect(0)
 
 
 def test_a_killed_undo_can_be_resumed(lakeshift, big):

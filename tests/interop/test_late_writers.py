@@ -2,14 +2,22 @@
 
 import pytest
 
+from support.files import write_file
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS
 from support.table import assert_problem, unchanged
-from support.writers import APPEND, write_file, write_table
+from support.writers import APPEND, write_table
 
 
 @pytest.mark.parametrize(
     ("source", "to", "next_format"),
-    [("delta", "parquet", "parquet"), ("delta", "iceberg", "parquet"), ("parquet", "delta", "parquet")],
+    [
+        ("delta", "parquet", "parquet"),
+        ("delta", "iceberg", "parquet"),
+        ("parquet", "delta", "parquet"),
+        ("parquet", "hudi", "parquet"),
+        ("delta", "hudi", "parquet"),
+        ("hudi", "delta", "parquet"),
+    ],
 )
 def test_nothing_is_parked_or_deleted_while_its_rows_are_outside_the_table(table, source, to, next_format):
     write_table(table.path, source, ORDERS)

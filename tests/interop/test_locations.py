@@ -3,9 +3,10 @@
 import pytest
 
 from support import delta_by_hand as delta
+from support.files import write_file
 from support.samples import LATER_ORDERS, ORDERS
 from support.table import Table, unchanged
-from support.writers import write_file, write_table
+from support.writers import write_table
 
 
 def point_at(table, file, path):
@@ -14,7 +15,10 @@ def point_at(table, file, path):
     delta.commit(table.path, delta.protocol(), delta.metadata(delta.ORDER_COLUMNS), added)
 
 
-@pytest.mark.parametrize(("source", "inner"), [("delta", "region=north"), ("iceberg", "data/region=north")])
+@pytest.mark.parametrize(
+    ("source", "inner"),
+    [("delta", "region=north"), ("iceberg", "data/region=north"), ("hudi", "region=north")],
+)
 def test_a_folder_inside_a_table_is_refused(lakeshift, table, source, inner):
     write_table(table.path, source, ORDERS, ["region"])
 
@@ -24,7 +28,7 @@ def test_a_folder_inside_a_table_is_refused(lakeshift, table, source, inner):
 
 
 @pytest.mark.parametrize(("source", "to"), [("parquet", "delta"), ("delta", "parquet")])
-@pytest.mark.parametrize("inner", ["delta", "iceberg"])
+@pytest.mark.parametrize("inner", ["delta", "iceberg", "hudi"])
 def test_a_folder_that_contains_a_table_is_refused(table, inner, source, to):
     write_table(table.path, source, ORDERS)
     write_table(table / "archive", inner, LATER_ORDERS)

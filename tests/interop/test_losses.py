@@ -1,5 +1,8 @@
 """A lost rule or layout is refused, by name, until the user accepts it."""
 
+import json
+from datetime import datetime
+
 import pyarrow as pa
 import pytest
 from pyiceberg.transforms import (
@@ -12,6 +15,7 @@ from pyiceberg.transforms import (
 )
 
 from support import delta_by_hand as delta
+from support.readers import delta_actions
 from support.samples import INSTANT, ORDERS, rows_of, utc
 from support.table import unchanged
 from support.writers import create_iceberg
@@ -78,6 +82,17 @@ def test_hidden_partitioning(table, column, transform, to):
 
     assert column in losses(result)
     assert [partition["name"] for partition in result["impact"]["partitions"]] == ["region"]
+
+
+def test_a_column_that_was_partitioned_by_hour_keeps_its_statistics_and_gains_no_twin(table):
+    create_iceberg(table.path, EVENTS, {"seen_at": HourTransform()})
+
+    with table.converted("delta", EVENTS, "--accept-loss") as result:
+        lowest = [
+            json.loads(added["stats"])["minValues"]["seen_at"] for added in delta_actions(table.path, "add")
+        ]
+        assert sorted(map(datetime.fromisoformat, lowest)) == [utc(2024, 1, 1, 9, 5), utc(2024, 1, 2)]
+        assert result["strategy_used"] == "metadata"
 
 
 def test_a_void_partition_field_invents_no_column(table):

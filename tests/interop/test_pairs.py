@@ -1,4 +1,4 @@
-"""The six pairs, on the tables that each format's library writes by default."""
+"""The twelve pairs, on the tables that each format's library writes by default."""
 
 from datetime import date
 
@@ -6,10 +6,21 @@ import pyarrow as pa
 import pytest
 from deltalake import DeltaTable
 
+from support.files import write_file
+from support.hudi_by_hand import append_hudi
 from support.readers import READERS, assert_reads, open_iceberg
-from support.samples import ALL_ORDERS, ALL_TYPES, LATER_ORDERS, ORDERS, rows_of, together, with_ids
-from support.table import FORMATS, PAIRS, contents, unchanged
-from support.writers import APPEND, append_delta, create_iceberg, write_file, write_table
+from support.samples import (
+    ALL_ORDERS,
+    ALL_TYPES,
+    HUDI_TYPES,
+    LATER_ORDERS,
+    ORDERS,
+    rows_of,
+    together,
+    with_ids,
+)
+from support.table import FORMATS, PAIRS, PAIRS_WITHOUT_HUDI, SOME_PAIRS, data_digests, unchanged
+from support.writers import APPEND, append_delta, create_iceberg, write_table
 
 LAYOUTS = pytest.mark.parametrize("partition_by", [(), ("region",)], ids=["flat", "partitioned"])
 
@@ -23,12 +34,8 @@ def partition_columns(folder, table_format):
     return list({path.name.split("=")[0] for path in folder.glob("*=*")})
 
 
-def data_digests(folder):
-    return sorted(digest for name, digest in contents(folder).items() if name.endswith(".parquet"))
-
-
 @LAYOUTS
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), [*PAIRS_WITHOUT_HUDI, ("hudi", "delta"), ("hudi", "iceberg")])
 def test_every_type_is_carried_without_rewriting_a_file(table, source, to, partition_by):
     write_table(table.path, source, ALL_TYPES, partition_by)
     before = data_digests(table.path)
@@ -42,16 +49,17 @@ def test_every_type_is_carried_without_rewriting_a_file(table, source, to, parti
 
 @pytest.mark.parametrize(("source", "to"), PAIRS)
 def test_a_requested_rewrite_carries_every_type(table, source, to):
-    write_table(table.path, source, ALL_TYPES, ["region"])
+    rows = HUDI_TYPES if to == "hudi" else ALL_TYPES
+    write_table(table.path, source, rows, ["region"])
     before = data_digests(table.path)
 
-    with table.converted(to, ALL_TYPES, "--rewrite") as result:
+    with table.converted(to, rows, "--rewrite") as result:
         assert result["strategy_used"] == "rewrite"
         assert result["impact"]["files_rewritten"] == len(before)
         assert result["verification"]["rows_checksummed"] == ALL_TYPES.num_rows
 
 
-@pytest.mark.parametrize(("source", "to"), [pair for pair in PAIRS if pair[1] != "parquet"])
+@pytest.mark.parametrize(("source", "to"), [pair for pair in PAIRS if pair[1] in ("delta", "iceberg")])
 def test_columns_get_the_types_that_the_target_library_would_choose(table, neighbour, source, to):
     write_table(table.path, source, ALL_TYPES)
     write_table(neighbour.path, to, ALL_TYPES)
@@ -65,7 +73,7 @@ def test_columns_get_the_types_that_the_target_library_would_choose(table, neigh
 
 
 @LAYOUTS
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), [*PAIRS_WITHOUT_HUDI, ("hudi", "delta"), ("hudi", "iceberg")])
 def test_the_target_library_can_append_to_the_result(table, source, to, partition_by):
     write_table(table.path, source, ALL_TYPES, partition_by)
     table.convert(to)
@@ -111,6 +119,7 @@ def test_a_table_without_rows_keeps_its_columns(table, source, to):
     create = {
         "delta": append_delta,
         "iceberg": create_iceberg,
+        "hudi": append_hudi,
         "parquet": lambda folder, rows: write_file(folder / "part-0.parquet", rows),
     }
     create[source](table.path, empty)
@@ -118,7 +127,7 @@ def test_a_table_without_rows_keeps_its_columns(table, source, to):
     table.assert_carried(to, empty)
 
 
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), SOME_PAIRS)
 def test_a_folder_name_with_awkward_characters_works(table, source, to):
     table.path = table.path.with_name("läke 100% (it's+here)")
     write_table(table.path, source, LATER_ORDERS)

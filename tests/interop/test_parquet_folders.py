@@ -5,11 +5,12 @@ import json
 import pyarrow.dataset
 import pytest
 
+from support.files import write_file
 from support.readers import records
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS
-from support.writers import write_file, write_table
+from support.writers import write_table
 
-TARGETS = pytest.mark.parametrize("to", ["delta", "iceberg"])
+TARGETS = pytest.mark.parametrize("to", ["delta", "iceberg", "hudi"])
 
 
 @TARGETS
@@ -42,7 +43,7 @@ def test_only_the_files_that_a_spark_stream_committed_are_rows(table, to):
     table.assert_carried(to, ORDERS)
 
 
-@pytest.mark.parametrize("source", ["delta", "iceberg"])
+@pytest.mark.parametrize("source", ["delta", "iceberg", "hudi"])
 def test_a_reader_of_every_visible_file_sees_only_the_rows(table, source):
     write_table(table.path, source, ORDERS, ["region"])
 
@@ -50,17 +51,3 @@ def test_a_reader_of_every_visible_file_sees_only_the_rows(table, source):
 
     assert {path.name for path in table.path.iterdir()} == {".lakeshift", "region=north", "region=south"}
     assert records(pyarrow.dataset.dataset(table.path, partitioning="hive").to_table()) == records(ORDERS)
-
-
-def test_a_hudi_table_is_refused_and_not_mistaken_for_plain_parquet(table):
-    write_file(table / "f1-0_0-0-0_20240101000000000.parquet", ORDERS)
-    (table / ".hoodie").mkdir()
-    (table / ".hoodie/hoodie.properties").write_text("hoodie.table.name=orders\nhoodie.table.version=6\n")
-
-    table.assert_refused("delta", code="unsupported", naming=["Hudi"])
-
-
-def test_hudi_is_refused_as_a_target(table):
-    write_file(table / "part-0.parquet", ORDERS)
-
-    table.assert_refused("hudi", code="unsupported", naming=["Hudi"])

@@ -7,19 +7,12 @@ import pytest
 from pyiceberg.transforms import IdentityTransform
 
 from support import delta_by_hand as delta
+from support.files import HIVE_NULL, write_file
 from support.iceberg_by_hand import HandMadeIceberg
 from support.readers import delta_actions, iceberg_files, open_iceberg
 from support.samples import ALL_ORDERS, INSTANT, LATER_ORDERS, ORDERS, decimals, rows_of, utc
 from support.table import PAIRS
-from support.writers import (
-    HIVE_NULL,
-    append_delta,
-    append_parquet,
-    create_iceberg,
-    identity,
-    write_file,
-    write_table,
-)
+from support.writers import APPEND, append_delta, append_parquet, create_iceberg, identity, write_table
 
 TARGETS = pytest.mark.parametrize("to", ["delta", "iceberg"])
 SPECIAL_TEXT = ["1:2", "2023/05/30", "a=b", "100%", "%3A", "a b+c", "größe", "#?*[x]", "it's", "..", None]
@@ -134,10 +127,11 @@ def test_special_characters_in_a_value_are_escaped_exactly_once(table, source, t
     table.assert_carried(to, rows)
 
 
-def test_folders_are_named_as_hive_names_them(table):
+@pytest.mark.parametrize("to", ["hudi", "parquet"])
+def test_folders_are_named_as_hive_names_them(table, to):
     append_delta(table.path, rows_of(key=["a b+größe", "1:2/3=4%", None]), ["key"])
 
-    table.convert("parquet")
+    table.convert(to)
 
     folders = {path.parent.name for path in table.path.rglob("*.parquet")}
     assert folders == {"key=a b+größe", "key=1%3A2%2F3%3D4%25", f"key={HIVE_NULL}"}
@@ -152,7 +146,9 @@ def test_a_partition_columns_name_is_opaque(table, name, to):
     table.assert_carried(to, rows)
 
 
-@pytest.mark.parametrize(("source", "to"), [pair for pair in PAIRS if pair[0] != "parquet"])
+@pytest.mark.parametrize(
+    ("source", "to"), [pair for pair in PAIRS if pair[0] != "parquet" and pair[1] != "hudi"]
+)
 def test_partition_columns_of_many_types_are_carried(table, source, to):
     partition_by = TYPED_PARTITIONS.column_names[2:]
     if source == "delta":
@@ -161,9 +157,19 @@ def test_partition_columns_of_many_types_are_carried(table, source, to):
         append_delta(table.path, rows, partition_by)
     else:
         rows = TYPED_PARTITIONS
-        create_iceberg(table.path, rows, identity(*partition_by))
+        APPEND[source](table.path, rows, partition_by)
 
     table.assert_carried(to, rows, "--accept-loss")
+
+
+def test_hudi_keeps_only_the_partition_columns_whose_folders_it_reads_back(table):
+    rows = TYPED_PARTITIONS.drop_columns("wall_clock")
+    create_iceberg(table.path, rows, identity(*rows.column_names[2:]))
+
+    table.assert_refused("hudi", code="loss_not_accepted", naming=["flag"])
+    result = table.assert_carried("hudi", rows, "--accept-loss")
+
+    assert [partition["name"] for partition in result["impact"]["partitions"]] == ["small", "large", "day"]
 
 
 def test_iceberg_gets_one_spec_and_real_nulls(table):
@@ -189,7 +195,7 @@ def test_a_column_in_both_file_and_folder_must_agree(table, to):
 
 @pytest.mark.parametrize(
     ("value", "to"),
-    [("", "delta"), ("", "parquet"), (HIVE_NULL, "parquet")],
+    [("", "delta"), ("", "hudi"), ("", "parquet"), (HIVE_NULL, "hudi"), (HIVE_NULL, "parquet")],
     ids=lambda text: text or "empty",
 )
 def test_text_that_the_target_would_read_as_null_is_never_merged_with_null(table, value, to):

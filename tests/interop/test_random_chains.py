@@ -7,8 +7,9 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
+from support.readers import live_formats
 from support.samples import INSTANT, rows_of, utc
-from support.table import FORMATS, contents
+from support.table import FORMATS, WITHOUT_HUDI, contents
 from support.writers import write_table
 
 ROW_COUNT = 8
@@ -26,15 +27,15 @@ LEAVES = {
 }
 
 
-def random_type(draw, depth=0):
+def random_type(draw, leaves, depth=0):
     shape = draw.choice(["leaf", "leaf", "leaf", "struct", "list", "map"]) if depth < 3 else "leaf"
     if shape == "struct":
-        return pa.struct([(f"m{n}", random_type(draw, depth + 1)) for n in range(draw.randint(1, 3))])
+        return pa.struct([(f"m{n}", random_type(draw, leaves, depth + 1)) for n in range(draw.randint(1, 3))])
     if shape == "list":
-        return pa.list_(random_type(draw, depth + 1))
+        return pa.list_(random_type(draw, leaves, depth + 1))
     if shape == "map":
-        return pa.map_(pa.string(), random_type(draw, depth + 1))
-    return draw.choice(list(LEAVES))
+        return pa.map_(pa.string(), random_type(draw, leaves, depth + 1))
+    return draw.choice(leaves)
 
 
 def may_be_null(kind):
@@ -56,8 +57,8 @@ def random_value(draw, kind):
     return LEAVES[kind](draw)
 
 
-def random_rows(draw):
-    kinds = [random_type(draw) for _ in range(draw.randint(2, 5))]
+def random_rows(draw, leaves):
+    kinds = [random_type(draw, leaves) for _ in range(draw.randint(2, 5))]
     columns = {
         f"c{n}": pa.array([random_value(draw, kind) for _ in range(ROW_COUNT)], kind)
         for n, kind in enumerate(kinds)
@@ -68,16 +69,23 @@ def random_rows(draw):
     )
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(24))
 def test_rows_survive_a_chain_of_conversions_and_undo_retraces_it(table, seed):
     draw = random.Random(seed)
-    rows, current = random_rows(draw), draw.choice(FORMATS)
+    # hudi-rs cannot open a table that has a timestamp without a zone, so a chain has one or the other.
+    formats = FORMATS if seed % 2 else WITHOUT_HUDI
+    leaves = [kind for kind in LEAVES if kind != pa.timestamp("us") or "hudi" not in formats]
+    rows, current = random_rows(draw, leaves), draw.choice(formats)
     write_table(table.path, current, rows, draw.sample(["region", "year"], draw.randrange(3)))
 
     trail = []
     for _ in range(4):
-        current = draw.choice([name for name in FORMATS if name != current])
+        current = draw.choice([name for name in formats if name != current])
         options = draw.choice([(), ("--rewrite",), ("--verify", "full")])
+        if current == "hudi":
+            options += draw.choice([(), ("--record-key", "id")])
+        elif "hudi" in live_formats(table.path):
+            options += ("--accept-loss",)
         trail.append((contents(table.path), table.convert(current, *options).operation))
         table.assert_is(current, rows)
 

@@ -5,9 +5,10 @@ import os
 
 import pytest
 
+from support.files import write_file
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS
 from support.table import FORMATS, contents, unchanged
-from support.writers import APPEND, write_file, write_table
+from support.writers import APPEND, write_table
 
 
 @pytest.fixture

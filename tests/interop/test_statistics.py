@@ -10,10 +10,11 @@ import pytest
 from pyiceberg.conversions import from_bytes
 from pyiceberg.expressions import IsNaN
 
+from support.files import write_file
 from support.footers import drop_statistic, use_deprecated_bounds
 from support.readers import READERS, delta_actions, iceberg_files, open_iceberg
 from support.samples import INSTANT, decimals, rows_of, utc
-from support.writers import APPEND, write_file
+from support.writers import APPEND
 
 TARGETS = pytest.mark.parametrize("to", ["delta", "iceberg"])
 NULL_COUNT = 3  # Its field number in a footer's statistics.

@@ -10,7 +10,7 @@ from support.cli import Answer, Lakeshift, wait_until
 from support.estate import CATALOG_FILE, Estate
 from support.readers import READERS
 from support.samples import rows_of
-from support.table import PAIRS, Table, assert_problem, unchanged
+from support.table import SOME_PAIRS, Table, assert_problem, unchanged
 from support.writers import write_table
 
 ROWS = rows_of(region=["north", "south", "north"])
@@ -34,7 +34,7 @@ def convert(estate: Estate, name: str = TARGET, to: str = "delta", *options: str
     return estate.lakeshift("convert", name, "--to", to, "--yes", *options)
 
 
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), SOME_PAIRS)
 def test_both_entries_follow_a_conversion_and_its_undo(estate: Estate, source: str, to: str) -> None:
     table = twins(estate, source)
 

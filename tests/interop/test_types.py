@@ -9,12 +9,13 @@ import pyarrow.parquet as pq
 import pytest
 
 from support import delta_by_hand as delta
+from support.files import write_file
 from support.footers import rename_list_levels
 from support.iceberg_by_hand import HandMadeIceberg
 from support.readers import READERS, iceberg_files, iceberg_metadata_file, open_iceberg
 from support.samples import INSTANT, decimals, rows_of, together, utc
 from support.table import assert_problem
-from support.writers import create_iceberg, write_file
+from support.writers import create_iceberg
 
 TARGETS = pytest.mark.parametrize("to", ["delta", "iceberg"])
 MOMENTS = [utc(1999, 12, 31, 23, 59, 59, 123000), None, utc(2020, 6, 1)]

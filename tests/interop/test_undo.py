@@ -3,7 +3,7 @@
 import pytest
 
 from support.samples import LATER_ORDERS, ORDERS
-from support.table import PAIRS, assert_problem, contents, unchanged
+from support.table import SOME_PAIRS, assert_problem, contents, unchanged
 from support.writers import APPEND, write_table
 
 
@@ -22,7 +22,7 @@ def test_empty_folders_and_other_files_come_back_too(table):
     table.assert_carried("parquet", ORDERS)
 
 
-@pytest.mark.parametrize(("source", "to"), PAIRS)
+@pytest.mark.parametrize(("source", "to"), SOME_PAIRS)
 def test_undo_refuses_to_discard_a_later_write(table, source, to):
     write_table(table.path, source, ORDERS, ["region"])
     operation = table.convert(to).operation

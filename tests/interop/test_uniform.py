@@ -1,13 +1,29 @@
 """By default Delta to Iceberg keeps the table Delta, and adds metadata for Iceberg readers."""
 
+from contextlib import contextmanager
+
+import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
+from pyiceberg.conversions import from_bytes
 
 from support import delta_by_hand as delta
-from support.readers import assert_reads, open_iceberg
-from support.samples import ALL_ORDERS, ALL_TYPES, LATER_ORDERS, ORDERS, rows_of, without_ids
+from support.readers import assert_reads, iceberg_files, open_iceberg
+from support.samples import (
+    ALL_ORDERS,
+    ALL_TYPES,
+    INSTANT,
+    LATER_ORDERS,
+    ORDERS,
+    rows_of,
+    together,
+    with_ids,
+    without_ids,
+)
 from support.table import assert_problem, contents, unchanged
-from support.writers import append_delta, append_iceberg, write_table
+from support.writers import append_delta, append_iceberg, committing_by_path, with_field_ids, write_table
+
+FOOTERS = "metadata/lakeshift-footers.json.gz"
 
 
 def share(table, *options):
@@ -17,6 +33,27 @@ def share(table, *options):
 def assert_both_read(table, rows):
     assert_reads(table.path, "delta", rows)
     assert_reads(table.path, "iceberg", rows)
+
+
+@contextmanager
+def unreadable(paths):
+    """Whoever opens one of these files fails, though a listing shows no change of size."""
+    originals = {path: path.read_bytes() for path in paths}
+    for path, data in originals.items():
+        path.write_bytes(b"x" * len(data))
+    yield
+    for path, data in originals.items():
+        path.write_bytes(data)
+
+
+def data_files(table):
+    return list(table.path.rglob("*.parquet"))
+
+
+def recorded(table):
+    """What the Iceberg manifests say about each file."""
+    parts = ("partition", "record_count", "null_value_counts", "lower_bounds", "upper_bounds")
+    return {file.file_path: [getattr(file, part) for part in parts] for file in iceberg_files(table.path)}
 
 
 @pytest.fixture
@@ -89,12 +126,18 @@ def test_a_refresh_never_gives_an_id_a_new_meaning(table, shared):
     assert after.last_sequence_number > before.last_sequence_number
 
 
-def test_a_refresh_refuses_to_discard_another_writers_iceberg_commit(table, shared):
-    append_iceberg(table.path, LATER_ORDERS)
+@pytest.mark.parametrize("through_catalog", [True, False], ids=["through a catalog", "by path"])
+def test_a_refresh_refuses_to_discard_another_writers_iceberg_commit(table, shared, through_catalog):
+    if through_catalog:
+        append_iceberg(table.path, LATER_ORDERS)
+    else:
+        with committing_by_path(table.path) as iceberg:
+            iceberg.append(LATER_ORDERS)
     DeltaTable(table.path).delete("id = 1")
 
     with unchanged(table.path):
         assert share(table, "--accept-loss").expect(1).outcomes == ["refused"]
+        assert table.refresh().expect(1).outcomes == ["refused"]
         table.lakeshift.undo(shared.operation).expect(1)
 
 
@@ -138,8 +181,129 @@ def test_delta_keeps_its_rules_so_none_is_lost(table):
     assert "delta.constraints.positive" in DeltaTable(table.path).metadata().configuration
 
 
-@pytest.mark.parametrize("to", ["iceberg", "parquet"])
+@pytest.mark.parametrize("to", ["iceberg", "hudi", "parquet"])
 def test_a_cutover_takes_its_rows_from_delta_and_leaves_one_format(table, shared, to):
     append_delta(table.path, LATER_ORDERS)
 
     table.assert_carried(to, ALL_ORDERS)
+
+
+def test_refresh_is_due_after_a_delta_commit_and_can_be_undone(lakeshift, table, shared):
+    assert (table.due_refresh(), table.refresh().expect(0).outcomes) == (None, ["already"])
+    append_delta(table.path, LATER_ORDERS)
+    DeltaTable(table.path).delete("id = 1")
+    assert table.due_refresh() == "iceberg_metadata"
+
+    with unchanged(table.path):
+        assert lakeshift("refresh", table.path, "--dry-run").expect(0).outcomes == ["dry_run"]
+        answer = table.refresh().expect(0)
+        assert (answer.result["strategy_used"], table.due_refresh()) == ("uniform", None)
+        assert_both_read(table, without_ids(ALL_ORDERS, 1))
+        lakeshift.undo(answer.operation).expect(0)
+
+
+def test_refresh_opens_only_the_files_that_are_new_and_keeps_the_others_statistics(table):
+    append_delta(table.path, ALL_TYPES, ["region"])
+    share(table).expect(0)
+    later = [with_ids(ALL_TYPES, range(first, first + 4)) for first in (5, 9)]
+
+    for rows in later:
+        old, before = data_files(table), recorded(table)
+        append_delta(table.path, rows)
+        with unreadable(old):
+            table.refresh().expect(0)
+        assert {path: recorded(table)[path] for path in before} == before
+
+    assert_reads(table.path, "iceberg", together(ALL_TYPES, *later))
+
+
+def test_a_full_verification_opens_every_file(table, shared):
+    old = data_files(table)[:1]
+    append_delta(table.path, LATER_ORDERS)
+
+    with unreadable(old):
+        assert_problem(table.refresh("--verify", "full").expect(1).result, naming=[old[0].name])
+
+    assert table.refresh("--verify", "full").expect(0).result["verification"]["rows_checksummed"] == 6
+
+
+@pytest.mark.parametrize("damage", ["missing", "cut short", "not gzip"])
+def test_without_the_remembered_footers_refresh_reads_them_again(table, shared, damage):
+    data = (table / FOOTERS).read_bytes()
+    (table / FOOTERS).unlink()
+    if damage != "missing":
+        (table / FOOTERS).write_bytes(data[: len(data) // 2] if damage == "cut short" else b"{}")
+    append_delta(table.path, LATER_ORDERS)
+
+    table.refresh().expect(0)
+
+    assert_both_read(table, ALL_ORDERS)
+    DeltaTable(table.path).delete("region = 'west'")
+    with unreadable(data_files(table)):
+        table.refresh().expect(0)
+
+
+def test_refresh_follows_new_deletion_vectors_on_old_files(table):
+    added = delta.add(table.path, "part-0.parquet", ORDERS, deletionVector=delta.inline_vector([0]))
+    delta.commit(table.path, delta.protocol("deletionVectors"), delta.metadata(delta.ORDER_COLUMNS), added)
+    share(table).expect(0)
+    delta.commit(table.path, *delta.replace_vector(added, delta.inline_vector([2, 3])))
+
+    with unreadable(data_files(table)):
+        table.refresh().expect(0)
+
+    assert_both_read(table, without_ids(ORDERS, 3, 4))
+
+
+def test_through_a_refresh_a_renamed_column_keeps_its_id_and_one_added_again_is_null(table):
+    def schema(*columns):
+        every = [delta.mapped("id", "long", 1, "col-1"), *columns]
+        return delta.metadata(every, [], delta.column_mapping("name", 4))
+
+    stored = with_field_ids(
+        pa.table({"col-1": [1], "col-2": ["Ada"], "col-3": ["old"]}), **{f"col-{n}": n for n in (1, 2, 3)}
+    )
+    first = schema(delta.mapped("name", "string", 2, "col-2"), delta.mapped("note", "string", 3, "col-3"))
+    delta.commit(
+        table.path, delta.protocol("columnMapping"), first, delta.add(table.path, "a.parquet", stored)
+    )
+    share(table).expect(0)
+    before = open_iceberg(table.path).schema().find_field("name").field_id
+    renamed, added_again = (
+        delta.mapped("FullName", "string", 2, "col-2"),
+        delta.mapped("note", "string", 4, "col-4"),
+    )
+    delta.commit(table.path, schema(renamed, added_again))
+
+    table.refresh().expect(0)
+
+    assert_both_read(table, rows_of(FullName=["Ada"], note=[None]))
+    assert open_iceberg(table.path).schema().find_field("FullName").field_id == before
+
+
+def test_refresh_gives_older_files_a_later_column_and_a_wider_type(table):
+    old, new = rows_of(n=pa.array([-1], pa.int32())), rows_of(id=[2], n=[2**40], note=["added"])
+    narrow = delta.metadata([delta.ID, delta.column("n", "integer")])
+    delta.commit(
+        table.path, delta.protocol("typeWidening"), narrow, delta.add(table.path, "old.parquet", old)
+    )
+    share(table).expect(0)
+    widened = delta.column("n", "long", {"delta.typeChanges": [{"fromType": "integer", "toType": "long"}]})
+    wide = delta.metadata([delta.ID, widened, delta.column("note", "string")])
+    delta.commit(table.path, wide, delta.add(table.path, "new.parquet", new))
+
+    table.refresh().expect(0)
+
+    assert_reads(table.path, "iceberg", together(old, new))
+
+
+def test_the_iceberg_side_has_bounds_from_the_footers_and_not_deltas_rounded_ones(table):
+    append_delta(table.path, rows_of(seen_at=pa.array([80_001, 80_758], INSTANT)))
+
+    share(table).expect(0)
+
+    iceberg = open_iceberg(table.path)
+    (file,) = iceberg_files(table.path)
+    field = iceberg.schema().find_field("seen_at")
+    bounds = [side[field.field_id] for side in (file.lower_bounds, file.upper_bounds)]
+    assert [from_bytes(field.field_type, bound) for bound in bounds] == [80_001, 80_758]

@@ -4,13 +4,14 @@ import pytest
 from deltalake import DeltaTable
 
 from support.company import by_name, columns_of, outcomes, succeeded
+from support.files import write_file
 from support.in_duckdb import in_duckdb
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS, rows_of, together
-from support.table import FORMATS, assert_problem, unchanged
-from support.writers import APPEND, append_delta, append_parquet, write_file
+from support.table import WITHOUT_HUDI, assert_problem, unchanged
+from support.writers import APPEND, append_delta, append_parquet
 
 
-@pytest.mark.parametrize("source", FORMATS)
+@pytest.mark.parametrize("source", WITHOUT_HUDI)
 def test_a_copy_drifts_and_is_synced_again_with_its_grants(company, source):
     folder = company.table("shop.orders", source)
     company.grant("table:shop.orders", "auditors", "SELECT")

@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from support.company import HIVE, by_name, columns_of, succeeded
+from support.files import write_file
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS
 from support.table import assert_problem, unchanged
-from support.writers import append_delta, write_file
+from support.writers import append_delta
 
 
 def deny_in_hive(company):

@@ -10,11 +10,12 @@ from pyiceberg.transforms import BucketTransform, IdentityTransform
 from support import delta_by_hand as delta
 from support.company import HIVE, by_name, columns_of, serde, typed
 from support.estate import TABLE_HEADER
+from support.files import write_file
 from support.iceberg_by_hand import HandMadeIceberg
 from support.readers import delta_actions
 from support.samples import ALL_ORDERS, ALL_TYPES, LATER_ORDERS, ORDERS, rows_of, together, without_ids
-from support.table import FORMATS, assert_problem, contents, unchanged
-from support.writers import append_delta, create_iceberg, write_file
+from support.table import WITHOUT_HUDI, assert_problem, contents, unchanged
+from support.writers import append_delta, create_iceberg
 
 DESCRIBED = {
     "comment": "It's all `here`",
@@ -36,7 +37,7 @@ def assert_refused(company, name, *naming):
     assert not (company.root / "managed-tables").exists()
 
 
-@pytest.mark.parametrize("source", FORMATS)
+@pytest.mark.parametrize("source", WITHOUT_HUDI)
 def test_a_managed_copy_keeps_every_value_its_partitioning_comments_and_properties(company, source):
     folder = company.table("shop.all", source, ALL_TYPES, partitioned_by=["region"], **DESCRIBED)
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pyroaring import BitMap64
 
-from support.writers import write_file
+from support.files import write_file
 
 READER_FEATURES = {
     "catalogManaged",

@@ -6,8 +6,8 @@ from itertools import count
 
 import pyarrow as pa
 
-from support.readers import HUDI_META_COLUMNS
-from support.writers import by_partition, write_file
+from support.files import by_partition, write_file
+from support.readers import HUDI_META_COLUMNS, hudi_properties
 
 FIRST_INSTANT = 20240101000000000
 AVRO_TYPES = {
@@ -66,6 +66,7 @@ class HandMadeHudi:
         self.instant = max(begun, default=FIRST_INSTANT) + 1
         if not (self.timeline / "hoodie.properties").exists():
             self._create(properties)
+        self.has_meta_columns = hudi_properties(folder).get("hoodie.populate.meta.fields") != "false"
 
     def insert(self, rows):
         """Writes a new file group in each of the rows' partitions."""
@@ -76,7 +77,8 @@ class HandMadeHudi:
         file_id = replacing["fileId"] if replacing else f"{uuid.uuid4()}-0"
         partition = replacing["partitionPath"] if replacing else partition
         name = f"{file_id}_0-1-2_{self.instant}.parquet"
-        path = write_file(self.folder / partition / name, self._stamped(rows, partition, name), **options)
+        stored = self._stamped(rows, partition, name) if self.has_meta_columns else rows
+        path = write_file(self.folder / partition / name, stored, **options)
         marker = path.with_name(".hoodie_partition_metadata")
         if not marker.exists():
             marker.write_text(f"commitTime={self.instant}\npartitionDepth={len(self.partition_by)}\n")

@@ -21,7 +21,8 @@ from pyiceberg.schema import Schema
 from pyiceberg.typedef import Record
 
 from support.delta_by_hand import framed_bitmap
-from support.writers import iceberg_schema, identity, partition_spec, with_field_ids, write_file
+from support.files import write_file
+from support.writers import iceberg_schema, identity, partition_spec, with_field_ids
 
 DELETED_PATH_ID, DELETED_POSITION_ID, ROW_POSITION_ID = 2147483546, 2147483545, 2147483645
 

@@ -152,6 +152,17 @@ def delta_actions(folder, kind):
     return [action[kind] for action in actions if kind in action]
 
 
+def hudi_properties(folder):
+    lines = (folder / ".hoodie/hoodie.properties").read_text("ascii").splitlines()
+    return dict(line.replace("\\:", ":").split("=", 1) for line in lines)
+
+
+def hudi_commit(folder):
+    """The instant and the contents of the newest commit."""
+    newest = max(folder.glob(".hoodie/*.commit"))
+    return newest.stem, json.loads(newest.read_text())
+
+
 def live_formats(folder):
     markers = {
         "delta": "_delta_log/*.json",

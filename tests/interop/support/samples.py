@@ -66,3 +66,7 @@ ALL_TYPES = rows_of(
     matrix=[[[1, 2], []], [None], None, [[None]]],
     region=["north", "south", "north", None],
 )
+
+
+# hudi-rs cannot open a table that has a timestamp without a zone.
+HUDI_TYPES = ALL_TYPES.drop_columns("wall_clock")

@@ -4,13 +4,18 @@ import hashlib
 import re
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
 from support.cli import Convertible, Lakeshift
 from support.readers import assert_reads, live_formats
 
-FORMATS = ["delta", "iceberg", "parquet"]
-PAIRS = [(source, to) for source in FORMATS for to in FORMATS if source != to]
+FORMATS = ["delta", "iceberg", "hudi", "parquet"]
+PAIRS = list(permutations(FORMATS, 2))
+WITHOUT_HUDI = [name for name in FORMATS if name != "hudi"]
+PAIRS_WITHOUT_HUDI = list(permutations(WITHOUT_HUDI, 2))
+# Hudi once on each side, for behaviour that depends little on the other format.
+SOME_PAIRS = [*PAIRS_WITHOUT_HUDI, ("hudi", "iceberg"), ("delta", "hudi")]
 TEST_FOLDER = re.compile(r"/test_\w+/")
 
 
@@ -23,6 +28,10 @@ def contents(folder):
         return "folder" if path.is_dir() else hashlib.sha256(path.read_bytes()).hexdigest()
 
     return {path.relative_to(folder).as_posix(): describe(path) for path in folder.rglob("*")}
+
+
+def data_digests(folder):
+    return sorted(digest for name, digest in contents(folder).items() if name.endswith(".parquet"))
 
 
 @contextmanager
@@ -58,6 +67,14 @@ class Table(Convertible):
     def preview(self, to, *options):
         with unchanged(self.path):
             return self.lakeshift(*self.command(to, "--dry-run", *options)).expect(0).result
+
+    def refresh(self, *options):
+        return self.lakeshift("refresh", self.path, "--yes", *options)
+
+    def due_refresh(self):
+        listed = self.lakeshift("tables", self.path.parent).expect(0).json["tables"]
+        (entry,) = (entry for entry in listed if entry["name"] == self.path.name)
+        return entry.get("due_refresh")
 
     def assert_is(self, table_format, rows):
         assert live_formats(self.path) == {table_format}

@@ -1,10 +1,10 @@
-"""Writes tables with pyarrow, deltalake and pyiceberg."""
+"""Writes tables with pyarrow, deltalake and pyiceberg, and Hudi tables by hand."""
 
 import uuid
-from urllib.parse import quote
+from contextlib import contextmanager
+from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from deltalake import write_deltalake
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.io.pyarrow import _pyarrow_to_schema_without_ids
@@ -12,16 +12,9 @@ from pyiceberg.partitioning import PartitionField, PartitionSpec
 from pyiceberg.schema import assign_fresh_schema_ids
 from pyiceberg.transforms import IdentityTransform
 
+from support.files import by_partition, write_file
+from support.hudi_by_hand import append_hudi
 from support.readers import iceberg_metadata_file
-
-HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
-
-
-def write_file(path, rows, **options):
-    """One Parquet file without Arrow's own schema, as engines other than Arrow write them."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    pq.write_table(rows, path, **{"store_schema": False} | options)
-    return path
 
 
 def with_field_ids(rows, **ids):
@@ -30,19 +23,6 @@ def with_field_ids(rows, **ids):
         for field in rows.schema
     ]
     return pa.table(rows.columns, schema=pa.schema(fields))
-
-
-def hive_folder(name, value):
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return f"{name}={HIVE_NULL if value is None else quote(text, safe=' +')}"
-
-
-def by_partition(rows, partition_by):
-    """Each Hive-style folder, with its rows."""
-    groups = {}
-    for position, row in enumerate(rows.select(partition_by).to_pylist() or [{}] * rows.num_rows):
-        groups.setdefault("/".join(hive_folder(*pair) for pair in row.items()), []).append(position)
-    return [(partition, rows.take(positions)) for partition, positions in groups.items()]
 
 
 def append_parquet(folder, rows, partition_by=()):
@@ -96,6 +76,18 @@ def register_iceberg(folder):
     return new_catalog().register_table("lake.t", str(iceberg_metadata_file(folder)))
 
 
+@contextmanager
+def committing_by_path(folder):
+    """Yields the table, and afterwards names its newest metadata as a writer without a catalog would."""
+    iceberg = register_iceberg(folder)
+    yield iceberg
+    hint = folder / "metadata/version-hint.text"
+    hint.write_text(str(int(hint.read_text()) + 1))
+    Path(iceberg.metadata_location.removeprefix("file://")).rename(iceberg_metadata_file(folder))
+    for superseded in folder.glob("metadata/0*.metadata.json"):
+        superseded.unlink()
+
+
 def append_iceberg(folder, rows, partition_by=()):
     """Commits through a catalog, and so leaves any version hint behind."""
     if not any(folder.glob("metadata/*.metadata.json")):
@@ -105,7 +97,7 @@ def append_iceberg(folder, rows, partition_by=()):
     return table
 
 
-APPEND = {"delta": append_delta, "iceberg": append_iceberg, "parquet": append_parquet}
+APPEND = {"delta": append_delta, "iceberg": append_iceberg, "hudi": append_hudi, "parquet": append_parquet}
 
 
 def write_table(folder, table_format, rows, partition_by=()):
