@@ -75,6 +75,9 @@ want() {
 }
 
 want_compiler() {
+  # hudi-core generates code from Protocol Buffers while it builds, and imports their standard types.
+  protoc --descriptor_set_out=/dev/null google/protobuf/empty.proto 2>/dev/null ||
+    want "protobuf-compiler libprotobuf-dev" "protobuf-compiler protobuf-devel" protobuf protobuf
   if [ "$system" != Darwin ]; then
     has cc || want build-essential gcc base-devel
   elif ! xcode-select -p >/dev/null 2>&1; then

@@ -14,7 +14,7 @@ use crate::report::ReportArgs;
 use crate::shared::SharedArgs;
 use crate::upgrade::UpgradeCommand;
 
-/// Upgrade a Hive metastore to Unity Catalog, and convert tables in place between Delta, Iceberg and Parquet.
+/// Upgrade a Hive metastore to Unity Catalog, and convert tables in place between Delta, Iceberg, Hudi and Parquet.
 #[derive(Parser)]
 #[command(
     name = "lakeshift",
@@ -63,9 +63,16 @@ Examples:
   lakeshift convert /data/orders --to delta --dry-run
   lakeshift convert /data/orders /data/returns --to iceberg --yes --note CHG-1042
   lakeshift convert /data/events --to delta --partition month:int --partition day:int
+  lakeshift convert s3://lake/sales/orders --to hudi --record-key id --ordering-field updated_at
   lakeshift convert /data/orders --to parquet --save-plan orders.plan.json
   lakeshift convert main.sales.orders --to iceberg --connection prod --save-sql orders.sql")]
     Convert(ConvertArgs),
+    /// Bring a uniform table's Iceberg metadata up to date, or adopt the files that a Parquet writer has added
+    #[command(after_help = "\
+Examples:
+  lakeshift refresh /data/orders --dry-run
+  lakeshift refresh s3://lake/sales/orders --yes")]
+    Refresh(RefreshArgs),
     /// Run a saved plan, skipping the tables that have changed since
     #[command(after_help = "\
 Examples:
@@ -109,7 +116,7 @@ Examples:
   lakeshift tables /data
   lakeshift tables main.sales --connection prod")]
     Tables {
-        /// A folder of tables, which is remembered as a connection; on Databricks, a catalog or CATALOG.SCHEMA
+        /// A folder or a bucket's URL, which is remembered as a connection; on Databricks, a catalog or CATALOG.SCHEMA
         #[arg(value_hint = ValueHint::DirPath)]
         place: Option<PathBuf>,
     },
@@ -204,6 +211,15 @@ pub struct ConvertArgs {
     /// Let Delta map columns by id, to keep files from before and after a rename; some readers then read null
     #[arg(long, conflicts_with = "basic")]
     pub map_by_id: bool,
+    /// Let Delta keep files that hold a column in a narrower type; its readers then need Delta 4.0
+    #[arg(long, conflicts_with = "basic")]
+    pub widen_types: bool,
+    /// Rewrite the files for Hudi with this column in their key, so that the table takes upserts; repeatable
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
+    pub record_key: Vec<String>,
+    /// The column whose greater value wins when Hudi gets two rows with one key
+    #[arg(long, value_name = "COLUMN", requires = "record_key")]
+    pub ordering_field: Option<String>,
     /// The format version of an Iceberg result: 2 has position deletes, and 3 deletion vectors [default: 2]
     #[arg(long, value_name = "VERSION")]
     pub iceberg_version: Option<u8>,
@@ -225,6 +241,24 @@ pub struct ConvertArgs {
     /// Use this SQL warehouse instead of the connection's
     #[arg(long, value_name = "ID")]
     pub warehouse: Option<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct RefreshArgs {
+    /// A path, a URL, or a name in the connection
+    #[arg(required = true, value_name = "TABLE", value_hint = ValueHint::DirPath)]
+    pub tables: Vec<String>,
+    /// Keep nothing for an undo
+    #[arg(long)]
+    pub no_backup: bool,
+    /// How closely to compare the result with the source; `full` opens every file
+    #[arg(long, value_name = "LEVEL", ignore_case = true, default_value = "standard")]
+    pub verify: Verify,
+    /// The zone of timestamp partition values that state none [default: the conversion's, or UTC]
+    #[arg(long, value_name = "ZONE")]
+    pub time_zone: Option<String>,
     #[command(flatten)]
     pub run: RunArgs,
 }
@@ -346,10 +380,8 @@ pub struct HistoryArgs {
 pub enum Format {
     Delta,
     Iceberg,
-    Parquet,
-    /// Recognised so that it can be refused with a reason.
-    #[value(hide = true)]
     Hudi,
+    Parquet,
 }
 
 impl From<Format> for TableFormat {

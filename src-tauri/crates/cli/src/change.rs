@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use lakeshift_core::{
     Approval, Confirmation, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Operation,
-    OperationKind, Problem, Review, RunEvent, RunMode, RunRequest, RunSelection, Task, Verdict, report, text,
+    OperationKind, Problem, Review, RunEvent, RunMode, RunRequest, RunSelection, TableFormat, Task, Verdict,
+    report, text,
 };
 use lakeshift_service::Service;
 use serde_json::json;
 
-use crate::args::{ApplyArgs, CleanupArgs, ConvertArgs, ResumeArgs, RunArgs, UndoArgs};
+use crate::args::{ApplyArgs, CleanupArgs, ConvertArgs, RefreshArgs, ResumeArgs, RunArgs, UndoArgs};
 use crate::output::{Output, ask, can_ask};
 use crate::progress::{Bars, while_spinning};
 use crate::results;
@@ -29,6 +30,10 @@ pub fn convert(
         compact: args.compact,
         basic: args.basic,
         map_by_id: args.map_by_id,
+        widen_types: args.widen_types,
+        record_key: args.record_key,
+        ordering_field: args.ordering_field,
+        refresh: false,
         iceberg_version: args.iceberg_version,
         verify: args.verify.into(),
         partitions: args.partitions,
@@ -45,6 +50,28 @@ pub fn convert(
     });
     let request = ConvertRequest { connection, warehouse_id: args.warehouse, targets: targets.collect() };
     carry_out(service, output, args.run, || service.plan_convert(&request))
+}
+
+pub fn refresh(
+    service: &Arc<Service>,
+    output: Output,
+    connection: Option<String>,
+    args: RefreshArgs,
+) -> Result<bool, Problem> {
+    let RefreshArgs { tables, no_backup, verify, time_zone, run } = args;
+    let options = ConvertOptions {
+        refresh: true,
+        no_backup,
+        verify: verify.into(),
+        time_zone,
+        ..ConvertOptions::default()
+    };
+    service.check_options(&options)?;
+    // A refresh takes no notice of the format.
+    let target = |table| ConvertTarget { table, to: TableFormat::Iceberg, options: options.clone() };
+    let request =
+        ConvertRequest { connection, warehouse_id: None, targets: tables.into_iter().map(target).collect() };
+    carry_out(service, output, run, || service.plan_convert(&request))
 }
 
 pub fn apply(service: &Arc<Service>, output: Output, args: ApplyArgs) -> Result<bool, Problem> {

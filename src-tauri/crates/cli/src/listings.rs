@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use chrono::Local;
 use lakeshift_core::text::{bytes, count, number, printable};
 use lakeshift_core::{
-    ErrorCode, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Problem, Run, TableListing,
+    ErrorCode, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Problem, Refresh, Run, TableListing,
     TableSummary,
 };
 use lakeshift_service::Service;
@@ -179,7 +179,21 @@ fn tables_text(TableListing { connection, namespaces, tables }: &TableListing) -
         ]
     };
     let problems = tables.iter().filter_map(|summary| {
-        Some(printable(&format!("{}: {}", summary.name, summary.problem.as_ref()?)) + "\n")
+        let lag = summary.due_refresh.map(|due| match due {
+            Refresh::IcebergMetadata => {
+                "Iceberg readers do not see its newest Delta commits. Run `lakeshift refresh`.".into()
+            }
+            Refresh::NewFiles => {
+                "It lacks the files that a Parquet writer has added. Run `lakeshift refresh`.".into()
+            }
+        });
+        Some(
+            printable(&format!(
+                "{}: {}",
+                summary.name,
+                summary.problem.as_ref().map(Problem::to_string).or(lag)?
+            )) + "\n",
+        )
     });
     let rows = table(&["TABLE", "FORMAT", ">FILES", ">SIZE", "PARTITIONED BY"], tables.iter().map(row));
     format!("{heading}\n\n{rows}\n{}", problems.collect::<String>())

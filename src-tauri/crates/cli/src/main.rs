@@ -69,6 +69,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
         Command::Upgrade(command) => upgrade::run(&service()?, output, cli.connection.as_deref(), command),
         Command::Shared(args) => shared::run(&*service()?, output, cli.connection, args),
         Command::Convert(args) => change::convert(&service()?, output, cli.connection, args),
+        Command::Refresh(args) => change::refresh(&service()?, output, cli.connection, args),
         Command::Apply(args) => change::apply(&service()?, output, args),
         Command::Undo(args) => change::undo(&service()?, output, args),
         Command::Cleanup(args) => change::cleanup(&service()?, output, args),

@@ -43,6 +43,9 @@ pub fn result(RunDetail { run, task, steps }: &RunDetail) -> Value {
     result["findings"] = json!(task.findings);
     result["impact"] = json!(task.impact);
     result["way_back"] = json!(task.way_back);
+    if let Some(impact) = task.impact.as_ref().filter(|impact| !impact.writer_options.is_empty()) {
+        result["writer_options"] = json!(impact.writer_options);
+    }
     if let Some(facts) = &task.upgrade {
         result["object"] = json!(facts);
     }
@@ -101,6 +104,17 @@ fn text(operation: &Operation) -> String {
                 .filter(|_| run.error.is_none())
                 .map(|warning| printable(&format!("{}: warning: {warning}", run.name))),
         );
+    }
+    for RunDetail { run, task, .. } in
+        operation.runs.iter().filter(|detail| detail.run.outcome == Outcome::Converted)
+    {
+        let options = task.impact.iter().flat_map(|impact| &impact.writer_options);
+        let options: Vec<_> = options.map(|(key, value)| printable(&format!("    {key}={value}"))).collect();
+        lines.extend(
+            (!options.is_empty())
+                .then(|| printable(&format!("{}: write to it with these options:", run.name))),
+        );
+        lines.extend(options);
     }
     let tally = Outcome::ALL.map(|outcome| (outcome, runs().filter(|run| run.outcome == outcome).count()));
     let tally: Vec<String> = tally

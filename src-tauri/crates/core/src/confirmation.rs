@@ -38,6 +38,9 @@ impl Confirmation {
         };
         let stop_writers = "Stop every job that writes to these tables first.";
         let (question, reminder) = match plan.kind {
+            OperationKind::Convert if plan.is_refresh() => {
+                (format!("Refresh {subject}?"), "Let any write that is running finish first.")
+            }
             OperationKind::Convert => (format!("Convert {subject}?"), stop_writers),
             OperationKind::Undo => (format!("Undo the conversion of {subject}?"), stop_writers),
             OperationKind::Retry => (format!("Apply what {subject} still lacks?"), "No row is changed."),

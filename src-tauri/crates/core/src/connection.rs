@@ -7,11 +7,11 @@ use ts_rs::TS;
 
 use crate::Problem;
 
-/// A folder of tables, or a Databricks workspace. It holds no secret.
+/// A folder or a bucket of tables, or a Databricks workspace. It holds no secret.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Connection {
     pub name: String,
-    /// The folder's path, or the workspace's URL.
+    /// The folder's path, or the bucket's or workspace's URL.
     pub location: String,
     pub colour: Option<Colour>,
     /// Plans and dry runs are allowed, and nothing else.
@@ -19,6 +19,25 @@ pub struct Connection {
     pub read_only: bool,
     /// Absent for a folder.
     pub databricks: Option<DatabricksSettings>,
+    /// Present for a folder in an object store.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub bucket: Option<BucketSettings>,
+}
+
+/// What is absent comes from where the cloud's own tools keep it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct BucketSettings {
+    /// Whether it signs in with a secret in the keyring, and not as the cloud's own tools do.
+    pub has_keys: bool,
+    /// The id that goes with an S3 secret.
+    pub key_id: Option<String>,
+    /// An AWS profile.
+    pub profile: Option<String>,
+    /// The URL of a store other than the cloud's own, such as MinIO.
+    pub endpoint: Option<String>,
+    pub region: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

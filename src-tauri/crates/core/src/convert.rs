@@ -1,5 +1,6 @@
 //! The intent to convert tables, and what a plan reports about one conversion.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -27,6 +28,13 @@ pub struct ConvertTarget {
     pub options: ConvertOptions,
 }
 
+impl ConvertTarget {
+    /// In a refresh, only the table can tell.
+    pub fn destination(&self) -> Option<TableFormat> {
+        (!self.options.refresh).then_some(self.to)
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct ConvertOptions {
@@ -44,6 +52,14 @@ pub struct ConvertOptions {
     pub basic: bool,
     /// Lets a Delta result find its columns by id, which keeps more files, and which some readers ignore.
     pub map_by_id: bool,
+    /// Lets a Delta result keep files that hold a column in a narrower type, which Spark 3 cannot read.
+    pub widen_types: bool,
+    /// The columns by which a Hudi result finds a row. With none, it adopts the files and takes only appends.
+    pub record_key: Vec<String>,
+    /// The column whose greater value wins when a Hudi result gets two rows with one key.
+    pub ordering_field: Option<String>,
+    /// Brings a converted table up to date, in the format that it has, instead of converting it.
+    pub refresh: bool,
     /// The format version of an Iceberg result: 2 or 3. If absent, 2.
     pub iceberg_version: Option<u8>,
     pub verify: VerifyLevel,
@@ -67,6 +83,9 @@ impl ConvertOptions {
             (self.compact, "--compact"),
             (self.basic, "--basic"),
             (self.map_by_id, "--map-by-id"),
+            (self.widen_types, "--widen-types"),
+            (!self.record_key.is_empty(), "--record-key"),
+            (self.refresh, "a refresh"),
             (self.iceberg_version.is_some(), "--iceberg-version"),
         ];
         let (_, option) = given.into_iter().find(|(is_given, _)| *is_given)?;
@@ -124,6 +143,8 @@ pub enum Strategy {
     Rewrite,
     /// The table stays Delta and gains Iceberg metadata.
     Uniform,
+    /// Files that a Parquet writer added to a converted table become part of it.
+    Append,
     /// The warehouse writes a Delta log over the same data files.
     ConvertToDelta,
     /// The warehouse builds a copy, which takes the table's name. The next two are alike.
@@ -138,6 +159,7 @@ impl fmt::Display for Strategy {
             Self::Metadata => "metadata",
             Self::Rewrite => "rewrite",
             Self::Uniform => "uniform",
+            Self::Append => "append",
             Self::ConvertToDelta => "convert_to_delta",
             Self::CtasDelta => "ctas_delta",
             Self::CtasIceberg => "ctas_iceberg",
@@ -162,6 +184,20 @@ pub struct Impact {
     pub inferred_partitions: Vec<PartitionColumn>,
     /// The zone in which zone-less timestamp partition values are read or written, if there are any.
     pub time_zone: Option<String>,
+    /// For a Hudi result, the top-level columns, and the names of those that its record key could have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub columns: Vec<PartitionColumn>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub key_columns: Vec<String>,
+    /// The options with which Spark goes on writing a Hudi result.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub writer_options: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub is_refresh: bool,
 }
 
 /// The files that must be rewritten for one reason.

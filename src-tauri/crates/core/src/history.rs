@@ -163,6 +163,10 @@ pub struct Run {
     pub is_audit_queued: bool,
     /// Whether this row came from the audit table, and was run on another machine.
     pub is_pulled: bool,
+    /// Whether it brought a converted table up to date.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub is_refresh: bool,
     pub run_by: String,
     pub approved_by: Option<String>,
     pub note: Option<String>,

@@ -33,8 +33,8 @@ mod warehouse;
 pub use concurrency::concurrently;
 pub use confirmation::{Approval, Confirmation, Review, RunMode, RunRequest};
 pub use connection::{
-    Check, CheckState, Colour, Connection, ConnectionDraft, DatabricksSettings, Profile, Secret, SecretPlace,
-    SignIn, SqlWarehouse,
+    BucketSettings, Check, CheckState, Colour, Connection, ConnectionDraft, DatabricksSettings, Profile,
+    Secret, SecretPlace, SignIn, SqlWarehouse,
 };
 pub use convert::{
     ConvertOptions, ConvertRequest, ConvertTarget, Impact, PartitionColumn, RewriteGroup, Strategy,
@@ -49,5 +49,5 @@ pub use history::{
 pub use name::FullName;
 pub use plan::{Finding, FindingKind, OperationKind, Plan, Site, Step, Task, Verdict, Versioned};
 pub use problem::{Diagnose, ErrorCode, Problem};
-pub use tables::{TableListing, TableSummary};
+pub use tables::{Refresh, TableListing, TableSummary};
 pub use warehouse::{Claim, Journal, Monitor, Notes, PastRun, Receipt, RunIdentity, Warehouse};

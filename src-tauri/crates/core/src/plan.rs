@@ -64,6 +64,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether it only brings converted tables up to date.
+    pub fn is_refresh(&self) -> bool {
+        self.ready_tasks().next().is_some() && self.ready_tasks().all(Task::is_refresh)
+    }
+
     pub fn ready_tasks(&self) -> impl Iterator<Item = &Task> {
         self.tasks.iter().filter(|task| task.is_ready())
     }
@@ -157,6 +162,10 @@ impl Task {
 
     pub fn is_ready(&self) -> bool {
         self.verdict == Verdict::Ready
+    }
+
+    pub fn is_refresh(&self) -> bool {
+        self.impact.as_ref().is_some_and(|impact| impact.is_refresh)
     }
 
     pub fn findings_of(&self, kind: FindingKind) -> impl Iterator<Item = &str> {

@@ -22,6 +22,8 @@ pub enum ErrorCode {
     NeedsPartitions,
     /// The table's current Iceberg metadata file has to be named.
     NeedsMetadataFile,
+    /// The columns named as a Hudi table's record key or ordering field cannot serve as one.
+    NeedsRecordKey,
     /// A copy needs a place to go.
     NeedsLocation,
     /// The table's format is not the one that the request stated.
@@ -120,6 +122,7 @@ impl ErrorCode {
                 | NeedsCutover
                 | NeedsPartitions
                 | NeedsMetadataFile
+                | NeedsRecordKey
                 | NeedsLocation
                 | WrongFormat
                 | ProtectedByPolicy

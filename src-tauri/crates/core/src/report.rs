@@ -7,6 +7,7 @@ use crate::{ErrorCode, FindingKind, Impact, OperationKind, Plan, Task, Verdict};
 
 pub fn lines(plan: &Plan) -> Vec<String> {
     let verb = match plan.kind {
+        OperationKind::Convert if plan.is_refresh() => "refresh",
         OperationKind::Convert => "convert",
         OperationKind::Undo => "restore",
         OperationKind::Cleanup => "clean up",
@@ -137,6 +138,9 @@ fn describe_impact(impact: &Impact, add: &mut impl FnMut(&str, &str)) {
             " (from folder names; correct with --partition NAME:TYPE)"
         };
         add("Partitions", &format!("{}{origin}", columns.join(", ")));
+    }
+    for (index, (key, value)) in impact.writer_options.iter().enumerate() {
+        add(if index == 0 { "Write with" } else { "" }, &format!("{key}={value}"));
     }
     for group in &impact.rewrites {
         add("Rewrite", &format!("{}, {}: {}", count(group.files, "file"), bytes(group.bytes), group.reason));

@@ -21,6 +21,10 @@ pub struct TableSummary {
     pub format: Option<TableFormat>,
     /// Whether this is a Delta table with Iceberg metadata beside it.
     pub uniform: bool,
+    /// Present if it lags behind a writer of its old format.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub due_refresh: Option<Refresh>,
     /// Live data files and their size; absent when unknown.
     pub files: Option<u64>,
     pub bytes: Option<u64>,
@@ -31,4 +35,14 @@ pub struct TableSummary {
     pub problem: Option<Problem>,
     /// Folders outside the table that hold some of its files.
     pub borrows_from: Vec<String>,
+}
+
+/// What a converted table lacks until it is refreshed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Refresh {
+    /// Under `uniform`, Delta has commits that Iceberg readers do not see.
+    IcebergMetadata,
+    /// A Parquet writer has added files to its folder.
+    NewFiles,
 }

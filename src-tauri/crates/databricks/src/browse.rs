@@ -52,6 +52,7 @@ fn summary(name: &Name, info: &TableInfo) -> TableSummary {
     };
     let statistic = |key: &str| info.properties.get(&format!("spark.sql.statistics.{key}"))?.parse().ok();
     TableSummary {
+        due_refresh: None,
         fqn: name.to_string(),
         name: name.to_string(),
         format: info.format(),

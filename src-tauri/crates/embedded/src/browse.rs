@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use lakeshift_core::{ErrorCode, Problem, TableFormat, TableSummary, Task};
+use lakeshift_core::{ErrorCode, Problem, TableFormat, TableSummary, Task, concurrently};
 use lakeshift_formats::{Folder, Table, discover};
 
 use crate::record::Record;
-use crate::{Embedded, LocalCatalog, guarded, lock};
+use crate::{Embedded, LocalCatalog, guarded, lock, refresh};
+
+/// In a bucket, where describing one mostly waits.
+const TABLES_AT_ONCE: usize = 8;
 
 pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Problem> {
-    let catalog = LocalCatalog::open(folder.root())?;
+    let catalog = engine.catalog(folder.root())?;
     let named = catalog.as_ref().map(LocalCatalog::local_entries).transpose()?;
     // A folder that both sides share goes by its Hive name.
     let names: HashMap<_, _> = named
@@ -41,7 +44,8 @@ pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Pro
         paths.sort();
         paths.dedup();
     }
-    let mut tables: Vec<_> = paths.iter().map(|path| summary(path)).collect();
+    let at_once = if folder.is_remote() { TABLES_AT_ONCE } else { 1 };
+    let mut tables = concurrently(at_once, &paths, |path| Ok(summary(path)))?;
     if !names.is_empty() {
         tables.sort_by(|a, b| a.name.cmp(&b.name));
     }
@@ -53,8 +57,8 @@ pub fn describe(engine: &Embedded, fqn: &str) -> TableSummary {
     summary.problem = guarded(fqn, || fill(engine.folder(fqn)?, &mut summary)).err();
     // Naming the metadata file is a choice that the review offers.
     if summary.problem.as_ref().is_none_or(|problem| problem.code == ErrorCode::NeedsMetadataFile) {
-        let writable = [TableFormat::Delta, TableFormat::Iceberg, TableFormat::Parquet];
-        summary.targets = writable.into_iter().filter(|format| Some(*format) != summary.format).collect();
+        summary.targets =
+            TableFormat::ALL.into_iter().filter(|format| Some(*format) != summary.format).collect();
         summary.problem = None;
     }
     summary
@@ -63,8 +67,10 @@ pub fn describe(engine: &Embedded, fqn: &str) -> TableSummary {
 fn fill(folder: Folder, summary: &mut TableSummary) -> Result<(), Problem> {
     lock::refuse_if_held(&folder)?;
     Record::refuse_if_unfinished(&folder)?;
-    let outline = Table::open(folder).and_then(|table| {
+    let outline = Table::open(folder.clone()).and_then(|table| {
         (summary.format, summary.uniform) = (Some(table.format()), table.is_uniform());
+        // Planning the refresh reports whatever keeps this from being known.
+        summary.due_refresh = table.due_refresh(&|| refresh::listing_before(&folder)).ok().flatten();
         table.summary()
     });
     let outline = outline.inspect_err(|error| summary.borrows_from = error.borrowed_folders())?;

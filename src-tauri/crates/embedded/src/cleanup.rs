@@ -5,7 +5,7 @@ use lakeshift_core::{ErrorCode, Finding, PastRun, Problem, Receipt, Strategy, Ta
 use lakeshift_formats::{Cutover, Folder, ReadOptions, Table, WORK_FOLDER};
 
 use crate::action::{Action, Assumed};
-use crate::record::{Mark, Record};
+use crate::record::{Backup, Mark, Record};
 use crate::{Context, late_write, lock, stale};
 
 pub fn task_for(run: &PastRun) -> Task {
@@ -93,12 +93,10 @@ pub fn check(record: &Record) -> Result<Option<Cutover>, Problem> {
     let now = folder.list()?;
 
     late_write::refuse(folder)?;
+    let backup = Backup::of(record)?;
     for path in cutover.parked() {
-        let parked = folder.entry(&record.staging.parked_path_of(path)?)?;
-        if parked
-            .zip(cutover.original.files.get(path))
-            .is_some_and(|(parked, original)| parked.size != original.size)
-        {
+        let sizes = backup.entry(path)?.zip(cutover.original.files.get(path));
+        if sizes.is_some_and(|(parked, original)| parked.size != original.size) {
             return Err(late_write::problem(folder, &cutover, path));
         }
     }

@@ -2,8 +2,8 @@
 
 use lakeshift_core::text::{bytes, count};
 use lakeshift_core::{
-    Backup, ConvertOptions, ConvertTarget, ErrorCode, Impact, Notes, PastRun, Problem, Receipt, RunIdentity,
-    Step, Strategy, TableFormat, Task, Verdict, VerifyLevel,
+    Backup, ConvertOptions, ConvertTarget, ErrorCode, Finding, Impact, Notes, PastRun, Problem, Receipt,
+    Refresh, RunIdentity, Step, Strategy, TableFormat, Task, Verdict, VerifyLevel,
 };
 use lakeshift_formats::{Assessment, Conversion, Cutover, Error, Folder, Table};
 
@@ -11,7 +11,7 @@ use crate::action::{Action, Assumed, AssumedSource};
 use crate::moves::Moves;
 use crate::record::{Mark, Record};
 use crate::twins::{self, KnownCatalog, Twins};
-use crate::{Context, late_write, lock, stale};
+use crate::{Context, late_write, lock, refresh, stale};
 
 pub fn plan(
     folder: Folder,
@@ -20,10 +20,14 @@ pub fn plan(
     task: &mut Task,
 ) -> Result<(), Problem> {
     let mut options = target.options.clone();
-    *task = Task { destination_format: Some(target.to), ..Task::new(folder.location()) };
+    *task = Task { destination_format: target.destination(), ..Task::new(folder.location()) };
     lock::refuse_if_held(&folder)?;
     Record::refuse_if_unfinished(&folder)?;
-    late_write::refuse(&folder)?;
+    if !options.refresh {
+        late_write::refuse(&folder)?;
+    } else if options.time_zone.is_none() {
+        options.time_zone = refresh::stated_zone(&folder)?;
+    }
     if let Some(location) = &options.location {
         let message = format!("{} is converted in place, so it cannot be put at {location}", task.fqn);
         return Err(Problem::new(
@@ -37,7 +41,9 @@ pub fn plan(
     let table = table.map_err(|error| twins.refusal().unwrap_or(error.into()))?;
     task.source_format = Some(table.format());
     options.insist_on_source(&task.fqn, table.format())?;
-    let mut assessed = Conversion::assess(table, target.to, &options);
+    let due =
+        (!options.refresh).then(|| table.due_refresh(&|| refresh::listing_before(&folder)).ok()).flatten();
+    let mut assessed = assess(&folder, table, target.to, &options);
     if let Ok(Assessment::Ready(conversion)) = &assessed {
         let corrections = twins.corrections(&conversion.impact().inferred_partitions, &options.partitions);
         if !corrections.is_empty() {
@@ -58,22 +64,28 @@ pub fn plan(
 
     let (impact, strategy) = (conversion.impact(), conversion.strategy());
     let (parked, displaces_data) = conversion.displacement();
-    task.steps = steps(target, &impact, parked, strategy)?;
+    let (from, to) = conversion.formats();
+    (task.source_format, task.destination_format) = (Some(from), Some(to));
+    task.steps = steps(to, &options, &impact, parked, strategy)?;
     task.way_back = match strategy {
         _ if options.no_backup => "None: the backup is deleted as soon as the result is verified.",
         Strategy::Uniform => "Undo removes the new Iceberg metadata. The Delta table is never touched.",
+        Strategy::Append => "Undo removes the new commit and leaves the files, until someone writes to the table or its backup is cleaned up.",
         _ => "Undo restores the folder byte for byte, until someone writes to the table or its backup is cleaned up.",
     }
     .into();
     task.strategy = Some(strategy);
     task.impact = Some(impact);
     task.findings = conversion.findings();
+    task.findings.extend((due == Some(Some(Refresh::NewFiles))).then(|| {
+        Finding::warning("Its folder has Parquet files that no version of the table names. If a Parquet writer added them, refresh it first: their rows are not converted.")
+    }));
     twins.add_to(task, Action::Finish)?;
     task.backup = Some(if options.no_backup { Backup::Deleted } else { Backup::Kept });
     task.destructive = options.no_backup;
     task.disturbs = displaces_data.then(|| task.fqn.clone());
     let source = AssumedSource {
-        to: target.to,
+        to,
         options: options.clone(),
         fingerprint: conversion.fingerprint(),
         knows_features: true,
@@ -84,32 +96,45 @@ pub fn plan(
     Ok(())
 }
 
+fn assess(
+    folder: &Folder,
+    table: Table,
+    to: TableFormat,
+    options: &ConvertOptions,
+) -> Result<Assessment, Error> {
+    match options.refresh {
+        true => Conversion::assess_refresh(table, options, &|| refresh::listing_before(folder)),
+        false => Conversion::assess(table, to, options),
+    }
+}
+
 fn steps(
-    target: &ConvertTarget,
+    to: TableFormat,
+    options: &ConvertOptions,
     impact: &Impact,
     parked: u64,
     strategy: Strategy,
 ) -> Result<Vec<Step>, Problem> {
-    let (to, is_full) = (target.to, target.options.verify == VerifyLevel::Full);
+    let (is_full, is_listed) =
+        (options.verify == VerifyLevel::Full, matches!(to, TableFormat::Hudi | TableFormat::Parquet));
     let rewritten = count(impact.files_rewritten, "file");
     let stage = match to {
+        TableFormat::Delta if strategy == Strategy::Append => "write the next Delta commit, with statistics",
         TableFormat::Delta => "write the Delta log, with statistics",
         TableFormat::Iceberg => "write the Iceberg manifests, with statistics",
-        TableFormat::Hudi | TableFormat::Parquet => "list the moves",
+        TableFormat::Hudi => "write the Hudi commit, and list the moves",
+        TableFormat::Parquet => "list the moves",
     };
     let stage = if is_full {
         format!("Checksum every row and {stage}")
     } else {
         stage[..1].to_uppercase() + &stage[1..]
     };
+    let (old, moved) =
+        (count(parked, "old file"), count(impact.files_moved + impact.files_rewritten, "data file"));
     let publish = match to {
-        TableFormat::Parquet => {
-            format!(
-                "Park {} and move {} into place",
-                count(parked, "old file"),
-                count(impact.files_moved + impact.files_rewritten, "data file")
-            )
-        }
+        TableFormat::Parquet => format!("Park {old} and move {moved} into place"),
+        TableFormat::Hudi => format!("Park {old}, move {moved} into place and publish the Hudi commit"),
         _ if impact.files_rewritten > 0 => format!("Publish the rewritten files and the {to} metadata"),
         _ => format!("Publish the {to} metadata"),
     };
@@ -130,10 +155,9 @@ fn steps(
         Some((Action::Stage, stage)),
         Some((Action::Publish, publish)),
         Some((Action::Verify, format!("Verify {compared}"))),
-        (to != TableFormat::Parquet && parked > 0)
-            .then(|| (Action::Retire, format!("Park {}", count(parked, "old file")))),
+        (!is_listed && parked > 0).then(|| (Action::Retire, format!("Park {old}"))),
         Some((Action::Finish, finish.to_owned())),
-        target.options.no_backup.then(|| (Action::Discard, "Delete the backup".to_owned())),
+        options.no_backup.then(|| (Action::Discard, "Delete the backup".to_owned())),
     ];
     steps.into_iter().flatten().map(|(action, label)| action.step(label)).collect()
 }
@@ -143,7 +167,7 @@ pub fn as_planned(folder: &Folder, assumed: &AssumedSource) -> Result<Box<Conver
     let location = folder.location();
     let options =
         ConvertOptions { basic: assumed.options.basic || !assumed.knows_features, ..assumed.options.clone() };
-    match Table::open(folder.clone()).and_then(|table| Conversion::assess(table, assumed.to, &options)) {
+    match Table::open(folder.clone()).and_then(|table| assess(folder, table, assumed.to, &options)) {
         Ok(Assessment::Ready(conversion)) if conversion.fingerprint() == assumed.fingerprint => {
             Ok(conversion)
         }
@@ -233,7 +257,8 @@ impl crate::Job for Job<'_> {
             Action::Publish => {
                 let moves = Moves::new(&self.record, self.cutover()?);
                 moves.check_source()?;
-                moves.publish(monitor)?;
+                // A late writer is the likelier cause of a name that is taken, and the more useful one to name.
+                moves.publish(monitor).or_else(|error| moves.check_source().and(Err(error.into())))?;
                 return Ok(self.record.mark(Mark::Published, done)?);
             }
             Action::Verify => {

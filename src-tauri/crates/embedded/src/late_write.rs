@@ -2,7 +2,7 @@
 //!
 //! Its rows are in the folder and not in the table, so nothing may be parked or deleted until they are dealt with.
 
-use lakeshift_core::{ErrorCode, Problem};
+use lakeshift_core::{ErrorCode, Problem, TableFormat};
 use lakeshift_formats::{Cutover, Folder, RelPath};
 
 use crate::moves::Moves;
@@ -10,15 +10,34 @@ use crate::record::{Mark, Record};
 
 /// Looks for a write that came after the table's newest conversion.
 pub fn refuse(folder: &Folder) -> Result<(), Problem> {
-    let Some((record, _)) = Record::all(folder)?.pop() else { return Ok(()) };
-    let is_finished = record.has(Mark::Finished)?;
-    let Some(cutover) = record.cutover()?.filter(|_| is_finished) else { return Ok(()) };
-    let late = Moves::new(&record, &cutover).late_write(&folder.list()?)?;
-    late.map_or(Ok(()), |path| Err(problem(folder, &cutover, &path)))
+    let mut is_under_uniform = false;
+    for (record, _) in Record::all(folder)?.into_iter().rev() {
+        let is_finished = record.has(Mark::Finished)?;
+        let Some(cutover) = record.cutover()?.filter(|_| is_finished) else { break };
+        if cutover.is_uniform {
+            is_under_uniform = true;
+            continue;
+        }
+        let now = folder.list()?;
+        let late = match cutover.source_format {
+            _ if cutover.is_append => cutover.plain_write(&now).cloned(),
+            // The metadata that `uniform` added is no Iceberg writer's.
+            TableFormat::Iceberg if is_under_uniform => None,
+            _ => Moves::new(&record, &cutover).late_write(&now)?,
+        };
+        return late.map_or(Ok(()), |path| Err(problem(folder, &cutover, &path)));
+    }
+    Ok(())
 }
 
 pub fn problem(folder: &Folder, cutover: &Cutover, path: &RelPath) -> Problem {
-    let (from, to, path) = (cutover.source_format, cutover.expected.format, folder.resolve(path));
+    let from = if cutover.is_append { TableFormat::Parquet } else { cutover.source_format };
+    let (to, path) = (cutover.expected.format, folder.resolve(path));
+    let adopt = if from == TableFormat::Parquet {
+        "Adopt its files with `lakeshift refresh`. Or stop"
+    } else {
+        "Stop"
+    };
     Problem::new(
         ErrorCode::LateWrite,
         format!(
@@ -26,7 +45,7 @@ pub fn problem(folder: &Folder, cutover: &Cutover, path: &RelPath) -> Problem {
             path.display()
         ),
         format!(
-            "Stop that writer, then undo the conversion and convert again. If undo is refused, move what it wrote out of the folder, and load those rows as {to}."
+            "{adopt} that writer, then undo the conversion and convert again. If undo is refused, move what it wrote out of the folder, and load those rows as {to}."
         ),
     )
 }

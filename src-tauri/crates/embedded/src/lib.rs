@@ -12,11 +12,13 @@ mod late_write;
 mod lock;
 mod moves;
 mod record;
+mod refresh;
 pub mod sample;
 mod twins;
 mod undo;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use action::{Action, Assumed};
 pub use catalog::{CatalogEntry, LocalCatalog};
@@ -24,14 +26,18 @@ use lakeshift_core::{
     Claim, ConvertOptions, ConvertTarget, ErrorCode, Journal, Monitor, PastRun, Problem, Receipt,
     RunIdentity, Step, TableSummary, Task, Warehouse,
 };
-pub use lakeshift_formats::{Change, Observer};
+pub use lakeshift_formats::{Bucket, Change, Observer, StoreUrl};
 use lakeshift_formats::{Folder, ReadOptions, catch_panic};
 use lock::Lock;
 use record::Record;
 pub use twins::KnownCatalog;
 
+/// Gives the bucket that a URL leads to, signed in.
+pub type Buckets = Arc<dyn Fn(&StoreUrl) -> Result<Bucket, Problem> + Send + Sync>;
+
 #[derive(Clone, Default)]
 pub struct Embedded {
+    buckets: Option<Buckets>,
     observer: Option<Observer>,
     catalogs: Vec<KnownCatalog>,
 }
@@ -47,13 +53,25 @@ impl Embedded {
         Self { catalogs, ..self.clone() }
     }
 
-    /// The one name of the folder at a path.
+    /// The same engine, which reaches object stores this way unless it was given another before.
+    pub fn reaching(self, buckets: Buckets) -> Self {
+        Self { buckets: self.buckets.or(Some(buckets)), ..self }
+    }
+
+    /// The one name of the folder at a path or a URL. It sends no request.
     pub fn locate(&self, path: &str) -> Result<String, Problem> {
-        Ok(self.folder(path)?.location().to_owned())
+        Ok(if is_url(path) {
+            StoreUrl::parse(path)?.to_string()
+        } else {
+            Folder::open(path)?.location().into()
+        })
     }
 
     /// `None` if the folder has no catalog.
     pub fn catalog(&self, root: &Path) -> Result<Option<LocalCatalog>, Problem> {
+        if is_url(&root.to_string_lossy()) {
+            return Ok(None);
+        }
         let catalog = LocalCatalog::open(Folder::open(root)?.root())?;
         Ok(catalog.map(|catalog| catalog.observed_by(self.observer.clone())))
     }
@@ -66,6 +84,16 @@ impl Embedded {
         browse::describe(self, fqn)
     }
 
+    pub fn holds_files(&self, location: &str) -> bool {
+        self.folder(location)
+            .is_ok_and(|folder| folder.children().is_ok_and(|found| found != Default::default()))
+    }
+
+    /// Takes and gives up a folder's lock, which shows whether it can be written, and in a bucket whether safely.
+    pub fn try_locking(&self, location: &str, identity: &RunIdentity) -> Result<(), Problem> {
+        Lock::acquire(&self.folder(location)?, identity).map(drop)
+    }
+
     /// The run that was left unfinished on a table, whichever machine started it.
     pub fn abandoned_run(&self, fqn: &str) -> Option<PastRun> {
         let folder = self.folder(fqn).ok().filter(|folder| lock::refuse_if_held(folder).is_ok())?;
@@ -76,16 +104,17 @@ impl Embedded {
     }
 
     fn folder(&self, path: &str) -> Result<Folder, Problem> {
-        if let Some((scheme, _)) = path.split_once("://") {
-            let message =
-                format!("{path} is not a local folder, and this version cannot reach {scheme} storage");
-            return Err(Problem::new(
-                ErrorCode::Unsupported,
-                message,
-                "Give the path of a local or mounted folder, or a Databricks connection (--connection NAME).",
-            ));
-        }
-        Ok(Folder::open(path)?.observed_by(self.observer.clone()))
+        let folder = if is_url(path) {
+            let url = StoreUrl::parse(path)?;
+            let bucket = match &self.buckets {
+                Some(buckets) => buckets(&url)?,
+                None => Bucket::connect(&url, &Default::default(), None)?,
+            };
+            Folder::in_bucket(bucket, url)
+        } else {
+            Folder::open(path)?
+        };
+        Ok(folder.observed_by(self.observer.clone()))
     }
 
     fn planned_folder(&self, task: &Task) -> Result<Folder, Problem> {
@@ -111,7 +140,7 @@ impl Warehouse for Embedded {
     }
 
     fn plan_conversion(&self, target: &ConvertTarget) -> Task {
-        let task = Task { destination_format: Some(target.to), ..Task::new(&target.table) };
+        let task = Task { destination_format: target.destination(), ..Task::new(&target.table) };
         self.plan(task, |task| convert::plan(self.folder(&target.table)?, target, &self.catalogs, task))
     }
 
@@ -145,6 +174,7 @@ impl Warehouse for Embedded {
         let assumed = Assumed::of(task)?;
         let folder = self.planned_folder(task)?;
         let lock = Lock::acquire(&folder, identity)?;
+        let folder = lock.guard(folder);
         let context = Context { folder, task, monitor, reached_last_step: steps_started >= task.steps.len() };
         let catalog = match &assumed {
             Assumed::Conversion(assumed) => assumed.catalog.clone(),
@@ -222,6 +252,10 @@ impl Claim for Claimed<'_> {
 fn guarded<T>(fqn: &str, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
     catch_panic(work)
         .unwrap_or_else(|message| Err(Problem::internal(format!("Working on {fqn} failed: {message}"))))
+}
+
+pub fn is_url(location: &str) -> bool {
+    location.contains("://")
 }
 
 fn stale(fqn: &str, how: &str) -> Problem {

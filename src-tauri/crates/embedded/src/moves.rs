@@ -1,14 +1,16 @@
 //! Makes and unmakes a cutover's moves.
 //!
 //! Each move has one end that no other move uses, and that end says whether it happened. So both
-//! directions can be repeated from any point, with no journal of single files.
+//! directions can be repeated from any point, with no journal of single files. In an object store a move
+//! is a copy and a delete; one that stopped between them has the same bytes at both ends.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use lakeshift_core::{ErrorCode, Monitor, Problem, Progress, TableFormat};
-use lakeshift_formats::{Cutover, Entry, Folder, Listing, RelPath, Result, metadata_folder};
+use lakeshift_formats::{Cutover, Entry, Error, Folder, Listing, RelPath, Result, metadata_folder};
 
-use crate::record::{Mark, Record};
+use crate::record::{Backup, Mark, Record};
 
 pub struct Moves<'a> {
     record: &'a Record,
@@ -19,8 +21,15 @@ pub struct Moves<'a> {
 struct Move {
     from: RelPath,
     to: RelPath,
-    /// Whether `from`, rather than `to`, is the end that only this move uses.
-    is_from_staging: bool,
+    phase: Phase,
+}
+
+/// In publishing, `from` is the end that only one move uses. Otherwise it is `to`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Parking,
+    Relocating,
+    Publishing,
 }
 
 impl<'a> Moves<'a> {
@@ -43,18 +52,8 @@ impl<'a> Moves<'a> {
         self.record.clear_marks()?;
         let mut moves = self.publishing()?;
         moves.extend(self.parking(&self.cutover.retired)?);
-        for (index, Move { from, to, is_from_staging }) in moves.iter().rev().enumerate() {
-            // A late writer's pointer or checksum at the old place is newer than the parked one.
-            let is_superseded = || {
-                Ok::<_, lakeshift_formats::Error>(
-                    self.folder.exists(from)? && (*is_from_staging || is_replaceable(from)),
-                )
-            };
-            if self.folder.exists(to)? && !is_superseded()? {
-                self.folder.rename(to, from)?;
-            }
-            monitor.progress(Progress { done: index as u64 + 1, total: moves.len() as u64 });
-        }
+        moves.reverse();
+        self.in_turn(&moves, monitor, |step| self.unmake(step))?;
 
         let original = &self.cutover.original;
         let now = self.folder.list()?;
@@ -81,10 +80,11 @@ impl<'a> Moves<'a> {
 
     /// Fails if a writer of the old format added, changed or removed a file since it was read.
     pub fn check_source(&self) -> Result<(), Problem> {
-        let changed = match self.late_write(&self.folder.list()?)? {
+        let now = self.folder.list()?;
+        let changed = match self.late_write(&now)?.or(self.rival_commit(&now)?) {
             Some(added) => Some(added),
             None => self
-                .first_needed(|path, found| found != self.cutover.original.files.get(path).copied())?
+                .first_needed(&now, |path, found| found != self.cutover.original.files.get(path).copied())?
                 .cloned(),
         };
         changed.map_or(Ok(()), |path| {
@@ -106,14 +106,37 @@ impl<'a> Moves<'a> {
         Ok(self.cutover.write_to_source(now).or(reappeared).cloned())
     }
 
+    /// Another writer's commit under the name that this run's is about to take.
+    fn rival_commit(&self, now: &Listing) -> Result<Option<RelPath>> {
+        let is_new = |path: &&RelPath| {
+            now.files.contains_key(*path) && !self.cutover.original.files.contains_key(*path)
+        };
+        let taken = self.commit_point().filter(is_new);
+        Ok(if taken.is_none() || self.is_committed()? { None } else { taken.cloned() })
+    }
+
+    fn commit_point(&self) -> Option<&'a RelPath> {
+        self.cutover.published.iter().rev().find(|path| !path.is_version_pointer())
+    }
+
+    /// Whether readers and writers can see the new table.
+    fn is_committed(&self) -> Result<bool> {
+        let Some(path) = self.commit_point() else { return Ok(false) };
+        let staged = self.record.staging.path_of(path)?;
+        Ok(!self.folder.exists(&staged)? || self.folder.is_half_moved(&staged, path)?)
+    }
+
     /// A new file under a parked one's name, as when a Delta writer finds no log and begins one.
     fn reappeared_file(&self, now: &Listing) -> Result<Option<&'a RelPath>> {
         let published: HashSet<&RelPath> = self.cutover.published.iter().collect();
         let is_there = |path: &&RelPath| {
             now.files.contains_key(*path) && !published.contains(path) && !is_replaceable(path)
         };
+        let backup = Backup::of(self.record)?;
         for path in self.cutover.parked().filter(is_there) {
-            if self.folder.exists(&self.record.staging.parked_path_of(path)?)? {
+            if backup.entry(path)?.is_some()
+                && !self.folder.is_half_moved(path, &self.record.staging.parked_path_of(path)?)?
+            {
                 return Ok(Some(path));
             }
         }
@@ -124,7 +147,7 @@ impl<'a> Moves<'a> {
     pub fn lost_file(&self) -> Result<Option<&'a RelPath>> {
         let size = |entry: Option<&Entry>| entry.map(|entry| entry.size);
         let parked: HashSet<&RelPath> = self.cutover.parked().collect();
-        self.first_needed(|path, found| {
+        self.first_needed(&self.folder.list()?, |path, found| {
             // No metadata records the sizes of a plain Parquet table's files.
             let is_kept_plain = self.cutover.source_format == TableFormat::Parquet && !parked.contains(path);
             let may_differ = is_replaceable(path) || (is_kept_plain && found.is_some());
@@ -142,8 +165,7 @@ impl<'a> Moves<'a> {
             // Before then, a new data file is a late writer's of the old format, whose table is about to return.
             is_finished || (self.record.has(Mark::Verified)? && cutover.write_to_source(&now).is_none())
         } else {
-            let commit_point = cutover.published.iter().rev().find(|path| !path.is_version_pointer());
-            !commit_point.map_or(Ok(true), |path| self.folder.exists(&self.record.staging.path_of(path)?))?
+            self.is_committed()?
         };
         let mut found = cutover.write_to_target(&now).filter(|_| was_writable);
         found = found.or(cutover.replaced_metadata(self.folder, &self.record.staging)?);
@@ -159,19 +181,26 @@ impl<'a> Moves<'a> {
     }
 
     /// The first file of the old table for which `test` holds, given that file as it is now, wherever it is.
-    fn first_needed(&self, test: impl Fn(&RelPath, Option<Entry>) -> bool) -> Result<Option<&'a RelPath>> {
-        let parked: HashSet<&RelPath> = self.cutover.parked().collect();
+    fn first_needed(
+        &self,
+        now: &Listing,
+        test: impl Fn(&RelPath, Option<Entry>) -> bool,
+    ) -> Result<Option<&'a RelPath>> {
+        let backup = Backup::of(self.record)?;
         let relocated: HashMap<&RelPath, &RelPath> =
             self.cutover.relocated.iter().map(|(from, to)| (from, to)).collect();
         for path in &self.cutover.needed {
-            let moved = match relocated.get(path) {
-                Some(to) => self.folder.entry(to)?,
-                None if parked.contains(path) => {
-                    self.folder.entry(&self.record.staging.parked_path_of(path)?)?
-                }
-                None => None,
+            let mut moved = match relocated.get(path) {
+                Some(to) => now.files.get(*to).copied(),
+                None => backup.entry(path)?,
             };
-            if test(path, if moved.is_some() { moved } else { self.folder.entry(path)? }) {
+            // A copy has the time at which it was made.
+            if let Some((copy, original)) = moved.as_mut().zip(self.cutover.original.files.get(path))
+                && self.folder.is_remote()
+            {
+                copy.modified_ms = original.modified_ms;
+            }
+            if test(path, moved.or(now.files.get(path).copied())) {
                 return Ok(Some(path));
             }
         }
@@ -179,15 +208,58 @@ impl<'a> Moves<'a> {
     }
 
     fn make(&self, moves: &[Move], monitor: &dyn Monitor) -> Result<()> {
-        for (index, Move { from, to, is_from_staging }) in moves.iter().enumerate() {
-            // A file that vanished is not passed over silently: verification or the source check misses it.
-            if self.folder.exists(from)? && (*is_from_staging || !self.folder.exists(to)?) {
-                self.folder.rename(from, to)?;
+        let (folder, published): (_, HashSet<_>) = (self.folder, self.cutover.published.iter().collect());
+        // A file that vanished is not passed over silently: verification or the source check misses it.
+        self.in_turn(moves, monitor, |Move { from, to, phase }| {
+            let is_successor = || {
+                Ok::<_, Error>(
+                    published.contains(from) && !folder.exists(&self.record.staging.path_of(from)?)?,
+                )
+            };
+            match (folder.exists(from)?, folder.exists(to)?) {
+                (false, _) => Ok(()),
+                (true, true) if folder.is_half_moved(from, to)? && !is_successor()? => {
+                    folder.remove_file(from)
+                }
+                (true, true) if *phase != Phase::Publishing => Ok(()),
+                (true, _) => folder.rename(from, to),
             }
-            monitor.progress(Progress { done: index as u64 + 1, total: moves.len() as u64 });
-        }
+        })?;
         self.folder.sync_folders_of(moves.iter().flat_map(|step| [&step.from, &step.to]));
         Ok(())
+    }
+
+    fn unmake(&self, Move { from, to, phase }: &Move) -> Result<()> {
+        let folder = self.folder;
+        let is_original = || {
+            let had_one = *phase == Phase::Publishing && self.cutover.original.files.contains_key(to);
+            Ok::<_, Error>(had_one && !folder.exists(&self.record.staging.parked_path_of(to)?)?)
+        };
+        match (folder.exists(to)?, folder.exists(from)?) {
+            (false, _) => Ok(()),
+            (true, true) if folder.is_half_moved(from, to)? && !is_original()? => folder.remove_file(to),
+            // A late writer's pointer or checksum at the old place is newer than the parked one.
+            (true, true) if *phase == Phase::Publishing || is_replaceable(from) => Ok(()),
+            (true, _) => folder.rename(to, from),
+        }
+    }
+
+    /// Keeps the order of the phases and of the metadata. Among data files it does not matter.
+    fn in_turn(
+        &self,
+        moves: &[Move],
+        monitor: &dyn Monitor,
+        make: impl Fn(&Move) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (done, total) = (AtomicU64::new(0), moves.len() as u64);
+        let is_data = |step: &Move| !step.from.is_metadata() && !step.to.is_metadata();
+        moves.chunk_by(|a, b| a.phase == b.phase && is_data(a) && is_data(b)).try_for_each(|alike| {
+            self.folder.change_each(alike, |step| {
+                make(step).map(|()| {
+                    monitor.progress(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total })
+                })
+            })
+        })
     }
 
     fn publishing(&self) -> Result<Vec<Move>> {
@@ -195,13 +267,13 @@ impl<'a> Moves<'a> {
         moves.extend(self.cutover.relocated.iter().cloned().map(|(from, to)| Move {
             from,
             to,
-            is_from_staging: false,
+            phase: Phase::Relocating,
         }));
         for path in &self.cutover.published {
             moves.push(Move {
                 from: self.record.staging.path_of(path)?,
                 to: path.clone(),
-                is_from_staging: true,
+                phase: Phase::Publishing,
             });
         }
         Ok(moves)
@@ -212,7 +284,7 @@ impl<'a> Moves<'a> {
             Ok(Move {
                 from: path.clone(),
                 to: self.record.staging.parked_path_of(path)?,
-                is_from_staging: false,
+                phase: Phase::Parking,
             })
         };
         paths.iter().map(park).collect()
@@ -231,12 +303,14 @@ impl<'a> Moves<'a> {
             .into_iter()
             .filter(|name| folders.contains(*name))
             .collect();
+        // Even an empty folder inside a partition hides that partition from hudi-rs.
+        let is_to_hudi = self.cutover.expected.format == TableFormat::Hudi && !self.cutover.is_append;
         folders.extend(
             self.cutover
                 .original
                 .folders
                 .iter()
-                .filter(|path| metadata.iter().any(|name| path.is_under(name)))
+                .filter(|path| is_to_hudi || metadata.iter().any(|name| path.is_under(name)))
                 .cloned(),
         );
         folders

@@ -1,7 +1,7 @@
 //! A conversion's own folder, `.lakeshift/<run id>/`. `docs/safety.md` describes its files.
 
 use lakeshift_core::{ErrorCode, PastRun, Problem, Receipt};
-use lakeshift_formats::{Cutover, Error, Folder, RelPath, Result, Staging, WORK_FOLDER};
+use lakeshift_formats::{Cutover, Entry, Error, Folder, Listing, RelPath, Result, Staging, WORK_FOLDER};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,7 @@ impl Record {
     pub fn all(folder: &Folder) -> Result<Vec<(Self, Header)>> {
         let mut records = Vec::new();
         for name in folder.names_in(&RelPath::new(WORK_FOLDER)?)? {
-            if let Ok(record) = Self::at(folder, &name)
+            if let Some(record) = Self::at(folder, &name).ok().filter(|_| name != "lock")
                 && let Some(header) = record.header()?
             {
                 records.push((record, header));
@@ -81,6 +81,10 @@ impl Record {
     }
 
     pub fn create(&self, run: PastRun) -> Result<()> {
+        // In an object store, a discarded record can leave files behind.
+        if self.folder.is_remote() {
+            self.discard()?;
+        }
         let sequence =
             Self::all(&self.folder)?.last().map_or(1, |(_, header)| header.sequence.saturating_add(1));
         self.write(HEADER, &Header { version: VERSION, sequence, run })
@@ -102,7 +106,7 @@ impl Record {
 
     /// Absent until staging is complete; until then, the table is untouched.
     pub fn cutover(&self) -> Result<Option<Cutover>> {
-        self.read(MOVES)
+        if self.exists()? { self.read(MOVES) } else { Ok(None) }
     }
 
     pub fn save_cutover(&self, cutover: &Cutover) -> Result<()> {
@@ -132,8 +136,12 @@ impl Record {
         Ok(())
     }
 
-    /// The rename comes first, so that a half-deleted record is never taken for a backup.
+    /// The record stops being one at a stroke, so that a half-deleted one is never taken for a backup.
     pub fn discard(&self) -> Result<()> {
+        if self.folder.is_remote() {
+            self.folder.remove_file(&self.file(HEADER)?)?;
+            return self.folder.remove_tree(&self.staging.folder);
+        }
         let trash = RelPath::new(format!("{}{TRASH}", self.staging.folder))?;
         self.folder.remove_tree(&trash)?;
         if self.folder.exists(&self.staging.folder)? {
@@ -180,6 +188,25 @@ impl Record {
         self.folder.write(&path, &bytes)?;
         self.folder.sync_folders_of([&path]);
         Ok(())
+    }
+}
+
+/// A record's parked files, as one listing shows them: in an object store, asking for each would take a request.
+pub struct Backup<'a> {
+    staging: &'a Staging,
+    listing: Listing,
+}
+
+impl<'a> Backup<'a> {
+    pub fn of(record: &'a Record) -> Result<Self> {
+        Ok(Self { staging: &record.staging, listing: record.folder.list_under(&record.staging.folder)? })
+    }
+
+    /// Of the file that was at this path in the table.
+    pub fn entry(&self, path: &RelPath) -> Result<Option<Entry>> {
+        let parked = self.staging.parked_path_of(path)?;
+        let within = parked.as_str().strip_prefix(self.staging.folder.as_str()).unwrap_or_default();
+        Ok(self.listing.files.get(within.trim_start_matches('/')).copied())
     }
 }
 

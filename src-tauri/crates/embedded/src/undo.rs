@@ -13,11 +13,15 @@ use crate::{Context, lock};
 pub fn task_for(run: &PastRun) -> Task {
     Task {
         source_format: run.task.destination_format,
-        destination_format: run.task.source_format,
+        destination_format: if is_append(run) { run.task.destination_format } else { run.task.source_format },
         name: run.task.name.clone(),
         acts_on: vec![run.identity.run_id.clone()],
         ..Task::new(&run.task.fqn)
     }
+}
+
+fn is_append(run: &PastRun) -> bool {
+    run.task.strategy == Some(Strategy::Append)
 }
 
 pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> Result<(), Problem> {
@@ -29,7 +33,10 @@ pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> 
     let is_uniform = run.task.strategy == Some(Strategy::Uniform);
     let is_untouched =
         |table: Table| Some(table.format()) == run.task.source_format && !(is_uniform && table.is_uniform());
-    let has_record = finished || record.exists()? || !Table::open(folder.clone()).is_ok_and(is_untouched);
+    // An append or a refresh leaves the format as it was, so only its record shows whether it began.
+    let may_have_begun =
+        || !conversion.options.refresh && !Table::open(folder.clone()).is_ok_and(is_untouched);
+    let has_record = finished || record.exists()? || may_have_begun();
     let cutover = check(&record, has_record)?;
 
     let mut steps =
@@ -44,9 +51,10 @@ pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> 
             _ => format!("{withdraw} and put back {}", count(returning, "file")),
         };
         steps.extend([(Action::Restore, label), (Action::Verify, format!("Verify the {from} table"))]);
-        task.findings.push(Finding::readers(format!(
-            "Readers that use the new {to} table stop working, and so does a catalog entry for it."
-        )));
+        task.findings.push(Finding::readers(match conversion.options.refresh {
+            true => format!("{to} readers no longer see what the refresh added. One that has read it must open the table again."),
+            false => format!("Readers that use the new {to} table stop working, and so does a catalog entry for it."),
+        }));
         task.disturbs = run.task.disturbs.as_ref().map(|_| task.fqn.clone());
     }
     steps.push((Action::Discard, "Delete what the conversion wrote".into()));

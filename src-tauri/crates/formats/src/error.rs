@@ -52,6 +52,8 @@ pub enum Error {
     #[error("{table} uses files outside its folder, in {}", some_of(.folders))]
     Outside { table: PathBuf, folders: Vec<String> },
     #[error("{0}")]
+    RecordKey(String),
+    #[error("{0}")]
     InvalidOption(String),
     #[error("The result differs from the source: {0}")]
     Mismatch(String),
@@ -95,6 +97,7 @@ impl Diagnose for Error {
             | Self::Missing { .. }
             | Self::SchemaConflict { .. } => ErrorCode::Corrupt,
             Self::Unsupported { .. } => ErrorCode::Unsupported,
+            Self::RecordKey(_) => ErrorCode::NeedsRecordKey,
             Self::Inexact { .. } | Self::BadLine { .. } | Self::NoSuchType { .. } => {
                 ErrorCode::WouldChangeValues
             }
@@ -114,6 +117,13 @@ impl Diagnose for Error {
 
     fn next_step(&self) -> String {
         match self {
+            Self::Io { path, .. } if path.to_string_lossy().contains("://") => match self.code() {
+                ErrorCode::NotFound => "Check the URL.",
+                ErrorCode::PermissionDenied => {
+                    "Sign in again with the cloud's own tool, or check the connection's keys and their rights."
+                }
+                _ => "Check the network and the store's endpoint, and try again.",
+            },
             Self::Io { .. } => match self.code() {
                 ErrorCode::NotFound => "Check the path.",
                 ErrorCode::PermissionDenied => {
@@ -122,7 +132,7 @@ impl Diagnose for Error {
                 ErrorCode::DiskFull => "Free some disk space, and try again.",
                 _ => "Check the disk or network share, and try again.",
             },
-            Self::NotATable { .. } => "Choose the folder of a Delta, Iceberg or Parquet table.",
+            Self::NotATable { .. } => "Choose the folder of a Delta, Iceberg, Hudi or Parquet table.",
             Self::NotParquet { .. } => {
                 "Move it out of the table's folder, or start its name with an underscore."
             }
@@ -150,6 +160,9 @@ impl Diagnose for Error {
                 "Replace it with a copy of its target, or move it out of the table's folder."
             }
             Self::Outside { .. } => "Make a full copy of the table, and convert that.",
+            Self::RecordKey(_) => {
+                "Name columns that tell every row of a partition from the others (--record-key), or name none for a table that only takes appends."
+            }
             Self::InvalidOption(_) => "Correct the option, and plan again.",
             Self::Mismatch(_) => "Stop any writers and try again. If it happens again, please report it.",
             Self::Cancelled => "Plan again when you are ready.",

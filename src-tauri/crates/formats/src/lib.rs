@@ -1,6 +1,6 @@
 //! Tables on storage: a reader and a writer per format around one [`Snapshot`] model.
 //!
-//! - `storage` is the only code that touches the file system.
+//! - `storage` is the only code that touches the file system or an object store.
 //! - `file` reads, checks and rewrites one Parquet data file.
 //! - `table` reads and writes each format's metadata.
 //! - `conversion` decides what happens to each file, stages the result and verifies it.
@@ -20,11 +20,13 @@ mod text;
 mod value;
 mod work;
 
-pub use conversion::{Assessment, Conversion, Cutover, Expected, Staging};
+pub use conversion::{Assessment, Before, Conversion, Cutover, Expected, Staging};
 pub use declared::{Declared, Definition, FileKind, NewCopy, is_copy, is_untouched};
 pub use error::{Error, Result};
 pub use snapshot::{ReadOptions, Snapshot};
-pub use storage::{Change, Entry, Folder, Listing, Observer, RelPath, WORK_FOLDER};
+pub use storage::{
+    Bucket, Change, Entry, Folder, Listing, Observer, RelPath, StoreUrl, Versioned, WORK_FOLDER,
+};
 pub use table::{Summary, Table, discover, is_inside_table, metadata_folder};
 pub use work::catch_panic;
 

@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use arrow::datatypes::{DataType, Field as ArrowField, TimeUnit};
 use parquet::arrow::PARQUET_FIELD_ID_META_KEY;
+use serde::{Deserialize, Serialize};
 
 use crate::value::Value;
 
 /// Times and timestamps count microseconds. A nested type's parts are its field's children.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     Boolean,
     Byte,
@@ -68,6 +69,12 @@ impl Type {
             Self::Long => Some(64),
             _ => None,
         }
+    }
+
+    /// The fewest bytes that hold every value, if it is a decimal.
+    pub fn decimal_bytes(self) -> Option<i32> {
+        let Self::Decimal { precision, .. } = self else { return None };
+        (1..=16).find(|bytes| 10_u128.pow(precision.into()) <= 1 << (8 * bytes - 1))
     }
 
     /// Whether Iceberg reads values of this type as `wanted`.
@@ -163,6 +170,10 @@ pub struct Field {
     pub initial_default: Option<Value>,
     /// Its type as SQL, if that holds a `char(n)` or `varchar(n)`.
     pub limited_type: Option<String>,
+    /// The narrower types in which some files hold it, where Delta has to be told of them.
+    pub earlier_types: Vec<Type>,
+    /// In a result: whether this struct is the two binary parts of a variant.
+    pub is_variant: bool,
 }
 
 impl Field {
@@ -179,6 +190,8 @@ impl Field {
             comment: None,
             initial_default: None,
             limited_type: None,
+            earlier_types: Vec::new(),
+            is_variant: false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! A table's current state, whatever its format.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use chrono_tz::Tz;
 use lakeshift_core::{ConvertOptions, Finding, PartitionColumn, TableFormat};
@@ -8,8 +9,10 @@ use roaring::RoaringTreemap;
 
 use crate::file::{Bindings, Footer, Matching, bind};
 use crate::schema::{Field, Type};
+use crate::storage::Chunks;
+use crate::table::hudi::Merge;
 use crate::value::Value;
-use crate::{Error, RelPath, Result};
+use crate::{Error, Folder, RelPath, Result};
 
 #[derive(Debug, Clone)]
 pub struct Snapshot {
@@ -20,7 +23,7 @@ pub struct Snapshot {
     pub(crate) partition_columns: Vec<String>,
     /// The live data files, in path order.
     pub(crate) files: Vec<DataFile>,
-    /// Files that say which rows are deleted.
+    /// Files that say which rows are deleted or changed, or that hold none.
     pub(crate) delete_files: Vec<RelPath>,
     /// The metadata file that makes this state current.
     pub(crate) head: Option<RelPath>,
@@ -50,6 +53,10 @@ pub(crate) struct DataFile {
     /// The size and row count that the table's metadata states.
     pub recorded_size: Option<u64>,
     pub recorded_rows: Option<u64>,
+    /// Why no other format can keep it, if its own reader knows.
+    pub unfit: Option<&'static str>,
+    /// Hudi's logs, which change its rows. The footer is then that of the merged rows.
+    pub logs: Option<Arc<Merge>>,
 }
 
 pub(crate) type Constants = Vec<(String, Option<Value>)>;
@@ -63,7 +70,13 @@ impl DataFile {
             deleted: RoaringTreemap::new(),
             recorded_size: None,
             recorded_rows: None,
+            unfit: None,
+            logs: None,
         }
+    }
+
+    pub fn open(&self, folder: &Folder) -> Result<Chunks> {
+        self.logs.as_ref().map_or_else(|| Chunks::open(folder, &self.path), |logs| logs.merged(folder))
     }
 
     pub fn live_rows(&self) -> u64 {
@@ -129,11 +142,13 @@ pub struct ReadOptions {
     pub(crate) partitions: Vec<PartitionColumn>,
     pub(crate) zone: Tz,
     pub(crate) iceberg_metadata: Option<String>,
+    /// Whether to take the footers that an earlier `uniform` conversion remembered, instead of reading them.
+    pub(crate) remembers: bool,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { partitions: Vec::new(), zone: Tz::UTC, iceberg_metadata: None }
+        Self { partitions: Vec::new(), zone: Tz::UTC, iceberg_metadata: None, remembers: false }
     }
 }
 
@@ -154,11 +169,15 @@ impl ReadOptions {
                 "Iceberg's format version can be 2 or 3, but not {version}"
             )));
         }
+        if options.ordering_field.is_some() && options.record_key.is_empty() {
+            return Err(Error::InvalidOption("An ordering field needs a record key (--record-key)".into()));
+        }
         let zone = options.time_zone.as_deref().map_or(Ok(Tz::UTC), parse_zone)?;
         Ok(Self {
             partitions: options.partitions.clone(),
             zone,
             iceberg_metadata: options.iceberg_metadata.clone(),
+            remembers: false,
         })
     }
 }

@@ -10,20 +10,34 @@ use arrow::datatypes::DataType;
 use arrow::error::ArrowError;
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeZone, Timelike};
 use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
 
 use crate::schema::{Field, Type};
 
 /// Its meaning comes from its column's [`Type`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Value {
     Boolean(bool),
     /// Also days for a date, and microseconds for a time or timestamp.
     Integer(i64),
-    Float(f64),
+    Float(#[serde(with = "bits")] f64),
     /// Unscaled.
     Decimal(i128),
     Text(String),
     Bytes(Vec<u8>),
+}
+
+/// JSON has no infinity, and a bound must come back exactly.
+mod bits {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(value.to_bits())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        u64::deserialize(deserializer).map(f64::from_bits)
+    }
 }
 
 pub const MICROS_PER_DAY: i64 = 86_400_000_000;

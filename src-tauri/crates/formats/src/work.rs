@@ -16,7 +16,15 @@ const STACK_BYTES: usize = 64 << 20;
 static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build());
 
-static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| Builder::new_multi_thread().build());
+/// How many requests wait for an object store at a time.
+pub(crate) const REQUESTS_AT_ONCE: usize = 32;
+
+static WAITING_POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = LazyLock::new(|| {
+    rayon::ThreadPoolBuilder::new().num_threads(REQUESTS_AT_ONCE).stack_size(STACK_BYTES).build()
+});
+
+static RUNTIME: LazyLock<std::io::Result<Runtime>> =
+    LazyLock::new(|| Builder::new_multi_thread().enable_all().build());
 
 pub(crate) fn runtime() -> Result<&'static Runtime> {
     RUNTIME.as_ref().map_err(Error::internal)
@@ -24,6 +32,22 @@ pub(crate) fn runtime() -> Result<&'static Runtime> {
 
 /// Maps items on every core. The results keep their order, and the first item's error wins.
 pub(crate) fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    map_in(POOL.as_ref().map_err(Error::internal)?, items, work)
+}
+
+/// The same on more threads than there are cores, for work that waits for the network.
+pub(crate) fn waiting_in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    map_in(WAITING_POOL.as_ref().map_err(Error::internal)?, items, work)
+}
+
+fn map_in<T: Sync, R: Send>(
+    pool: &rayon::ThreadPool,
     items: &[T],
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
@@ -36,7 +60,6 @@ pub(crate) fn in_parallel<T: Sync, R: Send>(
             })
         })
     };
-    let pool = POOL.as_ref().map_err(Error::internal)?;
     let results: Vec<_> = pool.install(|| items.par_iter().enumerate().map(attempt).collect());
     results.into_iter().flatten().collect()
 }

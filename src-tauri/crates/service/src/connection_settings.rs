@@ -10,14 +10,15 @@ use lakeshift_core::{
 };
 use lakeshift_databricks::profiles::{self, Importable};
 use lakeshift_databricks::{Host, Vault, check_storage_url, split_name};
+use lakeshift_embedded::{StoreUrl, is_url};
 use uuid::Uuid;
 
 use crate::planning::invalid;
 use crate::secrets::check_keyring;
-use crate::{Service, file_problem, locked};
+use crate::{Service, buckets, file_problem, locked};
 
 pub(crate) const MAX_NAME_CHARS: usize = 64;
-const MAX_SECRET_CHARS: usize = 16_000;
+pub(crate) const MAX_SECRET_CHARS: usize = 16_000;
 
 impl Service {
     /// Fails, with the alternatives, if this machine has no keyring.
@@ -55,15 +56,19 @@ impl Service {
         }
 
         let old_id = old.as_ref().map(|old| self.store.secret_id(&old.name)).transpose()?.flatten();
-        let kept_id = old_id.clone().filter(|_| old.as_ref().map(identity) == Some(identity(&connection)));
+        let is_for_same =
+            |old: &Connection| identity(old) == identity(&connection) && key_of(old) == key_of(&connection);
+        let kept_id = old_id.clone().filter(|_| old.as_ref().is_some_and(is_for_same));
+        let secret = match connection.bucket {
+            Some(_) => buckets::secret_to_store(&connection, draft.secret, kept_id.is_some())?,
+            None => secret_to_store(&connection, draft.secret, imported, kept_id.is_some())?,
+        };
+        let kept_id = kept_id.filter(|_| connection.bucket.is_none() || secret.is_none());
         let id = kept_id.clone().unwrap_or_else(|| Uuid::new_v4().to_string());
-        let secret = secret_to_store(&connection, draft.secret, imported, kept_id.is_some())?;
+        let has_id = connection.databricks.is_some()
+            || connection.bucket.as_ref().is_some_and(|bucket| bucket.has_keys);
         secret.iter().try_for_each(|secret| self.secret_slot(&connection, &id).write(secret))?;
-        self.store.put_connection(
-            &connection,
-            draft.replaces.as_deref(),
-            connection.databricks.as_ref().map(|_| id.as_str()),
-        )?;
+        self.store.put_connection(&connection, draft.replaces.as_deref(), has_id.then_some(id.as_str()))?;
         locked(&self.workspaces).remove(&id);
         if let Some((old, old_id)) = old.zip(old_id).filter(|_| kept_id.is_none()) {
             // This is how one leaves a keyring that is out of reach.
@@ -100,17 +105,27 @@ impl Service {
     fn tidy(&self, connection: Connection) -> Result<Connection, Problem> {
         let name = tidy_name(&connection.name, "A connection")?;
         let Some(settings) = connection.databricks.clone() else {
-            return Ok(Connection {
-                name,
-                location: self.engine.locate(&connection.location)?,
-                ..connection
-            });
+            let location = self.engine.locate(&connection.location)?;
+            let bucket = match (is_url(&location), connection.bucket.clone()) {
+                (true, settings) => {
+                    Some(buckets::tidy(&StoreUrl::parse(&location)?, settings.unwrap_or_default())?)
+                }
+                (false, None) => None,
+                (false, Some(_)) => {
+                    return Err(invalid(
+                        &format!("{location} is not a bucket's URL"),
+                        "Write it like s3://bucket/folder.",
+                    ));
+                }
+            };
+            return Ok(Connection { name, location, bucket, ..connection });
         };
         let host = Host::parse(&connection.location)?;
         Ok(Connection {
             name,
             location: host.origin(),
             databricks: Some(tidy_settings(settings, host)?),
+            bucket: None,
             ..connection
         })
     }
@@ -189,6 +204,14 @@ pub(crate) fn identity(connection: &Connection) -> (&str, Option<(&SignIn, Secre
         &connection.location,
         connection.databricks.as_ref().map(|settings| (&settings.sign_in, settings.secrets)),
     )
+}
+
+/// The rest of what a bucket's secret was given for.
+fn key_of(connection: &Connection) -> Option<(bool, Option<&str>, Option<&str>)> {
+    connection
+        .bucket
+        .as_ref()
+        .map(|bucket| (bucket.has_keys, bucket.key_id.as_deref(), bucket.endpoint.as_deref()))
 }
 
 pub(crate) fn secret_to_store(

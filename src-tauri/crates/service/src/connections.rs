@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use lakeshift_core::{Connection, ErrorCode, Problem, Profile, TableListing, Warehouse};
-use lakeshift_embedded::{Embedded, KnownCatalog, LocalCatalog, sample};
+use lakeshift_embedded::{Embedded, KnownCatalog, LocalCatalog, StoreUrl, is_url, sample};
 use url::Url;
 
-use crate::Service;
+use crate::{Service, buckets};
 
 impl Service {
     /// Most recently opened first.
@@ -17,6 +17,13 @@ impl Service {
     /// Remembers a folder of tables, or one table's folder, under the folder's name.
     pub fn open_folder(&self, folder: &Path) -> Result<Connection, Problem> {
         let location = self.engine.locate(&as_path(&folder.to_string_lossy()))?;
+        // One of its own would hide the keys and the endpoint of the connection around it.
+        let around = StoreUrl::parse(&location)
+            .ok()
+            .map(|url| Ok::<_, Problem>(buckets::innermost(self.connections()?, &url)));
+        if let Some(around) = around.transpose()?.flatten() {
+            return self.store.open_connection(&around.name, &around.location);
+        }
         let name = Path::new(&location).file_name().map_or("root".into(), |name| name.to_string_lossy());
         self.store.open_connection(&name, &location)
     }
@@ -132,6 +139,9 @@ impl Service {
         let is_name = !path.contains(['/', '\\']) && !path.is_empty() && !path.starts_with('.');
         let found_in = |connection: &Connection| {
             let root = Path::new(&connection.location);
+            if connection.bucket.is_some() {
+                return self.find_in_bucket(connection, &path).map(|url| Ok(url.into()));
+            }
             let is_own_name = root.file_name().is_some_and(|name| *name == *path);
             let candidates = [root.join(path.replace('.', "/")), root.join(&path)];
             let mut candidates = candidates.into_iter().chain(is_own_name.then(|| root.to_owned()));
@@ -149,7 +159,13 @@ impl Service {
         };
         let folder = match connection {
             _ if !is_name || (connection.is_none() && Path::new(&path).exists()) => None,
-            None if !self.connections()?.iter().any(|connection| found_in(connection).is_some()) => None,
+            None if !self
+                .connections()?
+                .iter()
+                .any(|connection| connection.bucket.is_some() || found_in(connection).is_some()) =>
+            {
+                None
+            }
             _ => {
                 let connection = self.connection(connection)?;
                 let guess = || Ok(Path::new(&connection.location).join(path.replace('.', "/")));
@@ -158,6 +174,16 @@ impl Service {
         };
         let path = folder.map_or(Ok(path), |folder| Ok(folder?.to_string_lossy().into_owned()));
         Ok(path.map(|path| self.engine.locate(&path).unwrap_or(path)))
+    }
+
+    /// A dot in a name may stand for a slash, or for itself.
+    fn find_in_bucket(&self, connection: &Connection, name: &str) -> Option<String> {
+        let root = &connection.location;
+        let mut candidates = vec![format!("{root}/{}", name.replace('.', "/"))];
+        candidates.extend(name.contains('.').then(|| format!("{root}/{name}")));
+        candidates.extend(root.ends_with(&format!("/{name}")).then(|| root.clone()));
+        let found = candidates.iter().position(|url| candidates.len() == 1 || self.engine.holds_files(url));
+        candidates.into_iter().nth(found.unwrap_or(0))
     }
 
     /// The embedded engine, which then knows of the tables that a catalog keeps outside its own folder.
@@ -192,7 +218,7 @@ pub(crate) fn name_in(connections: &[Connection], fqn: &str) -> Option<String> {
 
 /// None if the folder has no catalog that can be read.
 fn catalog_in(root: &Path) -> Option<LocalCatalog> {
-    LocalCatalog::open(root).ok().flatten()
+    (!is_url(&root.to_string_lossy())).then(|| LocalCatalog::open(root).ok().flatten())?
 }
 
 /// Understands a path as people paste it: in quotes, with `~`, or as a `file:` URL.

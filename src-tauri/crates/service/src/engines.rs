@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use lakeshift_core::{Connection, ErrorCode, Problem, Profile, Site, TableFormat, Task, Warehouse};
 use lakeshift_databricks::Databricks;
-use lakeshift_embedded::Embedded;
+use lakeshift_embedded::{Embedded, StoreUrl};
 
 use crate::planning::invalid;
-use crate::{Service, locked};
+use crate::{Service, buckets, locked};
 
 const PATIENCE_SECONDS: u64 = 120;
 
@@ -55,7 +55,8 @@ impl Service {
         Ok(engine)
     }
 
-    /// A local path is always converted here. A name or a URL goes to the workspace, if that is the connection.
+    /// A local path is always converted here, and so is a URL in a bucket connection. A name or another URL goes to
+    /// the workspace, if that is the connection.
     pub(crate) fn engine_for_table(
         &self,
         table: &str,
@@ -76,13 +77,33 @@ impl Service {
                 self.usable_connections(connection)?.iter().any(|known| known.databricks.is_some()),
             )
         };
-        if is_local || !has_workspace()? {
+        let in_bucket = || {
+            let url = StoreUrl::parse(table).ok().filter(|_| connection.is_none());
+            Ok::<_, Problem>(
+                self.connections()?
+                    .iter()
+                    .any(|known| url.as_ref().is_some_and(|url| buckets::holds(known, url))),
+            )
+        };
+        if is_local || !has_workspace()? || in_bucket()? {
             return Ok(Engine::Folder(&self.engine));
         }
         match self.connection(connection)? {
             Connection { databricks: None, .. } => Ok(Engine::Folder(&self.engine)),
             workspace => self.workspace_engine(workspace, warehouse_id),
         }
+    }
+
+    /// [`impossible_pair`], if the table would go to a warehouse.
+    pub fn impossible_for(
+        &self,
+        table: &str,
+        connection: Option<&str>,
+        from: Option<TableFormat>,
+        to: TableFormat,
+    ) -> Option<String> {
+        impossible_pair(from, to)
+            .filter(|_| !matches!(self.engine_for_table(table, connection, None), Ok(Engine::Folder(_))))
     }
 
     /// A saved plan may come from a machine that calls the workspace something else.
@@ -115,10 +136,13 @@ impl Service {
             Engine::Workspace(workspace) => {
                 Some(workspace.0.clone()).filter(|connection| connection.read_only)
             }
-            Engine::Folder(_) => self
-                .connections()?
-                .into_iter()
-                .find(|folder| folder.read_only && Path::new(&task.fqn).starts_with(&folder.location)),
+            Engine::Folder(_) => {
+                let holds_table = |folder: &Connection| match StoreUrl::parse(&task.fqn) {
+                    Ok(url) => buckets::holds(folder, &url),
+                    Err(_) => Path::new(&task.fqn).starts_with(&folder.location),
+                };
+                self.connections()?.into_iter().find(|folder| folder.read_only && holds_table(folder))
+            }
         };
         Ok(guard.as_ref().map(read_only))
     }
@@ -134,7 +158,7 @@ impl Service {
     }
 }
 
-/// Why no engine can convert between these formats, which is known without looking at a table.
+/// Why a SQL warehouse cannot convert between these formats, which is known without looking at a table.
 pub fn impossible_pair(from: Option<TableFormat>, to: TableFormat) -> Option<String> {
     let is_impossible = from != Some(to) && (from == Some(TableFormat::Hudi) || to == TableFormat::Hudi);
     is_impossible.then(|| "Hudi can be neither read nor written on this connection".into())

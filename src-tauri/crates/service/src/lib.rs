@@ -6,6 +6,7 @@
 mod accounts;
 mod audit;
 mod borrowing;
+mod buckets;
 mod connection_settings;
 mod connections;
 mod crawl;
@@ -55,7 +56,7 @@ const TABLES_AT_ONCE: usize = 3;
 
 pub struct Service {
     home: PathBuf,
-    store: Store,
+    store: Arc<Store>,
     engine: Embedded,
     /// By secret id, each with the connection that it was made for.
     workspaces: Mutex<HashMap<String, (Connection, Databricks)>>,
@@ -86,7 +87,8 @@ impl Service {
             next_step: "Set LAKESHIFT_HOME to a folder that you can write.".into(),
             ..file_problem(ErrorCode::Store, "create", home, &error)
         })?;
-        let store = Store::open(&home.join("lakeshift.db"))?;
+        let store = Arc::new(Store::open(&home.join("lakeshift.db"))?);
+        let engine = engine.reaching(buckets::reached_through(store.clone()));
         Ok(Self {
             home: home.into(),
             store,

@@ -9,6 +9,7 @@ use lakeshift_core::{
     OperationKind, Outcome, Plan, Problem, Review, Run, Site, Task, Verdict, Warehouse, concurrently,
 };
 use lakeshift_databricks::canonical_name;
+use lakeshift_embedded::StoreUrl;
 
 use crate::TABLES_AT_ONCE;
 use crate::connections::name_in;
@@ -34,6 +35,9 @@ impl Service {
         let mut named: HashMap<String, &ConvertTarget> = HashMap::new();
         let mut targets = Vec::new();
         for target in &request.targets {
+            if StoreUrl::without_secrets(&target.table) != target.table {
+                self.engine.locate(&target.table)?;
+            }
             let engine = self.engine_for_table(&target.table, connection, warehouse_id)?;
             let (fqn, table, refusal) = match engine {
                 Engine::Folder(_) => match self.find_table(&target.table, connection)? {
@@ -65,7 +69,7 @@ impl Service {
             };
             let mut task = match (refusal.clone().or_else(on_warehouse), engine) {
                 (Some(problem), _) => Task {
-                    destination_format: Some(target.to),
+                    destination_format: target.destination(),
                     verdict: problem.into(),
                     ..Task::new(&target.table)
                 },

@@ -58,10 +58,14 @@ impl Service {
         let connection = self.connection(connection)?;
         if connection.databricks.is_none() {
             let listed = self.list_tables(Some(&connection.name), None);
-            return Ok(vec![Check::of(
-                "Folder",
-                listed.map(|listing| lakeshift_core::text::count(listing.tables.len() as u64, "table")),
-            )]);
+            let is_open_bucket = connection.bucket.is_some() && listed.is_ok();
+            let tables =
+                listed.map(|listing| lakeshift_core::text::count(listing.tables.len() as u64, "table"));
+            let found = Check::of(if connection.bucket.is_some() { "Bucket" } else { "Folder" }, tables);
+            return Ok([found]
+                .into_iter()
+                .chain(is_open_bucket.then(|| self.check_conditional_puts(&connection)))
+                .collect());
         }
         Ok(self.databricks(&connection)?.test(schema))
     }

@@ -3,18 +3,20 @@ use lakeshift_core::{Colour, SecretPlace};
 
 #[derive(Subcommand)]
 pub enum ConnectionCommand {
-    /// Add a Databricks workspace, and sign in to it
+    /// Add a Databricks workspace or a bucket, and sign in to it
     #[command(after_help = "\
-A token or client secret is asked for, or read from standard input; it is never an argument.
+A token or a secret key is asked for, or read from standard input; it is never an argument.
 
 Examples:
   lakeshift connection add prod --host https://dbc-1234.cloud.databricks.com
   lakeshift connection add ci --host adb-1.2.azuredatabricks.net --auth token --warehouse 5a1f < token.txt
-  lakeshift connection add dev --profile DEFAULT --colour green")]
+  lakeshift connection add dev --profile DEFAULT --colour green
+  lakeshift connection add lake --bucket s3://acme-lake/warehouse --aws-profile analytics
+  lakeshift connection add minio --bucket s3://lake --endpoint http://localhost:9000 --key-id admin")]
     Add {
         name: String,
         /// Start from this profile of ~/.databrickscfg; `env` is the DATABRICKS_* variables
-        #[arg(long, required_unless_present = "host")]
+        #[arg(long, required_unless_present_any = ["host", "bucket"], conflicts_with = "bucket")]
         profile: Option<String>,
         #[command(flatten)]
         settings: Settings,
@@ -97,6 +99,31 @@ pub struct Settings {
     /// Allow only plans and dry runs
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     pub read_only: Option<bool>,
+    #[command(flatten)]
+    pub store: BucketArgs,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Buckets")]
+pub struct BucketArgs {
+    /// A folder in S3, Azure or Google Cloud Storage, such as s3://bucket/folder
+    #[arg(long, value_name = "URL", conflicts_with = "host")]
+    pub bucket: Option<String>,
+    /// Sign in through this AWS profile, with its single sign-on or role [default: as the cloud's own tools do]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["keys", "key_id"])]
+    pub aws_profile: Option<String>,
+    /// Keep a secret in the keyring: an Azure account key or SAS token, or a Google service account's key
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub keys: Option<bool>,
+    /// Sign in to S3 with this access key, whose secret goes to the keyring
+    #[arg(long, value_name = "ID")]
+    pub key_id: Option<String>,
+    /// The address of a store other than the cloud's own, such as MinIO
+    #[arg(long, value_name = "URL")]
+    pub endpoint: Option<String>,
+    /// The S3 bucket's region [default: found out]
+    #[arg(long)]
+    pub region: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

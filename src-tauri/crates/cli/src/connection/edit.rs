@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, Read};
 
 use lakeshift_core::{
-    Connection, ConnectionDraft, DatabricksSettings, ErrorCode, Problem, Secret, SecretPlace, SignIn,
+    BucketSettings, Connection, ConnectionDraft, DatabricksSettings, ErrorCode, Problem, Secret, SecretPlace,
+    SignIn,
 };
 use lakeshift_service::Service;
 
-use super::args::{Method, Settings};
+use super::args::{BucketArgs, Method, Settings};
 use crate::output::{Output, can_ask};
 
 const MAX_SECRET_BYTES: u64 = 100_000;
@@ -20,6 +21,9 @@ pub fn add(
     settings: Settings,
 ) -> Result<Connection, Problem> {
     let blank = || {
+        if settings.store.bucket.is_some() {
+            return Ok(Connection { bucket: Some(BucketSettings::default()), ..Connection::default() });
+        }
         let databricks = DatabricksSettings {
             sign_in: SignIn::Browser { client_id: None },
             ..DatabricksSettings::default()
@@ -57,8 +61,9 @@ pub fn sign_in(service: &Service, output: Output, connection: Connection) -> Res
     if is_browser(&connection) {
         return open_browser(service, output, &connection).map(|()| connection);
     }
-    let stored = connection.databricks.as_ref().filter(|settings| settings.secrets == SecretPlace::Keyring);
-    let Some((what, _)) = stored.and_then(|settings| settings.sign_in.typed_secret()) else {
+    let is_stored =
+        connection.databricks.as_ref().is_none_or(|settings| settings.secrets == SecretPlace::Keyring);
+    let Some(what) = secret_name(service, &connection).filter(|_| is_stored) else {
         let message = format!("`{}` keeps no secret in the keyring", connection.name);
         return Err(Problem::new(
             ErrorCode::InvalidInput,
@@ -77,18 +82,43 @@ pub fn sign_in(service: &Service, output: Output, connection: Connection) -> Res
 
 /// Asks for the secret only once the service has said that it needs one.
 fn save(service: &Service, draft: ConnectionDraft) -> Result<Connection, Problem> {
-    let wanted = draft.connection.databricks.as_ref().and_then(|settings| settings.sign_in.typed_secret());
-    match (service.save_connection(draft.clone()), wanted) {
-        (Err(problem), Some((what, _))) if problem.code == ErrorCode::NeedsSecret => {
+    match (service.save_connection(draft.clone()), secret_name(service, &draft.connection)) {
+        (Err(problem), Some(what)) if problem.code == ErrorCode::NeedsSecret => {
             service.save_connection(ConnectionDraft { secret: Some(read_secret(what)?), ..draft })
         }
         (saved, _) => saved,
     }
 }
 
+fn secret_name(service: &Service, connection: &Connection) -> Option<&'static str> {
+    let typed = connection.databricks.as_ref().and_then(|settings| settings.sign_in.typed_secret());
+    typed.map(|(what, _)| what).or_else(|| service.bucket_secret_name(connection))
+}
+
+fn change_bucket(connection: &mut Connection, given: BucketArgs) -> Result<(), Problem> {
+    let Some(settings) = &mut connection.bucket else {
+        let refusal = Problem::new(
+            ErrorCode::InvalidInput,
+            format!("`{}` is not a bucket", connection.name),
+            "Leave out the options for buckets.",
+        );
+        return if given == BucketArgs::default() { Ok(()) } else { Err(refusal) };
+    };
+    let implied =
+        given.key_id.as_ref().map(|id| !id.is_empty()).or(given.aws_profile.as_ref().map(|_| false));
+    settings.has_keys = given.keys.or(implied).unwrap_or(settings.has_keys);
+    settings.key_id = given.key_id.or(settings.key_id.take());
+    settings.profile = given.aws_profile.or(settings.profile.take());
+    settings.endpoint = given.endpoint.or(settings.endpoint.take());
+    settings.region = given.region.or(settings.region.take());
+    given.bucket.into_iter().for_each(|url| connection.location = url);
+    Ok(())
+}
+
 fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Problem> {
     connection.read_only = given.read_only.unwrap_or(connection.read_only);
     connection.colour = given.colour.map_or(connection.colour, Into::into);
+    change_bucket(&mut connection, given.store)?;
     let Some(settings) = &mut connection.databricks else {
         let texts = [
             &given.host,
@@ -103,7 +133,11 @@ fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Pr
             return Err(Problem::new(
                 ErrorCode::InvalidInput,
                 format!("`{}` is a folder", connection.name),
-                "Set only its name, colour or --read-only.",
+                if connection.bucket.is_some() {
+                    "Leave out the options for workspaces."
+                } else {
+                    "Set only its name, colour or --read-only."
+                },
             ));
         }
         return Ok(connection);
@@ -166,12 +200,13 @@ pub fn show_sign_in_address(output: Output, url: &str) {
 
 pub fn read_secret(what: &str) -> Result<Secret, Problem> {
     let piped = || {
-        let mut line = String::new();
-        io::stdin()
-            .lock()
-            .take(MAX_SECRET_BYTES)
-            .read_line(&mut line)
-            .map(|_| line.trim_start_matches('\u{feff}').to_owned())
+        let (mut input, mut text) = (io::stdin().lock().take(MAX_SECRET_BYTES), String::new());
+        input.read_line(&mut text)?;
+        // A service account's key is a JSON file of several lines.
+        if text.trim_start_matches('\u{feff}').trim() == "{" {
+            input.read_to_string(&mut text)?;
+        }
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
     };
     let text = if can_ask() { rpassword::prompt_password(format!("Paste the {what}: ")) } else { piped() };
     let secret = text.ok().map(Secret::new).filter(|secret| !secret.expose().is_empty());

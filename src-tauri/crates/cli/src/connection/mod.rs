@@ -123,7 +123,12 @@ fn connections_text(connections: &[Connection]) -> String {
             optional_cell(
                 settings
                     .filter(|settings| settings.sign_in.has_secret())
-                    .map(|settings| words(settings.secrets)),
+                    .map(|settings| words(settings.secrets))
+                    .or(connection
+                        .bucket
+                        .as_ref()
+                        .filter(|bucket| bucket.has_keys)
+                        .map(|_| "keyring".into())),
             ),
             optional_cell(warehouse_id(connection)),
             cell(if connection.read_only { "read-only" } else { "read-write" }),
@@ -133,6 +138,11 @@ fn connections_text(connections: &[Connection]) -> String {
 }
 
 fn method(connection: &Connection) -> Option<String> {
+    if let Some(bucket) = &connection.bucket {
+        let profile =
+            bucket.profile.as_ref().map_or("cloud profile".into(), |name| format!("profile {name}"));
+        return Some(if bucket.has_keys { "keys".into() } else { profile });
+    }
     Some(words(&json!(connection.databricks.as_ref()?.sign_in)["method"]))
 }
 

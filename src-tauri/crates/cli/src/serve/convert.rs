@@ -46,7 +46,7 @@ pub(super) async fn handle(State(api): State<Arc<Api>>, body: Bytes) -> Result<J
     }
     let (mut targets, mut impossible) = (Vec::new(), Vec::new());
     for target in &body.targets {
-        match convert_target(target, &body) {
+        match convert_target(&api, target, &body) {
             Ok(target) => targets.push(target),
             Err(cause) => impossible.push(format!("{} ({cause})", target.fqn)),
         }
@@ -87,11 +87,11 @@ fn unless_blank(text: &Option<String>) -> Option<String> {
 }
 
 /// The error says why the pair is impossible.
-fn convert_target(target: &Target, body: &Body) -> Result<ConvertTarget, String> {
+fn convert_target(api: &Api, target: &Target, body: &Body) -> Result<ConvertTarget, String> {
     let format = |text: &Option<String>| text.as_deref().map(str::parse::<TableFormat>).transpose();
     let (from, to) =
         (format(&target.source_format)?, format(&target.target_format)?.unwrap_or(TableFormat::Delta));
-    if let Some(cause) = lakeshift_service::impossible_pair(from, to) {
+    if let Some(cause) = api.service.impossible_for(&target.fqn, api.connection.as_deref(), from, to) {
         return Err(cause);
     }
     let options = ConvertOptions {

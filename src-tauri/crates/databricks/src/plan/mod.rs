@@ -129,6 +129,6 @@ fn no_hudi() -> Problem {
     Problem::new(
         ErrorCode::Unsupported,
         "A SQL warehouse can neither read nor write Hudi",
-        "Only conversion by path, without a Databricks connection, could reach it; this version cannot yet do that for Hudi.",
+        "Convert it by path instead: add its bucket as a connection, and give the table's URL without --connection.",
     )
 }

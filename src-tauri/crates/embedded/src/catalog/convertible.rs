@@ -45,7 +45,7 @@ impl CatalogEntry {
     pub fn refusal(&self) -> Option<Problem> {
         let refuse = |format| {
             let message = format!("{} is stored as {format}", self.short_name());
-            let next_step = "Only Delta, Iceberg and Parquet tables can be converted. An upgrade by copy turns files into Delta.";
+            let next_step = "Only Delta, Iceberg, Hudi and Parquet tables can be converted. An upgrade by copy turns files into Delta.";
             Problem::new(ErrorCode::Unsupported, message, next_step)
         };
         self.other_format.as_ref().map(refuse).or(self.folder.clone().err())
@@ -153,8 +153,9 @@ impl LocalCatalog {
                 Some(serde) => {
                     (!serde.ends_with(".ParquetHiveSerDe")).then(|| format!("a Hive table with {serde}"))
                 }
-                None => format
-                    .filter(|format| !["DELTA", "ICEBERG", "PARQUET", "HIVE"].contains(&format.as_str())),
+                None => format.filter(|format| {
+                    !["DELTA", "ICEBERG", "HUDI", "PARQUET", "HIVE"].contains(&format.as_str())
+                }),
             };
             CatalogEntry { name, folder, other_format, other_workspace: None }
         };

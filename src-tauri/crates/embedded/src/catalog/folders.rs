@@ -24,7 +24,8 @@ impl LocalCatalog {
 
     /// The nearest catalog whose folder holds a table's.
     pub(crate) fn around(table: &Path) -> Result<Option<Self>, Problem> {
-        table.ancestors().find_map(|root| Self::open(root).transpose()).transpose()
+        let on_this_machine = table.ancestors().filter(|_| !crate::is_url(&table.to_string_lossy()));
+        on_this_machine.filter_map(|root| Self::open(root).transpose()).next().transpose()
     }
 
     /// Relative locations let the folder be moved.

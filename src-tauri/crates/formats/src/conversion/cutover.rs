@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::{Conversion, Expected, Fate, Staging};
-use crate::table::{Mirror, iceberg};
+use crate::file::Remembered;
+use crate::table::{Mirror, hudi, iceberg};
 use crate::{Folder, Listing, RelPath, Result, metadata_folder};
 
 /// Stored in the table's work folder, so its fields are a file format.
@@ -17,6 +18,9 @@ use crate::{Folder, Listing, RelPath, Result, metadata_folder};
 pub struct Cutover {
     pub source_format: TableFormat,
     pub is_uniform: bool,
+    /// Whether it adds files to a table that stays in its format, which is then also `source_format`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_append: bool,
     /// Parked first, because they are in the new table's way.
     pub cleared: Vec<RelPath>,
     pub relocated: Vec<(RelPath, RelPath)>,
@@ -37,10 +41,11 @@ impl Cutover {
     pub(super) fn of(
         conversion: &Conversion,
         staging: &Staging,
+        relocated: Vec<(RelPath, RelPath)>,
         published: Vec<RelPath>,
         expected: Expected,
     ) -> Result<Self> {
-        let Conversion { table, source, target, fates, .. } = conversion;
+        let Conversion { table, source, target, base, .. } = conversion;
         let mut parked = files_to_park(conversion);
         let already: HashSet<RelPath> = parked.iter().cloned().collect();
         parked.extend(
@@ -49,18 +54,14 @@ impl Cutover {
                 .filter(|path| table.listing.files.contains_key(*path) && !already.contains(*path))
                 .cloned(),
         );
-        // To plain Parquet every leftover is a row; to the others, only their metadata folder must be free.
-        let is_in_the_way = |path: &RelPath| {
-            target.format == TableFormat::Parquet || path.is_under(metadata_folder(target.format))
-        };
+        let is_in_the_way =
+            |path: &RelPath| target.is_listed() || path.is_under(metadata_folder(target.format));
         let (cleared, retired) = parked.into_iter().partition(is_in_the_way);
 
-        let relocated = source.files.iter().zip(fates).filter_map(|(file, fate)| match fate {
-            Fate::Move(to) => Some((file.path.clone(), to.clone())),
-            Fate::Keep | Fate::Rewrite(_) => None,
-        });
-        let metadata =
-            table.listing.files_under(metadata_folder(source.format)).filter(|path| !path.is_litter());
+        let metadata = table
+            .listing
+            .files_under(metadata_folder(source.format))
+            .filter(|path| !path.is_litter() && base.is_none());
         let needed = source.files.iter().map(|file| &file.path).chain(&source.delete_files).chain(metadata);
         // Under uniform the Delta table lives on, and may rightly have vacuumed any of its files.
         let needed: BTreeSet<&RelPath> = needed.filter(|_| !target.is_uniform).collect();
@@ -68,12 +69,13 @@ impl Cutover {
             Ok((path.clone(), XxHash3_64::oneshot(&table.folder.read(&staging.path_of(path)?)?)))
         };
         let metadata_digests =
-            published.iter().filter(|path| is_metadata(path)).map(digest).collect::<Result<_>>()?;
+            published.iter().filter(|path| path.is_metadata()).map(digest).collect::<Result<_>>()?;
         Ok(Self {
-            source_format: source.format,
+            source_format: table.format,
+            is_append: base.is_some(),
             is_uniform: target.is_uniform,
             cleared,
-            relocated: relocated.collect(),
+            relocated,
             published,
             retired,
             original: table.listing.clone(),
@@ -90,11 +92,16 @@ impl Cutover {
     /// A file that a writer of the old format added to the folder, given its listing now.
     pub fn write_to_source<'a>(&self, now: &'a Listing) -> Option<&'a RelPath> {
         match self.source_format {
-            _ if self.is_uniform => None,
-            // The new format's own writers add data files too.
-            TableFormat::Parquet if self.write_to_target(now).is_some() => None,
+            _ if self.is_uniform || self.is_append => None,
+            TableFormat::Parquet => self.plain_write(now),
             format => self.new_files(now).find(|path| belongs_to(format, path)),
         }
+    }
+
+    /// A file that a Parquet writer added. None can be told once the new format's own writers have added theirs.
+    pub fn plain_write<'a>(&self, now: &'a Listing) -> Option<&'a RelPath> {
+        let is_plain = |path: &&RelPath| belongs_to(TableFormat::Parquet, path);
+        self.new_files(now).find(is_plain).filter(|_| self.write_to_target(now).is_none())
     }
 
     /// A file that a writer of the new format added to the folder, given its listing now.
@@ -104,7 +111,9 @@ impl Cutover {
 
     /// A published metadata file that now holds something else.
     pub fn replaced_metadata(&self, folder: &Folder, staging: &Staging) -> Result<Option<&RelPath>> {
-        for (path, digest) in &self.metadata_digests {
+        for (path, digest) in
+            self.metadata_digests.iter().filter(|(path, _)| path.as_str() != Remembered::PATH)
+        {
             let is_published = !folder.exists(&staging.path_of(path)?)? && folder.exists(path)?;
             if is_published && XxHash3_64::oneshot(&folder.read(path)?) != *digest {
                 return Ok(Some(path));
@@ -125,16 +134,12 @@ impl Cutover {
 /// Whether adding this file changes what readers of the format see.
 fn belongs_to(format: TableFormat, path: &RelPath) -> bool {
     path.is_under(metadata_folder(format))
-        || (format == TableFormat::Parquet && !path.is_hidden() && !is_metadata(path))
-}
-
-pub(super) fn is_metadata(path: &RelPath) -> bool {
-    TableFormat::ALL.into_iter().any(|format| path.is_under(metadata_folder(format)))
+        || (format == TableFormat::Parquet && !path.is_hidden() && !path.is_metadata())
 }
 
 /// Whether some reader takes notice of this file.
 pub(super) fn is_table_file(path: &RelPath) -> bool {
-    !path.is_litter() && (!path.is_hidden() || is_metadata(path))
+    !path.is_litter() && (!path.is_hidden() || path.is_metadata())
 }
 
 /// In an order that never shows the old format's readers an earlier version: they fail instead.
@@ -152,20 +157,27 @@ pub(super) fn files_to_park(conversion: &Conversion) -> Vec<RelPath> {
 
     let is_parked = |path: &&RelPath| match path {
         _ if staying.contains(path) => false,
+        _ if conversion.base.is_some() => replaced.contains(path),
         _ if path.is_under("metadata") && table.mirror.is_some() => !keeps_mirror,
         _ if target.is_uniform => false,
         _ if path.is_under(metadata_folder(source.format)) || replaced.contains(path) => true,
         _ if source.format == TableFormat::Delta && path.is_under("_change_data") => true,
-        _ => target.format == TableFormat::Parquet && misleads_plain_readers(path),
+        _ if hudi::is_side_file(path.name()) => [source.format, target.format].contains(&TableFormat::Hudi),
+        // A folder inside a partition hides that partition from hudi-rs.
+        _ if target.format == TableFormat::Hudi && !path.folder_prefix().is_empty() => true,
+        _ => target.is_listed() && misleads_plain_readers(path),
     };
     let mut parked: BTreeSet<RelPath> = table.listing.files.keys().filter(is_parked).cloned().collect();
     // Hadoop would check a later file of the same name against the old checksum.
-    let moved = files().filter(|(_, fate)| matches!(fate, Fate::Move(_))).map(|(path, _)| path);
+    let moved =
+        files().filter(|(_, fate)| matches!(fate, Fate::Move(_) | Fate::Rename)).map(|(path, _)| path);
     let sidecars: Vec<RelPath> = parked.iter().chain(moved).map(RelPath::checksum_sidecar).collect();
     parked.extend(sidecars.into_iter().filter(|sidecar| table.listing.files.contains_key(sidecar)));
 
     let mut parked: Vec<RelPath> = parked.into_iter().collect();
-    parked.sort_by_key(|path| (!is_metadata(path), iceberg::is_metadata_file(path.name())));
+    parked.sort_by_key(|path| {
+        (path.as_str() != hudi::PROPERTIES, !path.is_metadata(), iceberg::is_metadata_file(path.name()))
+    });
     parked
 }
 

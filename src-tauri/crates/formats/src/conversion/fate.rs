@@ -12,13 +12,15 @@ use super::{plain_files, values};
 use crate::file::{Binding, Encoding, Matching, StoredField};
 use crate::schema::{Field, Type, dotted};
 use crate::snapshot::DataFile;
-use crate::work::in_parallel;
+use crate::table::hudi;
 use crate::{RelPath, Result, Snapshot, Table};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fate {
     Keep,
     Move(RelPath),
+    /// Moved under a name that holds the time of the run, as Hudi's do.
+    Rename,
     Rewrite(String),
 }
 
@@ -32,10 +34,16 @@ pub fn decide(
 ) -> Result<Vec<Fate>> {
     let merged: HashSet<_> = merged.iter().flatten().map(|position| &source.files[*position].path).collect();
     let holds_deletes = !options.basic && matches!(target.format, TableFormat::Delta | TableFormat::Iceberg);
-    let reasons = in_parallel(&source.files, |file| {
+    let reasons = table.folder.read_each(&source.files, |file| {
         let asked_for = [
             (merged.contains(&file.path), "small files are merged"),
             (options.rewrite, "every file was asked to be rewritten"),
+            (target.hudi_keys.is_native(), "each row gets its record key"),
+            (file.unfit.is_some(), file.unfit.unwrap_or_default()),
+            (
+                target.format == TableFormat::Hudi && file.footer.rows == 0,
+                "it has no rows, so it is left out",
+            ),
             (!holds_deletes && !file.deleted.is_empty(), "some rows are marked as deleted"),
             (
                 !target.is_uniform && file.is_wholly_deleted(),
@@ -43,7 +51,10 @@ pub fn decide(
             ),
         ];
         let bindings = source.bindings(file);
-        let disagreement = values::check_constants(&table.folder, source, file, &bindings)?;
+        // Hudi's partition values were taken from the files themselves.
+        let is_settled = file.footer.is_remembered || source.format == TableFormat::Hudi;
+        let disagreement =
+            if is_settled { None } else { values::check_constants(&table.folder, source, file, &bindings)? };
         Ok(asked_for
             .into_iter()
             .find_map(|(applies, reason)| applies.then(|| reason.to_owned()))
@@ -55,7 +66,10 @@ pub fn decide(
         plain_files::make_partition_columns_agree(target, &mut files);
         plain_files::make_encodings_agree(source, &mut files);
     }
-    let reasons = in_parallel(&files, |(file, reason)| {
+    let reasons = table.folder.read_each(&files, |(file, reason)| {
+        if file.footer.is_remembered {
+            return Ok(reason.clone());
+        }
         let times = values::check_times(
             &table.folder,
             source,
@@ -74,6 +88,7 @@ pub fn decide(
     }
     let fate = |(file, reason): (&DataFile, Option<String>)| match reason {
         Some(reason) => Ok(Fate::Rewrite(reason)),
+        None if target.format == TableFormat::Hudi => Ok(Fate::Rename),
         None if target.format != TableFormat::Parquet || plain_files::is_in_hive_place(target, file) => {
             Ok(Fate::Keep)
         }
@@ -98,7 +113,12 @@ impl Comparison<'_> {
     fn mismatch(&self, meant: &[Option<Binding>]) -> Option<String> {
         let layout = &self.file.footer.layout;
         if self.target.format == TableFormat::Iceberg {
-            let fields = layout.all_fields();
+            let mut fields = layout.all_fields();
+            let is_part =
+                |field: &StoredField| field.id.is_none() && matches!(&*field.name, "metadata" | "value");
+            if fields.iter().any(|field| is_part(field)) && self.target.has_variant() {
+                fields.retain(|field| !is_part(field) || field.data_type != Type::Binary);
+            }
             let ids: HashSet<i32> = fields.iter().filter_map(|field| field.id).collect();
             if !ids.is_empty() && ids.len() != fields.len() {
                 return Some("only some columns have field ids of their own".into());
@@ -108,6 +128,14 @@ impl Comparison<'_> {
             }
             if layout.has_legacy_list {
                 return Some("lists use a layout older than Iceberg allows".into());
+            }
+        }
+        if self.target.format == TableFormat::Hudi {
+            if let Some(obstacle) = self.file.footer.hint_obstacle {
+                return Some(format!("the footer names {obstacle}, which hudi-rs would obey"));
+            }
+            if layout.has_legacy_list {
+                return Some("lists use a layout that Hudi's readers take differently".into());
             }
         }
         let is_delta = self.target.format == TableFormat::Delta;
@@ -153,6 +181,9 @@ impl Comparison<'_> {
                     false
                 }
                 TableFormat::Iceberg => extra.id.is_some() || is_mapped(extra),
+                TableFormat::Delta if parent.is_empty() && hudi::is_meta_column(&extra.name) => {
+                    !bound.is_empty()
+                }
                 // Spark reads a struct as null if the file has none of the members that it asks for.
                 _ => self.target.column_mapping.is_some() && !bound.is_empty(),
             };
@@ -163,14 +194,16 @@ impl Comparison<'_> {
 
     fn absent(&self, field: &Field, column: &str, is_top_level: bool) -> Option<String> {
         if is_top_level && self.target.partition_columns.contains(&field.name) {
-            None
+            (self.target.format == TableFormat::Hudi)
+                .then(|| format!("Hudi needs partition column `{column}` in the file"))
         } else if is_top_level && self.file.constant(&field.name).is_some() {
             Some(format!("`{column}` is only a partition value, and no longer a partition"))
         } else if field.initial_default.is_some() {
             Some(format!("`{column}` takes its value from a default"))
         } else {
-            // Readers of plain Parquet take the schema from one file.
-            (self.target.format == TableFormat::Parquet)
+            // Readers of plain Parquet take the schema from one file, and hudi-rs fills in only whole columns.
+            (self.target.format == TableFormat::Parquet
+                || (self.target.format == TableFormat::Hudi && !is_top_level))
                 .then(|| format!("the file predates column `{column}`"))
         }
     }
@@ -185,7 +218,7 @@ impl Comparison<'_> {
     ) -> Option<String> {
         let format = self.target.format;
         match stored.id.filter(|_| self.target.matching() == Matching::ById) {
-            None if self.target.column_mapping == Some(Matching::ById) => {
+            None if self.target.column_mapping == Some(Matching::ById) && field.id.is_some() => {
                 return Some(format!("`{column}` has no field id in the file"));
             }
             Some(id) if field.id != Some(id) => {
@@ -196,16 +229,31 @@ impl Comparison<'_> {
             }
             _ => {}
         }
+        let is_hudi = format == TableFormat::Hudi;
         let stored_as = match stored.encoding {
+            Encoding::Bare { .. } => Some("a plain integer".to_owned()),
+            Encoding::Int96 if is_hudi => Some("INT96".to_owned()),
+            Encoding::Unsigned if is_hudi => Some("an unsigned integer".to_owned()),
+            // When Hudi rewrites such a file, it takes -2.25 for -225.
+            _ if is_hudi && stored.decimal_bytes != stored.data_type.decimal_bytes() => {
+                return Some(format!("`{column}` is a decimal in a form that Hudi can misread"));
+            }
             Encoding::Untyped => Some("a column without a type".to_owned()),
             Encoding::Foreign(form) if format != TableFormat::Parquet => Some(form.to_owned()),
             Encoding::Nanos if format != TableFormat::Parquet => Some("nanoseconds".to_owned()),
-            Encoding::Millis if format == TableFormat::Iceberg => Some("milliseconds".to_owned()),
+            Encoding::Millis if format == TableFormat::Iceberg || is_hudi => Some("milliseconds".to_owned()),
             Encoding::Unsigned if format == TableFormat::Iceberg && stored.data_type == Type::Long => {
                 Some("an unsigned 32-bit integer".to_owned())
             }
             _ if stored.data_type == field.data_type => None,
-            _ if format == TableFormat::Iceberg
+            _ if is_hudi
+                && field.data_type == Type::Int
+                && stored.data_type.promotes_in_iceberg_to(Type::Int) =>
+            {
+                None
+            }
+            _ if (format == TableFormat::Iceberg
+                || (self.target.may_widen && stored.encoding == Encoding::Usual))
                 && stored.data_type.promotes_in_iceberg_to(field.data_type) =>
             {
                 None
@@ -254,7 +302,9 @@ fn trap_in_delta(
 }
 
 fn needed(data_type: Type, stored: &StoredField) -> String {
-    if matches!(stored.encoding, Encoding::Millis | Encoding::Nanos) && stored.data_type == data_type {
+    if matches!(stored.encoding, Encoding::Millis | Encoding::Nanos | Encoding::Int96)
+        && stored.data_type == data_type
+    {
         "microseconds".into()
     } else {
         data_type.to_string()

@@ -13,6 +13,9 @@ use crate::snapshot::DataFile;
 
 pub fn of(conversion: &Conversion) -> Vec<Finding> {
     let Conversion { source, target, .. } = conversion;
+    if conversion.base.is_some() {
+        return of_append(conversion);
+    }
     let mut findings = Vec::new();
     if !target.is_uniform {
         findings.extend(source.rules.iter().map(Finding::loss));
@@ -27,7 +30,8 @@ pub fn of(conversion: &Conversion) -> Vec<Finding> {
     let warnings = match target.format {
         TableFormat::Delta => delta_warnings(conversion),
         TableFormat::Iceberg => iceberg_warnings(conversion),
-        TableFormat::Hudi | TableFormat::Parquet => parquet_warnings(conversion),
+        TableFormat::Hudi => hudi_warnings(conversion),
+        TableFormat::Parquet => parquet_warnings(conversion),
     };
     findings.extend(warnings.into_iter().chain(general_warnings(conversion)).flatten().map(Finding::warning));
     if target.format == TableFormat::Iceberg && !target.is_uniform && !conversion.options.no_backup {
@@ -37,20 +41,56 @@ pub fn of(conversion: &Conversion) -> Vec<Finding> {
     findings
 }
 
+fn of_append(conversion: &Conversion) -> Vec<Finding> {
+    let Conversion { table, source, target, .. } = conversion;
+    let names: Vec<&str> = source.files.iter().map(|file| file.path.as_str()).collect();
+    let (rows, files) = (count(source.rows(), "row"), count(names.len() as u64, "file"));
+    let mut findings = source.findings.clone();
+    let warnings = [
+        (target.format == TableFormat::Delta).then(|| {
+            "A Delta write that is running or has failed also leaves files that no commit names. Check that these are the Parquet writer's.".into()
+        }),
+        assumed_zone(conversion),
+    ];
+    findings.extend(warnings.into_iter().flatten().map(Finding::warning));
+    findings.push(Finding::note(format!(
+        "Appended: {rows} in {files} that a Parquet writer added ({}).",
+        some_of(&names)
+    )));
+    findings.extend(
+        table
+            .is_uniform()
+            .then(|| Finding::note("Refresh once more afterwards, so that Iceberg readers see them too.")),
+    );
+    findings
+}
+
+fn assumed_zone(Conversion { source, target, .. }: &Conversion) -> Option<String> {
+    (source.assumed_zone || target.writes_local_times()).then(|| {
+        format!("Timestamp partition values state no time zone, and are taken as {}. If the table's engines use another, name it (--time-zone).", target.zone)
+    })
+}
+
 fn readers(conversion: &Conversion) -> Vec<String> {
     let (from, to) = (conversion.source.format, conversion.target.format);
     if conversion.target.is_uniform {
         return vec![
             "Delta readers and writers keep working, and Iceberg readers can start. Nothing may write through Iceberg.".into(),
-            "Iceberg readers do not see later Delta commits, and a Delta VACUUM deletes the Iceberg metadata. After either, convert again.".into(),
+            "Iceberg readers do not see later Delta commits until a refresh. A Delta VACUUM deletes the Iceberg metadata: convert again after one.".into(),
         ];
     }
     if from != TableFormat::Parquet {
-        let also =
-            if conversion.table.mirror.is_some() && to == TableFormat::Parquet { " and Iceberg" } else { "" };
+        let also = if conversion.table.mirror.is_some() && conversion.target.is_listed() {
+            " and Iceberg"
+        } else {
+            ""
+        };
         return vec![format!(
             "{from}{also} readers and writers stop working, and so does a catalog entry that names the table as {from}."
         )];
+    }
+    if to == TableFormat::Hudi {
+        return vec!["Jobs that write plain Parquet here must switch to Hudi, whose readers fail on their files until a refresh. Readers that list the folder work only until the first update or delete.".into()];
     }
     let listing = match to {
         TableFormat::Iceberg => "may fail on the new metadata folder",
@@ -62,7 +102,7 @@ fn readers(conversion: &Conversion) -> Vec<String> {
 }
 
 /// What readers must be able to do, so that files can stay as they are.
-fn features(conversion: &Conversion) -> [Option<String>; 3] {
+fn features(conversion: &Conversion) -> [Option<String>; 5] {
     let target = &conversion.target;
     let deleted: Vec<_> =
         conversion.unchanged_files().map(|file| file.deleted.len()).filter(|rows| *rows > 0).collect();
@@ -82,6 +122,8 @@ fn features(conversion: &Conversion) -> [Option<String>; 3] {
     [
         (!deleted.is_empty()).then(|| format!("The table keeps {rows} in {files}, marked by {form}, so readers need {readers}. For older ones, or to erase the rows, rewrite those files {rewrite}.")),
         target.column_mapping.map(mapping),
+        target.has_variant().then(|| "The table has a variant column, so readers need Spark 4.0 or its like.".into()),
+        target.is_widened().then(|| "Files with narrower types are kept through type widening, so readers and writers need Delta 4.0, Databricks Runtime 15.4 or their like. Spark 3 and deltalake 1.7 cannot read it.".into()),
         (target.format == TableFormat::Iceberg && target.iceberg_version > 2)
             .then(|| "The result has format version 3, which needs Iceberg 1.9 or its like.".into()),
     ]
@@ -95,23 +137,35 @@ fn merging(Conversion { merged, options, .. }: &Conversion) -> Option<String> {
     })
 }
 
-fn general_warnings(conversion: &Conversion) -> [Option<String>; 8] {
+fn general_warnings(conversion: &Conversion) -> [Option<String>; 9] {
     let Conversion { table, source, target, options, .. } = conversion;
     let has_history = source.format != TableFormat::Parquet && !target.is_uniform;
     let to_write: u64 = conversion.rewrites().map(|(file, _)| file.footer.size).sum();
     let free = table.folder.free_bytes().filter(|free| *free < to_write);
-    let swaps_files = source.format == TableFormat::Parquet && to_write > 0;
+    let swaps_files = source.format == TableFormat::Parquet && to_write > 0 && !target.is_listed();
     [
-        has_history.then(|| "Only the current version is converted, so time travel to earlier versions ends.".into()),
-        (source.assumed_zone || target.writes_local_times()).then(|| {
-            format!("Timestamp partition values state no time zone, and are taken as {}. If the table's engines use another, name it (--time-zone).", target.zone)
+        has_history.then(|| {
+            "Only the current version is converted, so time travel to earlier versions ends.".into()
         }),
-        (!options.partitions.is_empty() && source.format != TableFormat::Parquet).then(|| format!("The stated partition columns are not used: {} records its own.", source.format)),
-        (options.iceberg_metadata.is_some() && source.format != TableFormat::Iceberg).then(|| format!("The stated Iceberg metadata file is not used: the table is {}.", source.format)),
-        (options.iceberg_version.is_some() && target.format != TableFormat::Iceberg).then(|| format!("The stated Iceberg version is not used: the result is {}.", target.format)),
-        swaps_files.then(|| "Until the run ends, a reader that lists the folder may see rewritten rows twice.".into()),
-        free.map(|free| format!("The disk has {} free, and the rewrite needs about {}.", bytes(free), bytes(to_write))),
-        (!table.folder.is_writable()).then(|| "The folder is read-only for you, so only someone else can run this plan.".into()),
+        assumed_zone(conversion),
+        (!options.record_key.is_empty() && target.format != TableFormat::Hudi)
+            .then(|| format!("The stated record key is not used: the result is {}.", target.format)),
+        (!options.partitions.is_empty() && source.format != TableFormat::Parquet).then(|| {
+            format!("The stated partition columns are not used: {} records its own.", source.format)
+        }),
+        (options.iceberg_metadata.is_some() && source.format != TableFormat::Iceberg).then(|| {
+            format!("The stated Iceberg metadata file is not used: the table is {}.", source.format)
+        }),
+        (options.iceberg_version.is_some() && target.format != TableFormat::Iceberg)
+            .then(|| format!("The stated Iceberg version is not used: the result is {}.", target.format)),
+        swaps_files.then(|| {
+            "Until the run ends, a reader that lists the folder may see rewritten rows twice.".into()
+        }),
+        free.map(|free| {
+            format!("The disk has {} free, and the rewrite needs about {}.", bytes(free), bytes(to_write))
+        }),
+        (!table.folder.is_writable())
+            .then(|| "The folder is read-only for you, so only someone else can run this plan.".into()),
     ]
 }
 
@@ -153,16 +207,50 @@ fn iceberg_warnings(conversion: &Conversion) -> Vec<Option<String>> {
     })]
 }
 
+fn hudi_warnings(conversion: &Conversion) -> Vec<Option<String>> {
+    let Conversion { source, target, .. } = conversion;
+    let zoneless = walk(&target.schema).into_iter().find(|(_, field)| field.data_type == Type::TimestampNtz);
+    let [old_data, others] = parked_leftovers(conversion);
+    vec![
+        Some("Hudi finds its files by their names, so they must move, and that is not atomic: until the run ends, readers may see no table or part of it.".into()),
+        (!target.hudi_keys.is_native()).then(|| {
+            "Without a record key the table takes only appends (bulk_insert), for good: no updates, deletes or incremental queries. For those, name a key (--record-key).".into()
+        }),
+        zoneless.map(|(name, _)| format!("`{name}` is a timestamp without a zone. Spark reads it, but hudi-rs cannot open the table.")),
+        (source.comment.is_some() || !source.properties.is_empty()).then(|| "Hudi has no place for the table's comment and properties.".into()),
+        old_data,
+        others,
+    ]
+}
+
 fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
     let Conversion { source, target, .. } = conversion;
     let partitions = &target.partition_columns;
     let holds_partitions = |file: &DataFile| partitions.iter().any(|column| file.stores(column));
+    let [old_data, others] = parked_leftovers(conversion);
+    vec![
+        Some("Plain Parquet has no commits: readers may see part of the table while its files move, and nothing enforces its schema or NOT NULL afterwards.".into()),
+        (source.comment.is_some() || !source.properties.is_empty() || walk(&source.schema).iter().any(|(_, field)| field.comment.is_some()))
+            .then(|| "Plain Parquet has no place for the table's comments and properties.".into()),
+        (!partitions.is_empty()).then(|| format!("Folder names hold no types, so each reader guesses the type of {}.", some_of(partitions))),
+        partitions.iter().find(|name| name.starts_with('_')).map(|name| format!("pyarrow skips folders that start with an underscore, as those of `{name}` do.")),
+        conversion.unchanged_files().any(holds_partitions).then(|| {
+            "Partition columns are both in the files and in the folder names. Spark and DuckDB accept that; pyarrow needs to be given their types, unless every file is rewritten (--rewrite).".into()
+        }),
+        old_data,
+        others,
+    ]
+}
+
+/// The files that are parked only because they are in the folder: data files, and others.
+fn parked_leftovers(conversion: &Conversion) -> [Option<String>; 2] {
+    let source = &conversion.source;
     let parked = cutover::files_to_park(conversion);
     let is_unused = |path: &&RelPath| {
         let is_live = source.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
         !is_live
             && !path.is_litter()
-            && !cutover::is_metadata(path)
+            && !path.is_metadata()
             && (!path.is_hidden() || path.name().ends_with(".parquet"))
     };
     let deletes: HashSet<&RelPath> = source.delete_files.iter().collect();
@@ -180,15 +268,7 @@ fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
             )
         })
     };
-    vec![
-        Some("Plain Parquet has no commits: readers may see part of the table while its files move, and nothing enforces its schema or NOT NULL afterwards.".into()),
-        (source.comment.is_some() || !source.properties.is_empty() || walk(&source.schema).iter().any(|(_, field)| field.comment.is_some()))
-            .then(|| "Plain Parquet has no place for the table's comments and properties.".into()),
-        (!partitions.is_empty()).then(|| format!("Folder names hold no types, so each reader guesses the type of {}.", some_of(partitions))),
-        partitions.iter().find(|name| name.starts_with('_')).map(|name| format!("pyarrow skips folders that start with an underscore, as those of `{name}` do.")),
-        conversion.unchanged_files().any(holds_partitions).then(|| {
-            "Partition columns are both in the files and in the folder names. Spark and DuckDB accept that; pyarrow needs to be given their types, unless every file is rewritten (--rewrite).".into()
-        }),
+    [
         parked_too("Left by earlier versions or other writers", &old_data),
         parked_too("Not part of the table", &others),
     ]

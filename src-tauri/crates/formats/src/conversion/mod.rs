@@ -11,27 +11,33 @@ mod field_ids;
 mod findings;
 mod new_table;
 mod plain_files;
+mod record_key;
+mod refresh;
 mod stage;
 mod target;
 mod values;
 mod verify;
+mod widening;
 
 use std::collections::{BTreeMap, HashSet};
 
 pub use cutover::Cutover;
 use fate::Fate;
-use lakeshift_core::{ConvertOptions, Finding, Impact, PartitionColumn, RewriteGroup, Strategy, TableFormat};
+use lakeshift_core::{
+    ConvertOptions, Finding, Impact, PartitionColumn, RewriteGroup, Strategy, TableFormat, VerifyLevel,
+};
 pub(crate) use new_table::{NewFile, NewTable};
+pub use refresh::Before;
 use sha2::{Digest, Sha256};
 pub use stage::Staging;
 pub(crate) use target::Target;
-pub(crate) use values::{check_constants, check_times};
+pub(crate) use values::{check_constants, check_times, holds_only};
 pub use verify::Expected;
 
-use crate::schema::Field;
+use crate::schema::{Field, Type};
 use crate::snapshot::DataFile;
-use crate::table::{delta, hudi_unsupported, iceberg};
-use crate::{Error, ReadOptions, RelPath, Result, Snapshot, Table};
+use crate::table::{delta, hudi, iceberg};
+use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
 
 pub enum Assessment {
     /// Why there is nothing to do.
@@ -50,28 +56,21 @@ pub struct Conversion {
     merged: Vec<Vec<usize>>,
     /// Names the metadata file that made the source current, and its contents.
     head_stamp: String,
+    /// In an append, the table that the source's files are added to.
+    base: Option<Snapshot>,
 }
 
 impl Conversion {
     pub fn assess(table: Table, to: TableFormat, options: &ConvertOptions) -> Result<Assessment> {
-        let read_options = ReadOptions::of(options)?;
+        let remembers = options.refresh && options.verify != VerifyLevel::Full;
+        let read_options = ReadOptions { remembers, ..ReadOptions::of(options)? };
         if table.format == to {
             // An empty or damaged folder is not "already Parquet".
-            if to != TableFormat::Hudi {
-                table.summary()?;
-            }
+            table.summary()?;
             return Ok(Assessment::Already(format!("It is already {to}.")));
         }
-        if to == TableFormat::Hudi {
-            return Err(hudi_unsupported());
-        }
         let source = table.snapshot(&read_options)?;
-        let head_stamp = match &source.head {
-            Some(head) => {
-                format!("{}#{}", head.name(), hex::encode(&Sha256::digest(table.folder.read(head)?)[..8]))
-            }
-            None => String::new(),
-        };
+        let head_stamp = head_stamp(&table.folder, source.head.as_ref())?;
         let is_uniform =
             (source.format, to) == (TableFormat::Delta, TableFormat::Iceberg) && !options.iceberg_physical;
         if let Some(reason) =
@@ -85,7 +84,14 @@ impl Conversion {
         }
         let mut target = Target::of(&source, to, is_uniform, read_options.zone, table.lineage())?;
         if let Some(stated) = options.iceberg_version.filter(|_| to == TableFormat::Iceberg) {
-            if stated < target.iceberg_version {
+            if let Some(column) = source.variants.first().filter(|_| stated < 3) {
+                let target = "an Iceberg table of version 2";
+                return Err(Error::NoSuchType {
+                    column: column.clone(),
+                    data_type: "variant".into(),
+                    target,
+                });
+            } else if stated < target.iceberg_version {
                 let what = format!(
                     "The Iceberg metadata of {} has version 3, from which Iceberg has no way back",
                     table.folder.location()
@@ -96,6 +102,13 @@ impl Conversion {
                 ));
             }
             target.iceberg_version = stated;
+        }
+        target.may_widen = options.widen_types && !options.basic && to == TableFormat::Delta;
+        if to == TableFormat::Hudi {
+            target.hudi_keys = record_key::resolve(hudi::Keys::stated_in(options), &mut target)?;
+        }
+        if target.hudi_keys.is_native() {
+            record_key::check(&table.folder, &source, &target)?;
         }
         let merged = if options.compact { compaction::groups(&source, &target) } else { Vec::new() };
         if (source.format, to) == (TableFormat::Iceberg, TableFormat::Delta)
@@ -116,7 +129,12 @@ impl Conversion {
             );
         }
         let fates = fate::decide(&table, &source, &target, options, &merged)?;
-        let conversion = Self { table, source, target, options: options.clone(), fates, merged, head_stamp };
+        if target.may_widen {
+            let kept = source.files.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Keep);
+            widening::record(&mut target, kept.map(|(file, _)| file));
+        }
+        let (options, base) = (options.clone(), None);
+        let conversion = Self { table, source, target, options, fates, merged, head_stamp, base };
         if let Some((file, reason)) = conversion.rewrites().next().filter(|_| is_uniform) {
             return Err(Error::NeedsCutover {
                 path: conversion.table.folder.resolve(&file.path),
@@ -128,10 +146,16 @@ impl Conversion {
 
     pub fn strategy(&self) -> Strategy {
         match self.rewrites().next() {
+            _ if self.base.is_some() => Strategy::Append,
             _ if self.target.is_uniform => Strategy::Uniform,
             Some(_) => Strategy::Rewrite,
             None => Strategy::Metadata,
         }
+    }
+
+    /// The formats of the rows that it reads, and of its result.
+    pub fn formats(&self) -> (TableFormat, TableFormat) {
+        (self.source.format, self.target.format)
     }
 
     pub fn findings(&self) -> Vec<Finding> {
@@ -148,12 +172,17 @@ impl Conversion {
             group.paths.extend((group.paths.len() < RewriteGroup::MAX_PATHS).then(|| file.path.to_string()));
         }
         let count = |wanted: fn(&Fate) -> bool| self.fates.iter().filter(|fate| wanted(fate)).count() as u64;
-        let is_inferred = self.source.format == TableFormat::Parquet;
+        let is_inferred = self.source.format == TableFormat::Parquet && self.base.is_none();
+        let is_new_hudi = self.target.format == TableFormat::Hudi && self.base.is_none();
+        let hudi_columns = |wanted: fn(Type) -> bool| {
+            let fields = self.target.schema.iter().filter(|field| is_new_hudi && wanted(field.data_type));
+            Vec::from_iter(fields.map(|field| field.name.clone()))
+        };
         Impact {
             rows: self.source.rows(),
             bytes: self.source.files.iter().map(|file| file.footer.size).sum(),
             files_kept: count(|fate| matches!(fate, Fate::Keep)),
-            files_moved: count(|fate| matches!(fate, Fate::Move(_))),
+            files_moved: count(|fate| matches!(fate, Fate::Move(_) | Fate::Rename)),
             files_rewritten: count(|fate| matches!(fate, Fate::Rewrite(_))),
             bytes_to_rewrite: groups.values().map(|group| group.bytes).sum(),
             rewrites: groups.into_values().collect(),
@@ -164,6 +193,14 @@ impl Conversion {
             ),
             time_zone: (self.source.assumed_zone || self.target.writes_local_times())
                 .then(|| self.target.zone.name().into()),
+            columns: described(&self.target.schema, &hudi_columns(|_| true)),
+            key_columns: hudi_columns(record_key::is_key_type),
+            writer_options: if is_new_hudi {
+                hudi::writer_options(&self.table.folder, &self.target)
+            } else {
+                BTreeMap::new()
+            },
+            is_refresh: self.options.refresh,
         }
     }
 
@@ -183,6 +220,7 @@ impl Conversion {
             add(match fate {
                 Fate::Keep => "",
                 Fate::Move(to) => to.as_str(),
+                Fate::Rename => "/rename",
                 Fate::Rewrite(_) => "/rewrite",
             });
         }
@@ -198,7 +236,7 @@ impl Conversion {
     /// How many files are parked, and whether any data file leaves its place.
     pub fn displacement(&self) -> (u64, bool) {
         let parked = cutover::files_to_park(self);
-        let is_data = |path: &RelPath| !path.is_litter() && !cutover::is_metadata(path);
+        let is_data = |path: &RelPath| !path.is_litter() && !path.is_metadata();
         (parked.len() as u64, parked.iter().any(is_data) || self.fates.iter().any(|fate| *fate != Fate::Keep))
     }
 
@@ -211,9 +249,15 @@ impl Conversion {
     fn rewrites(&self) -> impl Iterator<Item = (&DataFile, &str)> {
         self.source.files.iter().zip(&self.fates).filter_map(|(file, fate)| match fate {
             Fate::Rewrite(reason) => Some((file, reason.as_str())),
-            Fate::Keep | Fate::Move(_) => None,
+            Fate::Keep | Fate::Move(_) | Fate::Rename => None,
         })
     }
+}
+
+/// Names a metadata file and its contents.
+fn head_stamp(folder: &Folder, head: Option<&RelPath>) -> Result<String> {
+    let Some(head) = head else { return Ok(String::new()) };
+    Ok(format!("{}#{}", head.name(), hex::encode(&Sha256::digest(folder.read(head)?)[..8])))
 }
 
 fn already_uniform(

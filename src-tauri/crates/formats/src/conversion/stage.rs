@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use lakeshift_core::{Monitor, TableFormat, VerifyLevel};
 
+use super::record_key::Stamper;
 use super::verify::checksum_of;
 use super::{Conversion, Cutover, Expected, Fate, NewFile, NewTable};
-use crate::file::{Checksum, FooterReader, read_rows, write_rows};
+use crate::file::{Checksum, FooterReader, Style, read_rows, write_rows};
 use crate::schema::Field;
 use crate::snapshot::DataFile;
-use crate::table::{delta, iceberg};
+use crate::table::{delta, hudi, iceberg};
 use crate::work::{Meter, in_parallel};
 use crate::{Error, RelPath, Result};
 
@@ -31,7 +32,13 @@ impl Staging {
     }
 
     pub fn parked_path_of(&self, path: &RelPath) -> Result<RelPath> {
-        RelPath::new(format!("{}/parked/{path}.parked", self.folder))
+        match path.name().strip_prefix('.').filter(|_| hudi::is_side_file(path.name())) {
+            // Hudi's readers know these by how their names begin, and look for them in every folder.
+            Some(name) => {
+                RelPath::new(format!("{}/parked/{}_{name}.parked-dot", self.folder, path.folder_prefix()))
+            }
+            None => RelPath::new(format!("{}/parked/{path}.parked", self.folder)),
+        }
     }
 
     /// Holds the checksum of a rewritten file's source rows, and so says that the file is complete.
@@ -51,13 +58,22 @@ struct Output<'a> {
 impl Conversion {
     /// Writes each file that must be rewritten, unless an earlier attempt completed it.
     pub fn rewrite(&self, staging: &Staging, monitor: &dyn Monitor) -> Result<()> {
-        let jobs: Vec<_> = self.outputs(staging)?.into_iter().filter(|output| output.is_rewritten).collect();
+        let instant = self.hudi_instant(staging)?;
+        let outputs = self.outputs(staging, &instant)?.into_iter();
+        let jobs: Vec<_> = outputs.filter(|output| output.is_rewritten).enumerate().collect();
         let meter = Meter::new(monitor, self.rewrites().map(|(file, _)| file.live_rows()).sum());
         let (folder, schema, physical) =
             (&self.table.folder, &self.target.schema, self.target.stored_schema());
-        let stored: Vec<_> =
-            physical.iter().enumerate().filter(|(position, _)| self.is_stored(&schema[*position])).collect();
-        in_parallel(&jobs, |Output { path, sources, .. }| {
+        let (is_native, meta) = (self.target.hudi_keys.is_native(), Stamper::fields());
+        let stored: Vec<_> = match is_native {
+            true => meta.iter().chain(&physical).enumerate().collect(),
+            false => physical
+                .iter()
+                .enumerate()
+                .filter(|(position, _)| self.is_stored(&schema[*position]))
+                .collect(),
+        };
+        in_parallel(&jobs, |(index, Output { path, sources, .. })| {
             let done = staging.checksum_path_of(path)?;
             if folder.exists(&done)? {
                 return meter.advance(sources.iter().map(|file| file.live_rows()).sum());
@@ -70,12 +86,17 @@ impl Conversion {
                 rows.into_iter().flatten().chain(failure)
             });
             let mut checksum = Checksum::default();
+            let mut stamper =
+                Stamper { target: &self.target, instant: &instant, path, index: *index, rows_done: 0 };
             let batches = batches.map(|batch| {
                 let batch = batch?;
                 checksum.add(&batch)?;
-                meter.advance(batch.num_rows() as u64).map(|()| batch)
+                meter.advance(batch.num_rows() as u64)?;
+                if is_native { stamper.stamp(&batch) } else { Ok(batch) }
             });
-            write_rows(folder, &staging.path_of(path)?, &stored, sources[0].footer.is_zstd, batches)?;
+            let has_byte_decimals = self.target.format == TableFormat::Hudi;
+            let style = Style { is_zstd: sources[0].footer.is_zstd, has_byte_decimals };
+            write_rows(folder, &staging.path_of(path)?, &stored, style, batches)?;
             folder.write(&done, &serde_json::to_vec(&checksum).map_err(Error::internal)?)
         })?;
         Ok(())
@@ -84,7 +105,8 @@ impl Conversion {
     /// Stages the new metadata, after [`Self::rewrite`], and lists the moves that publish it.
     pub fn stage(&self, staging: &Staging, monitor: &dyn Monitor) -> Result<Cutover> {
         let folder = &self.table.folder;
-        let outputs = self.outputs(staging)?;
+        let instant = self.hudi_instant(staging)?;
+        let outputs = self.outputs(staging, &instant)?;
         let is_full = self.options.verify == VerifyLevel::Full;
         let meter = Meter::new(monitor, self.unchanged_files().map(DataFile::live_rows).sum());
         let (footers, partition_fields) = (FooterReader::new(folder), self.target.partition_fields());
@@ -112,19 +134,42 @@ impl Conversion {
         let (source, target) = (&self.source, &self.target);
         let mut table = NewTable { folder, source, schema: &target.schema, partition_fields, files, target };
 
-        let rewritten = outputs.into_iter().filter(|output| output.is_rewritten);
-        let mut published: Vec<RelPath> = rewritten.map(|output| output.path).collect();
-        published.extend(match target.format {
-            TableFormat::Delta => delta::write(&table, staging)?,
-            TableFormat::Iceberg => iceberg::write(&table, &self.iceberg_commit(), staging)?,
-            _ if table.files.is_empty() => vec![stage_schema_file(&mut table, staging)?],
-            _ => Vec::new(),
+        let (rewritten, unchanged): (Vec<_>, Vec<_>) =
+            outputs.into_iter().partition(|output| output.is_rewritten);
+        let moves = unchanged.into_iter().map(|output| (output.sources[0].path.clone(), output.path));
+        let mut published: Vec<RelPath> = rewritten.into_iter().map(|output| output.path).collect();
+        published.extend(match (target.format, &self.base) {
+            (TableFormat::Delta, None) => delta::write(&table, staging)?,
+            (TableFormat::Delta, Some(_)) => delta::append(&self.table, &table, staging)?,
+            (TableFormat::Iceberg, None) => iceberg::write(&table, &self.iceberg_commit(), staging)?,
+            (TableFormat::Iceberg, Some(_)) => iceberg::append(&self.table, &table, staging)?,
+            (TableFormat::Hudi, base) => hudi::write(&table, &instant, base.is_none(), staging)?,
+            (TableFormat::Parquet, _) if table.files.is_empty() => {
+                vec![stage_schema_file(&mut table, staging)?]
+            }
+            (TableFormat::Parquet, _) => Vec::new(),
         });
-        Cutover::of(self, staging, published, Expected::of(&table, checksums))
+        let mut expected = Expected::of(&table, checksums, self.base.as_ref());
+        expected.remembers = source.files.iter().any(|file| file.footer.is_remembered);
+        Cutover::of(self, staging, moves.filter(|(from, to)| from != to).collect(), published, expected)
+    }
+
+    /// The time in the names of a Hudi table's files. It is chosen once, so that a resumed run gives the same names.
+    fn hudi_instant(&self, staging: &Staging) -> Result<String> {
+        if self.target.format != TableFormat::Hudi {
+            return Ok(String::new());
+        }
+        let (folder, path) = (&self.table.folder, RelPath::new(format!("{}/instant", staging.folder))?);
+        if folder.exists(&path)? {
+            return Ok(String::from_utf8_lossy(&folder.read(&path)?).into());
+        }
+        let timeline = self.base.is_some().then(|| hudi::Timeline::open(&self.table)).transpose()?;
+        let instant = hudi::next_instant(timeline.as_ref().and_then(hudi::Timeline::newest_instant));
+        folder.write(&path, instant.as_bytes()).map(|()| instant)
     }
 
     /// A rewritten file with no live rows gives none.
-    fn outputs(&self, staging: &Staging) -> Result<Vec<Output<'_>>> {
+    fn outputs(&self, staging: &Staging, instant: &str) -> Result<Vec<Output<'_>>> {
         let (files, mut outputs) = (&self.source.files, Vec::new());
         let groups: HashMap<_, _> =
             self.merged.iter().flat_map(|group| group.iter().map(move |file| (*file, &group[..]))).collect();
@@ -135,10 +180,13 @@ impl Conversion {
                 Fate::Keep => file.path.clone(),
                 Fate::Move(path) => path.clone(),
                 Fate::Rewrite(_) if file.live_rows() == 0 || group[0] != index => continue,
+                Fate::Rename | Fate::Rewrite(_) if self.target.format == TableFormat::Hudi => RelPath::new(
+                    self.target.partition_folder(file) + &hudi::base_file_name(&staging.tag, index, instant),
+                )?,
                 Fate::Rewrite(_) if self.target.format == TableFormat::Parquet => {
                     data_file_name(&self.target.partition_folder(file), index, staging)?
                 }
-                Fate::Rewrite(_) => data_file_name(file.path.folder_prefix(), index, staging)?,
+                Fate::Rename | Fate::Rewrite(_) => data_file_name(file.path.folder_prefix(), index, staging)?,
             };
             let sources = group.iter().map(|position| &files[*position]).collect();
             outputs.push(Output { path, sources, is_rewritten: matches!(fate, Fate::Rewrite(_)) });
@@ -150,10 +198,10 @@ impl Conversion {
     fn is_stored(&self, field: &Field) -> bool {
         !self.target.partition_columns.contains(&field.name)
             || match self.target.format {
-                // Some of its readers do not fill in partition values.
-                TableFormat::Iceberg => true,
+                // Some of their readers do not fill in partition values.
+                TableFormat::Iceberg | TableFormat::Hudi => true,
                 TableFormat::Parquet => self.unchanged_files().any(|file| file.stores(&field.name)),
-                TableFormat::Delta | TableFormat::Hudi => false,
+                TableFormat::Delta => false,
             }
     }
 
@@ -180,7 +228,7 @@ fn stage_schema_file(table: &mut NewTable, staging: &Staging) -> Result<RelPath>
         table.folder,
         &staged,
         &table.schema.iter().enumerate().collect::<Vec<_>>(),
-        false,
+        Style::default(),
         std::iter::empty(),
     )?;
     let footer = Cow::Owned(FooterReader::new(table.folder).read(&staged)?);

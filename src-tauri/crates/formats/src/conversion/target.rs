@@ -7,9 +7,10 @@ use lakeshift_core::{Finding, TableFormat};
 
 use super::field_ids;
 use crate::file::{Bindings, Layout, Matching, bind};
-use crate::schema::{Field, Type, for_each_mut, walk};
+use crate::schema::{Field, Type, dotted, for_each_mut, walk};
 use crate::snapshot::DataFile;
-use crate::table::iceberg::Lineage;
+use crate::table::iceberg::{self, Lineage};
+use crate::table::{Table, hudi};
 use crate::value::Value;
 use crate::{Error, Result, Snapshot, hive};
 
@@ -25,7 +26,10 @@ pub struct Target {
     pub last_column_id: i32,
     /// Delta only: how its column mapping finds columns, if it has one.
     pub column_mapping: Option<Matching>,
+    /// Delta only: whether a file may hold a column in a narrower type.
+    pub may_widen: bool,
     pub iceberg_version: u8,
+    pub hudi_keys: hudi::Keys,
     pub zone: Tz,
     pub findings: Vec<Finding>,
 }
@@ -38,23 +42,15 @@ impl Target {
         zone: Tz,
         lineage: Option<&Lineage>,
     ) -> Result<Self> {
-        let mut target = Self {
-            format,
-            is_uniform,
-            schema: source.schema.clone(),
-            partition_columns: Vec::new(),
-            reserved: Vec::new(),
-            last_column_id: 0,
-            column_mapping: None,
-            iceberg_version: lineage.map_or(2, Lineage::format_version),
-            zone,
-            findings: Vec::new(),
-        };
+        let iceberg_version = lineage.map_or(2, Lineage::format_version);
+        let mut target =
+            Self { is_uniform, iceberg_version, ..Self::with_schema(format, &source.schema, zone) };
         target.check_columns(source)?;
         for_each_mut(&mut target.schema, &mut |field| {
             field.data_type = match (format, field.data_type) {
-                (TableFormat::Delta, Type::Uuid | Type::Fixed(_)) => Type::Binary,
-                (TableFormat::Iceberg, Type::Byte | Type::Short) => Type::Int,
+                (TableFormat::Delta | TableFormat::Hudi, Type::Uuid | Type::Fixed(_)) => Type::Binary,
+                (TableFormat::Iceberg | TableFormat::Hudi, Type::Byte | Type::Short) => Type::Int,
+                (TableFormat::Hudi, Type::Time) => Type::Long,
                 (_, same) => same,
             };
             if format != TableFormat::Iceberg {
@@ -63,6 +59,12 @@ impl Target {
         });
         if format == TableFormat::Iceberg {
             (target.reserved, target.last_column_id) = field_ids::assign(source, &mut target.schema, lineage);
+        }
+        if !target.is_listed() {
+            mark_variants(&mut target.schema, "", &source.variants)?;
+        }
+        if target.has_variant() && format == TableFormat::Iceberg {
+            target.iceberg_version = 3;
         }
         for name in &source.partition_columns {
             match target.why_not_a_partition(source, name) {
@@ -73,6 +75,52 @@ impl Target {
             }
         }
         Ok(target)
+    }
+
+    /// A table as it is, for files that are appended to it.
+    pub fn of_existing(table: &Table, existing: &Snapshot, zone: Tz) -> Result<Self> {
+        let is_mapped =
+            existing.format == TableFormat::Delta && existing.schema.iter().any(|field| field.id.is_some());
+        Ok(Self {
+            partition_columns: existing.partition_columns.clone(),
+            column_mapping: is_mapped.then_some(existing.matching),
+            iceberg_version: if existing.format == TableFormat::Iceberg {
+                iceberg::format_version(table)?
+            } else {
+                2
+            },
+            ..Self::with_schema(existing.format, &existing.schema, zone)
+        })
+    }
+
+    fn with_schema(format: TableFormat, schema: &[Field], zone: Tz) -> Self {
+        Self {
+            format,
+            is_uniform: false,
+            schema: schema.into(),
+            partition_columns: Vec::new(),
+            reserved: Vec::new(),
+            last_column_id: 0,
+            column_mapping: None,
+            may_widen: false,
+            iceberg_version: 2,
+            hudi_keys: hudi::Keys::default(),
+            zone,
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn has_variant(&self) -> bool {
+        walk(&self.schema).iter().any(|(_, field)| field.is_variant)
+    }
+
+    pub fn is_widened(&self) -> bool {
+        walk(&self.schema).iter().any(|(_, field)| !field.earlier_types.is_empty())
+    }
+
+    /// Whether its readers find files by listing folders, so that every leftover is a row.
+    pub fn is_listed(&self) -> bool {
+        matches!(self.format, TableFormat::Hudi | TableFormat::Parquet)
     }
 
     /// Where the target's readers find each column in a file.
@@ -120,28 +168,32 @@ impl Target {
     }
 
     fn check_columns(&mut self, source: &Snapshot) -> Result<()> {
-        let name = match self.format {
-            TableFormat::Iceberg => "an Iceberg table written by Lakeshift",
-            _ => "a Delta table written by Lakeshift",
-        };
         for column in &source.variants {
-            if self.format != TableFormat::Parquet {
-                return Err(Error::NoSuchType {
-                    column: column.clone(),
-                    data_type: "variant".into(),
-                    target: name,
-                });
+            match self.format {
+                TableFormat::Parquet => self.findings.push(Finding::loss(format!(
+                    "Variant column `{column}` becomes a struct of its two binary parts."
+                ))),
+                TableFormat::Hudi => {
+                    return Err(Error::NoSuchType {
+                        column: column.clone(),
+                        data_type: "variant".into(),
+                        target: "Hudi",
+                    });
+                }
+                TableFormat::Delta | TableFormat::Iceberg => {}
             }
-            self.findings.push(Finding::loss(format!(
-                "Variant column `{column}` becomes a struct of its two binary parts."
-            )));
         }
-        if self.format != TableFormat::Delta {
-            return Ok(());
+        let (format, fields) = (self.format, walk(&source.schema));
+        match format {
+            TableFormat::Iceberg | TableFormat::Parquet => return Ok(()),
+            TableFormat::Hudi => check_for_avro(&fields)?,
+            TableFormat::Delta => {}
         }
-        let fields = walk(&source.schema);
         for (column, field) in &fields {
             match field.data_type {
+                Type::Time if format == TableFormat::Hudi => self.findings.push(Finding::loss(format!(
+                    "Spark has no time type, so `{column}` becomes its count of microseconds since midnight."
+                ))),
                 Type::Time => {
                     return Err(Error::NoSuchType {
                         column: column.clone(),
@@ -151,7 +203,7 @@ impl Target {
                 }
                 Type::Uuid | Type::Fixed(_) => {
                     let message = format!(
-                        "Delta has no {} type: `{column}` becomes binary, with the same bytes.",
+                        "{format} has no {} type: `{column}` becomes binary, with the same bytes.",
                         field.data_type
                     );
                     self.findings.push(Finding::warning(message));
@@ -165,22 +217,29 @@ impl Target {
                 .iter()
                 .find_map(|field| Some((seen.insert(field.name.to_lowercase(), &field.name)?, &field.name)))
             {
-                let what = format!("Columns `{a}` and `{b}` differ only by case, which Delta forbids");
+                let what = format!("Columns `{a}` and `{b}` differ only by case, which {format} forbids");
                 return Err(Error::unsupported(what, "Rename one of them first."));
             }
         }
         Ok(())
     }
 
-    fn why_not_a_partition(&self, source: &Snapshot, name: &str) -> Option<String> {
+    pub fn why_not_a_partition(&self, source: &Snapshot, name: &str) -> Option<String> {
         let data_type = source.schema.iter().find(|field| field.name == name)?.data_type;
         if data_type.is_bytes() || data_type == Type::Time {
             return Some(format!("readers disagree on how to spell a {data_type} partition value"));
         }
-        if self.partition_columns.len() + 1 == source.schema.len() && self.format != TableFormat::Iceberg {
+        let holds_partitions = matches!(self.format, TableFormat::Iceberg | TableFormat::Hudi);
+        let others = self.partition_columns.iter().filter(|other| *other != name).count();
+        if others + 1 == source.schema.len() && !holds_partitions {
             return Some("data files need at least one column".into());
         }
-        let is_in_folders = self.format == TableFormat::Parquet;
+        let has_null = || source.files.iter().any(|file| file.partition_value(name).is_none());
+        let is_plain = data_type.integer_bits().is_some() || matches!(data_type, Type::String | Type::Date);
+        if self.format == TableFormat::Hudi && !is_plain && (data_type != Type::Boolean || has_null()) {
+            return Some(format!("Hudi misreads such a {data_type} in a folder's name"));
+        }
+        let is_in_folders = self.is_listed();
         if is_in_folders && name.starts_with('.') {
             return Some("its folders would be hidden".into());
         }
@@ -201,4 +260,52 @@ impl Target {
         };
         source.files.iter().filter_map(|file| file.partition_value(name)).find_map(trouble)
     }
+}
+
+/// A variant's parts are no columns of their own, so they have no ids.
+fn mark_variants(fields: &mut [Field], parent: &str, variants: &[String]) -> Result<()> {
+    for field in fields {
+        let column = dotted(parent, &field.name);
+        if !variants.contains(&column) {
+            mark_variants(&mut field.children, &column, variants)?;
+        } else if field.type_text() == "struct<metadata:binary,value:binary>" {
+            field.is_variant = true;
+            field.children.iter_mut().for_each(|part| (part.id, part.nullable) = (None, false));
+        } else {
+            return Err(Error::NoSuchType {
+                column,
+                data_type: "shredded variant".into(),
+                target: "a table written by Lakeshift",
+            });
+        }
+    }
+    Ok(())
+}
+
+fn check_for_avro(fields: &[(String, &Field)]) -> Result<()> {
+    for (column, field) in fields {
+        let refuse = |cause: &str| {
+            Err(Error::unsupported(
+                format!("Hudi cannot hold column `{column}`: {cause}"),
+                "Rename it first.",
+            ))
+        };
+        match &field.children[..] {
+            _ if !hudi::is_avro_name(&field.name) => {
+                return refuse(
+                    "a name there has only the letters A to Z, digits and underscores, and begins with no digit",
+                );
+            }
+            _ if hudi::is_meta_column(column) => return refuse("it has one of that name itself"),
+            _ if column == "_hoodie_is_deleted" => {
+                return refuse("its writers would delete the rows in which that is true");
+            }
+            [key, _] if field.data_type == Type::Map && key.data_type != Type::String => {
+                let data_type = format!("map with {} keys", key.data_type);
+                return Err(Error::NoSuchType { column: column.clone(), data_type, target: "Hudi" });
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }

@@ -46,7 +46,7 @@ pub fn check_constants(
     Ok(None)
 }
 
-fn holds_only(
+pub fn holds_only(
     folder: &Folder,
     file: &DataFile,
     field: &Field,
@@ -65,7 +65,7 @@ fn holds_only(
     if is_proven {
         return Ok(true);
     }
-    let physical = DataFile::new(file.path.clone(), file.footer.clone(), Vec::new());
+    let physical = DataFile { constants: Vec::new(), deleted: Default::default(), ..file.clone() };
     let field = Field { nullable: true, ..field.clone() };
     for batch in read_rows(folder, &physical, slice::from_ref(&field), slice::from_ref(binding))? {
         let batch = batch?;
@@ -118,7 +118,7 @@ pub fn check_times(
         if !may_lose_digits && !may_shift {
             continue;
         }
-        let range = scan_times(folder, &file.path, stored)?;
+        let range = scan_times(folder, file, stored)?;
         if may_lose_digits && range.has_nanoseconds {
             return refuse("it has nanosecond digits, and the result holds microseconds");
         }

@@ -26,6 +26,9 @@ pub struct Expected {
     time_zone: String,
     rows: u64,
     files: BTreeMap<RelPath, ExpectedFile>,
+    /// Set in a refresh, which opens no file that an earlier run has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) remembers: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -40,7 +43,12 @@ struct ExpectedFile {
 }
 
 impl Expected {
-    pub(super) fn of(table: &NewTable, checksums: BTreeMap<RelPath, Checksum>) -> Self {
+    /// In an append, the result also has the files of `base`.
+    pub(super) fn of(
+        table: &NewTable,
+        checksums: BTreeMap<RelPath, Checksum>,
+        base: Option<&Snapshot>,
+    ) -> Self {
         let fields = &table.partition_fields;
         let files = table.files.iter().map(|file| {
             let partition = spelled(fields, file.partition.iter().copied());
@@ -54,14 +62,20 @@ impl Expected {
                 },
             )
         });
+        let earlier = base.iter().flat_map(|base| &base.files).map(|file| {
+            let partition = spelled(fields, fields.iter().map(|field| file.partition_value(&field.name)));
+            let (footer_digest, deleted_digest) = (file.footer.digest, digest_of(&file.deleted));
+            (file.path.clone(), ExpectedFile { footer_digest, partition, checksum: None, deleted_digest })
+        });
         let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
         Self {
             format: table.target.format,
             columns: columns(table.schema),
             partitions: super::described(table.schema, &names),
             time_zone: table.target.zone.name().into(),
-            rows: table.source.rows(),
-            files: files.collect(),
+            rows: table.source.rows() + base.map_or(0, Snapshot::rows),
+            files: files.chain(earlier).collect(),
+            remembers: false,
         }
     }
 
@@ -112,6 +126,7 @@ impl Expected {
             partitions: self.partitions.clone(),
             zone: parse_zone(&self.time_zone)?,
             iceberg_metadata: None,
+            remembers: self.remembers,
         };
         Table::open_as(folder.clone(), self.format)?.snapshot(&options)
     }
@@ -124,7 +139,7 @@ impl Expected {
     ) -> Result<Option<&RelPath>> {
         let footers = FooterReader::new(folder);
         let files: Vec<_> = self.files.iter().filter(|(path, _)| chosen(path)).collect();
-        let changed = in_parallel(&files, |&(path, expected)| match footers.read(path) {
+        let changed = folder.read_each(&files, |&(path, expected)| match footers.read(path) {
             Ok(footer) => Ok((footer.digest != expected.footer_digest).then_some(path)),
             Err(Error::Missing { .. }) => Ok(None),
             Err(error @ Error::Io { .. }) => Err(error),
@@ -177,7 +192,8 @@ impl Snapshot {
         let reader = match self.format {
             TableFormat::Delta => "delta_kernel",
             TableFormat::Iceberg => "iceberg-rust",
-            TableFormat::Hudi | TableFormat::Parquet => "parquet-rs",
+            TableFormat::Hudi => "hudi-core",
+            TableFormat::Parquet => "parquet-rs",
         };
         Verification {
             reader: reader.into(),

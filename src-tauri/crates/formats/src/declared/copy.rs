@@ -15,7 +15,7 @@ use lakeshift_core::{FindingKind, Monitor, TableFormat};
 use super::rows::{Batches, Part, Rows, find_all};
 use super::{Declared, types};
 use crate::conversion::{NewFile, NewTable, Target, check_constants, check_times};
-use crate::file::{Checksum, FooterReader, Matching, write_rows};
+use crate::file::{Checksum, FooterReader, Matching, Style, write_rows};
 use crate::schema::{Field, Type};
 use crate::snapshot::is_user_property;
 use crate::table::delta;
@@ -228,7 +228,7 @@ impl Output<'_> {
         let stored: Vec<_> =
             schema.iter().enumerate().filter(|(_, field)| !partition_columns.contains(&field.name)).collect();
         let is_zstd = matches!(self.part, Part::Parquet(file) if file.footer.is_zstd);
-        write_rows(self.into, &path, &stored, is_zstd, batches)?;
+        write_rows(self.into, &path, &stored, Style::zstd_if(is_zstd), batches)?;
         self.files.push((path, partition));
         Ok(())
     }

@@ -106,9 +106,10 @@ impl Declared {
         let open = if crate::is_inside_table(self.folder.root()) { Table::open } else { Table::open_part };
         let table = open(self.folder.clone())?;
         let reason = match (&self.kind, table.format) {
-            (FileKind::Table(TableFormat::Delta | TableFormat::Iceberg), TableFormat::Parquet) => {
-                "has lost the table metadata that its catalog expects"
-            }
+            (
+                FileKind::Table(TableFormat::Delta | TableFormat::Iceberg | TableFormat::Hudi),
+                TableFormat::Parquet,
+            ) => "has lost the table metadata that its catalog expects",
             (FileKind::Table(_) | FileKind::Other(_), _) | (_, TableFormat::Parquet) => return Ok(table),
             _ => "holds table metadata, and its catalog says that it holds text files",
         };

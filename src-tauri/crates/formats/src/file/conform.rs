@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow::array::{Array, ArrayRef, AsArray, ListArray, MapArray, StructArray};
 use arrow::compute::{CastOptions, cast_with_options};
-use arrow::datatypes::{DataType, Fields};
+use arrow::datatypes::{DataType, Fields, TimeUnit};
 use arrow::error::ArrowError;
 
 use super::{Binding, Encoding, StoredField};
@@ -68,6 +68,10 @@ pub fn conform(field: &Field, stored: Option<(&ArrayRef, &Binding)>, rows: usize
             )?)
         }
         (wanted, stored) if wanted == stored => array.clone(),
+        // The count must be of microseconds, whatever the file's unit.
+        (DataType::Int64, DataType::Time32(_) | DataType::Time64(_)) => {
+            cast_exactly(&cast_exactly(array, &DataType::Time64(TimeUnit::Microsecond))?, &DataType::Int64)?
+        }
         (wanted, _) => cast_exactly(array, wanted)?,
     })
 }

@@ -1,25 +1,31 @@
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lakeshift_core::text;
 use parquet::basic::Compression;
-use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{FileMetaData, FooterTail, ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::reader::{ChunkReader, Length};
+use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::{ColumnStats, Layout, arrow_hint};
+use super::arrow_hint::{self, Obstacle};
+use super::{ColumnStats, Layout, Remembered};
 use crate::limits::MAX_FOOTER_BYTES;
+use crate::storage::Chunks;
 use crate::{Error, Folder, RelPath, Result, catch_panic};
 
 const MAGIC: [u8; 4] = *b"PAR1";
 const ENCRYPTED_MAGIC: [u8; 4] = *b"PARE";
+/// The first read takes in most footers whole. A second one costs far more in an object store.
+const LOCAL_TAIL_BYTES: u64 = 8 << 10;
+const REMOTE_TAIL_BYTES: u64 = 64 << 10;
 
 /// What planning needs from a file's footer.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Footer {
     pub size: u64,
     pub rows: u64,
+    #[serde(skip)]
     pub layout: Arc<Layout>,
     /// By [`super::StoredField::column`].
     pub columns: Vec<ColumnStats>,
@@ -32,7 +38,10 @@ pub struct Footer {
     pub has_legacy_dates: bool,
     pub has_legacy_int96: bool,
     /// What in the footer's Arrow schema stops pyiceberg.
-    pub hint_obstacle: Option<&'static str>,
+    pub hint_obstacle: Option<Obstacle>,
+    /// Whether it comes from [`super::Remembered`], so that the file has passed every check before.
+    #[serde(skip)]
+    pub is_remembered: bool,
 }
 
 /// Reads footers from many threads, keeping one copy of each distinct layout.
@@ -40,19 +49,41 @@ pub struct FooterReader<'a> {
     folder: &'a Folder,
     layouts: Mutex<HashSet<Arc<Layout>>>,
     /// By the hint's digest: most files of a table share one, and decoding it is slow.
-    hint_obstacles: Mutex<HashMap<u64, Option<&'static str>>>,
+    hint_obstacles: Mutex<HashMap<u64, Option<Obstacle>>>,
+    remembered: Remembered,
 }
 
 impl<'a> FooterReader<'a> {
     pub fn new(folder: &'a Folder) -> Self {
-        Self { folder, layouts: Mutex::default(), hint_obstacles: Mutex::default() }
+        Self::remembering(folder, Remembered::default())
+    }
+
+    pub fn remembering(folder: &'a Folder, remembered: Remembered) -> Self {
+        Self { folder, layouts: Mutex::default(), hint_obstacles: Mutex::default(), remembered }
     }
 
     pub fn read(&self, path: &RelPath) -> Result<Footer> {
+        if let Some(footer) = self.remembered.get(path) {
+            return Ok(footer.clone());
+        }
+        let (size, bytes) = footer_bytes(self.folder, path)?;
+        self.decode(path, size, &bytes)
+    }
+
+    /// The footer of a temporary file that stands for the one at the path.
+    pub fn read_from(&self, path: &RelPath, file: &Chunks) -> Result<Footer> {
+        let end = file.len().saturating_sub(8);
+        let bytes = file.decode(|| {
+            let length = FooterTail::try_from(&file.get_bytes(end, 8)?[..])?.metadata_length();
+            file.get_bytes(end.saturating_sub(length as u64), length)
+        })?;
+        self.decode(path, file.len(), &bytes)
+    }
+
+    fn decode(&self, path: &RelPath, size: u64, bytes: &[u8]) -> Result<Footer> {
         let folder = self.folder;
-        let (size, bytes) = footer_bytes(folder, path)?;
         let metadata = folder.decode(path, || {
-            ParquetMetaDataReader::decode_metadata(&bytes)
+            ParquetMetaDataReader::decode_metadata(bytes)
                 .map_err(|error| format!("its footer is unreadable ({error})"))
         })?;
         let layout = Layout::of(metadata.file_metadata().schema_descr()).map_err(|cause| {
@@ -81,22 +112,23 @@ impl<'a> FooterReader<'a> {
             layout: self.share(layout),
             columns,
             row_group_offsets: first_chunks().map(|chunk| chunk.byte_range().0.cast_signed()).collect(),
-            digest: XxHash3_64::oneshot(&bytes),
+            digest: XxHash3_64::oneshot(bytes),
             is_zstd: first_chunks().any(|chunk| matches!(chunk.compression(), Compression::ZSTD(_))),
             written_by_spark,
             has_legacy_dates: spark_before("3.0") || key("legacyDateTime").is_some(),
             has_legacy_int96: spark_before("3.1") || key("legacyINT96").is_some(),
             hint_obstacle: self.hint_obstacle(metadata.file_metadata()),
+            is_remembered: false,
         })
     }
 
-    fn hint_obstacle(&self, metadata: &FileMetaData) -> Option<&'static str> {
+    fn hint_obstacle(&self, metadata: &FileMetaData) -> Option<Obstacle> {
         let digest = XxHash3_64::oneshot(arrow_hint::text_of(metadata)?.as_bytes());
         let mut known = self.hint_obstacles.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry(digest).or_insert_with(|| catch_panic(|| arrow_hint::obstacle(metadata)).ok().flatten())
     }
 
-    fn share(&self, layout: Layout) -> Arc<Layout> {
+    pub fn share(&self, layout: Layout) -> Arc<Layout> {
         let mut layouts = self.layouts.lock().unwrap_or_else(PoisonError::into_inner);
         layouts.get(&layout).cloned().unwrap_or_else(|| {
             let layout = Arc::new(layout);
@@ -106,25 +138,31 @@ impl<'a> FooterReader<'a> {
     }
 }
 
-pub fn starts_like_parquet(file: &mut File) -> bool {
-    read_at::<4>(file, 0).is_ok_and(|magic| magic == MAGIC)
+/// The columns that only Arrow's hint marks as durations: to Parquet they are plain integers.
+pub fn duration_columns(folder: &Folder, path: &RelPath) -> Result<Vec<String>> {
+    let (_, bytes) = footer_bytes(folder, path)?;
+    let metadata = folder.decode(path, || ParquetMetaDataReader::decode_metadata(&bytes))?;
+    Ok(arrow_hint::durations(metadata.file_metadata()))
+}
+
+pub fn starts_like_parquet(folder: &Folder, path: &RelPath) -> bool {
+    folder.read_range(path, 0..MAGIC.len() as u64).is_ok_and(|start| start == MAGIC)
 }
 
 fn footer_bytes(folder: &Folder, path: &RelPath) -> Result<(u64, Vec<u8>)> {
-    let mut file = folder.open_file(path)?;
-    let size = file.metadata().map_err(folder.failure("read", path))?.len();
-    let tail = match size {
-        0..12 => [0; 8],
-        _ => read_at::<8>(&mut file, size - 8).map_err(folder.failure("read", path))?,
-    };
-    let [a, b, c, d, magic @ ..] = tail;
+    let (size, tail) =
+        folder.read_tail(path, if folder.is_remote() { REMOTE_TAIL_BYTES } else { LOCAL_TAIL_BYTES })?;
+    let (body, [a, b, c, d, magic @ ..]) = tail
+        .split_last_chunk::<8>()
+        .filter(|_| size >= 12)
+        .map_or((&[][..], [0; 8]), |(body, end)| (body, *end));
     let length = u64::from(u32::from_le_bytes([a, b, c, d]));
     let name = || folder.resolve(path).display().to_string();
     if magic == ENCRYPTED_MAGIC {
         return Err(Error::unsupported(format!("{} is encrypted", name()), "Convert a decrypted copy."));
     } else if size == 0 {
         return Err(folder.corrupt(path, "it is empty"));
-    } else if magic != MAGIC && !starts_like_parquet(&mut file) {
+    } else if magic != MAGIC && !starts_like_parquet(folder, path) {
         return Err(Error::NotParquet { path: folder.resolve(path) });
     } else if magic != MAGIC || length + 12 > size {
         return Err(folder.corrupt(path, "its Parquet footer is missing or truncated"));
@@ -132,17 +170,10 @@ fn footer_bytes(folder: &Folder, path: &RelPath) -> Result<(u64, Vec<u8>)> {
         let what = format!("The footer of {} is larger than {}", name(), text::bytes(MAX_FOOTER_BYTES));
         return Err(Error::unsupported(what, "Write the file again with fewer row groups."));
     }
-    let mut bytes = vec![0; length as usize];
-    let read = file.seek(SeekFrom::Start(size - 8 - length)).and_then(|_| file.read_exact(&mut bytes));
-    read.map_err(folder.failure("read", path))?;
-    Ok((size, bytes))
-}
-
-fn read_at<const N: usize>(file: &mut File, offset: u64) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(&mut bytes)?;
-    Ok(bytes)
+    match body.len().checked_sub(length as usize) {
+        Some(start) => Ok((size, body[start..].into())),
+        None => Ok((size, folder.read_range(path, size - 8 - length..size - 8)?)),
+    }
 }
 
 /// Readers count rows by row group, and some old writers leave the file's own total at zero.

@@ -1,14 +1,17 @@
 //! A file's own schema, as engines that ignore Arrow's hints read it.
 
+use std::sync::Arc;
+
 use arrow::datatypes::{DataType, Field as ArrowField, TimeUnit};
 use parquet::arrow::{PARQUET_FIELD_ID_META_KEY, parquet_to_arrow_schema};
 use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type as Node};
+use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_NESTING;
 use crate::schema::{Type, dotted};
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layout {
     pub fields: Vec<StoredField>,
     /// Whether some list predates the standard three-level form.
@@ -16,20 +19,22 @@ pub struct Layout {
     pub variants: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct StoredField {
     pub name: String,
     pub id: Option<i32>,
     /// The narrowest table type that holds its values.
     pub data_type: Type,
     pub encoding: Encoding,
+    /// For a decimal that is held as bytes of one length, that length.
+    pub decimal_bytes: Option<i32>,
     /// The number of its column in the file, if it has no children.
     pub column: usize,
     pub children: Vec<StoredField>,
 }
 
 /// How a stored field departs from the usual form of its type.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Encoding {
     Usual,
     Unsigned,
@@ -39,8 +44,16 @@ pub enum Encoding {
     /// A column with no type, whose every value is null.
     Untyped,
     /// A form that Delta and Iceberg readers do not share.
-    Foreign(&'static str),
+    #[serde(skip)]
+    Foreign(Form),
+    /// A timestamp that the file holds as a plain integer, and whose unit only the table's schema tells.
+    Bare {
+        is_millis: bool,
+    },
 }
+
+/// A name for it, so that serde does not take the text for something to borrow.
+type Form = &'static str;
 
 impl Layout {
     /// The error says what is unsupported.
@@ -129,7 +142,12 @@ fn stored(
     };
     let id =
         field.metadata().get(PARQUET_FIELD_ID_META_KEY).and_then(|id| id.parse().ok()).filter(|id| *id >= 0);
-    Ok(StoredField { name: name.to_owned(), id, data_type, encoding, column, children })
+    let is_fixed_decimal = |column: &&Arc<ColumnDescriptor>| {
+        matches!(data_type, Type::Decimal { .. }) && column.physical_type() == Physical::FIXED_LEN_BYTE_ARRAY
+    };
+    let decimal_bytes =
+        schema.columns().get(column).filter(is_fixed_decimal).map(|column| column.type_length());
+    Ok(StoredField { name: name.to_owned(), id, data_type, encoding, decimal_bytes, column, children })
 }
 
 fn leaf_type(arrow: &DataType, column: &ColumnDescriptor) -> Option<(Type, Encoding)> {

@@ -3,32 +3,59 @@ use std::sync::Arc;
 
 use arrow::array::RecordBatch;
 use arrow::datatypes::Schema;
-use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
-use parquet::basic::{Compression, ZstdLevel};
+use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
+use parquet::basic::{Compression, Type as Physical, ZstdLevel};
 use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
+use parquet::schema::types::{SchemaDescriptor, Type as Node, TypePtr};
 
-use crate::schema::Field;
+use crate::schema::{Field, Type};
 use crate::{Folder, RelPath, Result};
 
 /// A row group is held in memory until it is this large, which bounds each thread's memory.
 const ROW_GROUP_BYTES: usize = 64 << 20;
+const GREGORIAN_SPARK: &str = "3.5.0";
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Style {
+    pub is_zstd: bool,
+    /// Avro, through which Hudi reads a file to update it, has no decimal that is an integer.
+    pub has_byte_decimals: bool,
+}
+
+impl Style {
+    pub fn zstd_if(is_zstd: bool) -> Self {
+        Self { is_zstd, ..Self::default() }
+    }
+}
 
 /// Writes some columns of `batches`, each given by its position and its field.
 pub fn write_rows(
     folder: &Folder,
     path: &RelPath,
     fields: &[(usize, &Field)],
-    zstd: bool,
+    style: Style,
     batches: impl Iterator<Item = Result<RecordBatch>>,
 ) -> Result<()> {
     let failure = |error: ParquetError| folder.failure("write", path)(io_cause(error));
     let schema = Schema::new(fields.iter().map(|(_, field)| field.to_arrow()).collect::<Vec<_>>());
     let positions: Vec<usize> = fields.iter().map(|(position, _)| *position).collect();
-    let compression = if zstd { Compression::ZSTD(ZstdLevel::default()) } else { Compression::SNAPPY };
-    let properties = WriterProperties::builder().set_compression(compression).build();
-    let options = ArrowWriterOptions::new().with_properties(properties).with_skip_arrow_metadata(true);
+    let compression =
+        if style.is_zstd { Compression::ZSTD(ZstdLevel::default()) } else { Compression::SNAPPY };
+    // Without this, Spark cannot tell which calendar a date before 1582 is in, and refuses to read it.
+    let calendar = KeyValue::new("org.apache.spark.version".into(), GREGORIAN_SPARK.to_owned());
+    let properties = WriterProperties::builder()
+        .set_compression(compression)
+        .set_key_value_metadata(Some(vec![calendar]))
+        .build();
+    let mut options = ArrowWriterOptions::new().with_properties(properties).with_skip_arrow_metadata(true);
+    if style.has_byte_decimals {
+        let usual = ArrowSchemaConverter::new().convert(&schema).map_err(failure)?;
+        let root = with_byte_decimals(&usual.root_schema_ptr()).map_err(failure)?;
+        options = options.with_parquet_schema(SchemaDescriptor::new(root));
+    }
     folder.write_with(path, |file| {
         let mut writer =
             ArrowWriter::try_new_with_options(file, Arc::new(schema), options).map_err(failure)?;
@@ -41,6 +68,28 @@ pub fn write_rows(
         }
         writer.close().map(drop).map_err(failure)
     })
+}
+
+fn with_byte_decimals(node: &TypePtr) -> Result<TypePtr, ParquetError> {
+    Ok(Arc::new(match &**node {
+        Node::GroupType { basic_info, fields } => Node::GroupType {
+            basic_info: basic_info.clone(),
+            fields: fields.iter().map(with_byte_decimals).collect::<Result<_, _>>()?,
+        },
+        Node::PrimitiveType { basic_info, scale, precision, .. } => {
+            let Some(type_length) = Type::decimal(*precision, *scale).and_then(Type::decimal_bytes) else {
+                return Ok(node.clone());
+            };
+            let (basic_info, physical_type) = (basic_info.clone(), Physical::FIXED_LEN_BYTE_ARRAY);
+            Node::PrimitiveType {
+                basic_info,
+                physical_type,
+                type_length,
+                scale: *scale,
+                precision: *precision,
+            }
+        }
+    }))
 }
 
 /// Keeps the kind of a wrapped I/O error, so that a full disk is reported as one.

@@ -1,7 +1,6 @@
 //! Streams a file's rows as its table sees them.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::sync::Arc;
 
 use arrow::array::{BooleanArray, RecordBatch, RecordBatchOptions};
@@ -17,8 +16,9 @@ use super::conform::conform;
 use super::{Binding, Encoding, StoredField};
 use crate::schema::Field;
 use crate::snapshot::DataFile;
+use crate::storage::Chunks;
 use crate::value::Value;
-use crate::{Error, Folder, RelPath, Result};
+use crate::{Error, Folder, Result};
 
 const BATCH_BYTES: u64 = 8 << 20;
 const MAX_BATCH_ROWS: u64 = 4096;
@@ -34,13 +34,13 @@ pub fn read_rows<'a>(
     let projected: BTreeSet<usize> =
         from_file.filter_map(|(_, binding)| Some(binding.as_ref()?.position)).collect();
     let projected: Vec<usize> = projected.into_iter().collect();
-    let handle = folder.open_file(&file.path)?;
-    let mut reader = folder.decode(&file.path, || open(handle, file, &projected))?;
+    let chunks = file.open(folder)?;
+    let mut reader = chunks.decode(|| open(chunks.clone(), file, &projected))?;
     let schema = Arc::new(Schema::new(fields.iter().map(Field::to_arrow).collect::<Vec<_>>()));
 
     let mut position = 0;
     let mut next_batch = move || -> Result<Option<RecordBatch>> {
-        let Some(stored) = folder.decode(&file.path, || reader.next().transpose())? else {
+        let Some(stored) = chunks.decode(|| reader.next().transpose())? else {
             return if position == file.footer.rows {
                 Ok(None)
             } else {
@@ -81,15 +81,19 @@ pub fn read_rows<'a>(
 }
 
 fn open(
-    handle: File,
+    handle: Chunks,
     file: &DataFile,
     projected: &[usize],
 ) -> Result<ParquetRecordBatchReader, ParquetError> {
     let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
     let mut metadata = ArrowReaderMetadata::load(&handle, options.clone())?;
     let layout = &file.footer.layout;
-    if layout.all_fields().iter().any(|field| field.encoding == Encoding::Int96) {
-        let schema = Schema::new(int96_as_micros(metadata.schema().fields(), &layout.fields));
+    if layout
+        .all_fields()
+        .iter()
+        .any(|field| matches!(field.encoding, Encoding::Int96 | Encoding::Bare { .. }))
+    {
+        let schema = Schema::new(with_time_units(metadata.schema().fields(), &layout.fields));
         metadata =
             ArrowReaderMetadata::try_new(metadata.metadata().clone(), options.with_schema(Arc::new(schema)))?;
     }
@@ -102,20 +106,25 @@ fn open(
     builder.with_projection(mask).with_batch_size(batch_rows as usize).build()
 }
 
-/// Arrow reads INT96 as nanoseconds, which wrap around outside the years 1677 to 2262.
-fn int96_as_micros(fields: &[FieldRef], stored: &[StoredField]) -> Vec<FieldRef> {
+/// Arrow reads INT96 as nanoseconds, which wrap around outside the years 1677 to 2262, and a bare timestamp as a number.
+fn with_time_units(fields: &[FieldRef], stored: &[StoredField]) -> Vec<FieldRef> {
     let retyped = |field: &FieldRef, data_type| Arc::new(ArrowField::clone(field).with_data_type(data_type));
     let convert = |(field, stored): (&FieldRef, &StoredField)| {
         let data_type = match field.data_type() {
-            _ if stored.encoding == Encoding::Int96 => DataType::Timestamp(TimeUnit::Microsecond, None),
-            DataType::Struct(members) => DataType::Struct(int96_as_micros(members, &stored.children).into()),
+            _ if stored.encoding == (Encoding::Bare { is_millis: true }) => {
+                DataType::Timestamp(TimeUnit::Millisecond, None)
+            }
+            _ if matches!(stored.encoding, Encoding::Int96 | Encoding::Bare { .. }) => {
+                DataType::Timestamp(TimeUnit::Microsecond, None)
+            }
+            DataType::Struct(members) => DataType::Struct(with_time_units(members, &stored.children).into()),
             DataType::List(element) => {
-                let converted = int96_as_micros(std::slice::from_ref(element), &stored.children);
+                let converted = with_time_units(std::slice::from_ref(element), &stored.children);
                 DataType::List(converted.into_iter().next().unwrap_or_else(|| element.clone()))
             }
             DataType::Map(entry, sorted) => match entry.data_type() {
                 DataType::Struct(pair) => {
-                    let pair = DataType::Struct(int96_as_micros(pair, &stored.children).into());
+                    let pair = DataType::Struct(with_time_units(pair, &stored.children).into());
                     DataType::Map(retyped(entry, pair), *sorted)
                 }
                 _ => field.data_type().clone(),
@@ -125,18 +134,4 @@ fn int96_as_micros(fields: &[FieldRef], stored: &[StoredField]) -> Vec<FieldRef>
         retyped(field, data_type)
     };
     fields.iter().zip(stored).map(convert).collect()
-}
-
-/// The columns that only Arrow's hint marks as durations: to Parquet they are plain integers.
-pub fn duration_columns(folder: &Folder, path: &RelPath) -> Result<Vec<String>> {
-    let handle = folder.open_file(path)?;
-    // Other readers ignore a hint that they cannot decode.
-    let Ok(hinted) = ArrowReaderMetadata::load(&handle, ArrowReaderOptions::new()) else {
-        return Ok(Vec::new());
-    };
-    let fields = hinted.schema().flattened_fields().into_iter();
-    Ok(fields
-        .filter(|field| matches!(field.data_type(), DataType::Duration(_)))
-        .map(|field| field.name().clone())
-        .collect())
 }

@@ -3,6 +3,7 @@
 use parquet::basic::ColumnOrder;
 use parquet::file::metadata::ParquetMetaData;
 use parquet::file::statistics::Statistics;
+use serde::{Deserialize, Serialize};
 
 use super::{Encoding, StoredField};
 use crate::schema::Type;
@@ -11,7 +12,7 @@ use crate::value::Value;
 /// Longer strings are cut to bounds of this many characters, and binary values to this many bytes.
 const BOUND_LENGTH: usize = 32;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ColumnStats {
     pub compressed_bytes: u64,
     pub nulls: Option<u64>,
@@ -143,7 +144,15 @@ mod tests {
     use super::*;
 
     fn stored(data_type: Type, encoding: Encoding) -> StoredField {
-        StoredField { name: "c".into(), id: None, data_type, encoding, column: 0, children: Vec::new() }
+        StoredField {
+            name: "c".into(),
+            id: None,
+            data_type,
+            encoding,
+            decimal_bytes: None,
+            column: 0,
+            children: Vec::new(),
+        }
     }
 
     #[test]

@@ -7,8 +7,9 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use super::{Encoding, StoredField};
 use crate::schema::Type;
+use crate::snapshot::DataFile;
 use crate::value::MICROS_PER_DAY;
-use crate::{Folder, RelPath, Result};
+use crate::{Folder, Result};
 
 const JULIAN_DAY_OF_EPOCH: i128 = 2_440_588;
 const NANOS_PER_DAY: i128 = MICROS_PER_DAY as i128 * 1000;
@@ -21,7 +22,7 @@ pub struct TimeRange {
     pub has_nanoseconds: bool,
 }
 
-pub fn scan_times(folder: &Folder, path: &RelPath, field: &StoredField) -> Result<TimeRange> {
+pub fn scan_times(folder: &Folder, file: &DataFile, field: &StoredField) -> Result<TimeRange> {
     let mut range = TimeRange { first_day: i128::MAX, last_day: i128::MIN, has_nanoseconds: false };
     let mut note = |nanos: i128| {
         range.first_day = range.first_day.min(nanos.div_euclid(NANOS_PER_DAY));
@@ -30,13 +31,13 @@ pub fn scan_times(folder: &Folder, path: &RelPath, field: &StoredField) -> Resul
     };
     let unit = match (field.data_type, field.encoding) {
         (Type::Date, _) => NANOS_PER_DAY,
-        (_, Encoding::Millis) => 1_000_000,
+        (_, Encoding::Millis | Encoding::Bare { is_millis: true }) => 1_000_000,
         (_, Encoding::Nanos) => 1,
         _ => 1000,
     };
-    let handle = folder.open_file(path)?;
-    folder.decode(path, || {
-        let reader = SerializedFileReader::new(handle)?;
+    let chunks = file.open(folder)?;
+    chunks.decode(|| {
+        let reader = SerializedFileReader::new(chunks.clone())?;
         for group in 0..reader.num_row_groups() {
             match reader.get_row_group(group)?.get_column_reader(field.column)? {
                 ColumnReader::Int96ColumnReader(column) => {

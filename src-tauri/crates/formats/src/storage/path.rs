@@ -2,6 +2,7 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::path::{Component, Path};
 
+use lakeshift_core::TableFormat;
 use serde::{Deserialize, Serialize};
 
 /// A `/`-separated path that cannot leave its table's folder, wherever it was read from.
@@ -50,6 +51,11 @@ impl RelPath {
             || [".DS_Store", "Thumbs.db", "desktop.ini"]
                 .iter()
                 .any(|litter| name.eq_ignore_ascii_case(litter))
+    }
+
+    /// Whether it lies in a folder where some format lists its files.
+    pub fn is_metadata(&self) -> bool {
+        TableFormat::ALL.into_iter().any(|format| self.is_under(crate::metadata_folder(format)))
     }
 
     /// Whether this file only points at the newest version, so that a later copy supersedes an earlier one.

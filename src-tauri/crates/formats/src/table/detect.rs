@@ -38,33 +38,35 @@ fn marked_format(folder: &str, name: &str) -> Option<TableFormat> {
     }
 }
 
-pub(super) fn has_table_metadata(folder: &Path) -> bool {
-    [TableFormat::Delta, TableFormat::Iceberg, TableFormat::Hudi].map(metadata_folder).into_iter().any(
-        |inner| {
-            let mut items = std::fs::read_dir(folder.join(inner)).into_iter().flatten().flatten();
-            items.any(|item| marked_format(inner, &item.file_name().to_string_lossy()).is_some())
-        },
-    )
+const WITH_METADATA: [TableFormat; 3] = [TableFormat::Delta, TableFormat::Iceberg, TableFormat::Hudi];
+
+pub(super) fn may_hold_metadata(folder_name: &str) -> bool {
+    WITH_METADATA.map(metadata_folder).contains(&folder_name)
+}
+
+/// A folder that cannot be read has none: above a table, few people may list a bucket.
+pub(super) fn has_table_metadata(folder: &Folder) -> bool {
+    WITH_METADATA.map(metadata_folder).into_iter().any(|inner| {
+        let (_, files) = folder.child(inner).children().unwrap_or_default();
+        files.iter().any(|name| marked_format(inner, name).is_some())
+    })
 }
 
 /// The path need not exist.
 pub fn is_inside_table(path: &Path) -> bool {
-    path.ancestors().skip(1).any(has_table_metadata)
+    path.ancestors().skip(1).any(|outer| has_table_metadata(&Folder::unchecked(outer.into())))
 }
 
 pub(super) fn refuse_enclosing_table(folder: &Folder) -> Result<()> {
-    let root = folder.root();
-    let is_partition =
-        |path: &Path| path.file_name().is_some_and(|name| hive::is_partition_folder(&name.to_string_lossy()));
-    let with_metadata = root.ancestors().skip(1).find(|outer| has_table_metadata(outer));
+    let above = || std::iter::successors(folder.parent(), Folder::parent);
+    let is_partition = |folder: &Folder| hive::is_partition_folder(folder.name());
     // A table with its own metadata may sit in a folder such as `env=prod`.
     let hive_root = || {
-        root.ancestors()
-            .find(|outer| !is_partition(outer))
-            .filter(|outer| *outer != root && !has_table_metadata(root))
+        let is_plain_partition = is_partition(folder) && !has_table_metadata(folder);
+        above().find(|outer| !is_partition(outer)).filter(|_| is_plain_partition)
     };
-    match with_metadata.or_else(hive_root) {
-        Some(outer) => Err(Error::InsideTable { inner: root.into(), outer: outer.into() }),
+    match above().find(has_table_metadata).or_else(hive_root) {
+        Some(outer) => Err(Error::InsideTable { inner: folder.root().into(), outer: outer.root().into() }),
         None => Ok(()),
     }
 }
@@ -90,11 +92,25 @@ pub(super) fn refuse_nested_tables(folder: &Folder, listing: &Listing) -> Result
     }
 }
 
+pub(super) fn two_owners(folder: &Folder, cause: &str) -> Error {
+    Error::unsupported(
+        format!("Converting {} could discard commits: {cause}", folder.location()),
+        "Decide which format is current, and move the other's metadata folder out of the table.",
+    )
+}
+
 pub(super) fn format_of(folder: &Folder, listing: &Listing) -> Result<(TableFormat, Option<Mirror>)> {
     let has =
         |format| listing.files_under(metadata_folder(format)).any(|path| marker(path) == Some(("", format)));
     match (has(TableFormat::Delta), has(TableFormat::Iceberg)) {
-        _ if has(TableFormat::Hudi) => Ok((TableFormat::Hudi, None)),
+        (false, false) if has(TableFormat::Hudi) => Ok((TableFormat::Hudi, None)),
+        (has_delta, _) if has(TableFormat::Hudi) => {
+            let other = if has_delta { "a Delta log" } else { "Iceberg metadata" };
+            Err(two_owners(
+                folder,
+                &format!("it holds a Hudi timeline and {other}, and either may have the newest rows"),
+            ))
+        }
         (true, true) => Ok((TableFormat::Delta, Some(iceberg::mirror(folder, listing)?))),
         (true, false) => Ok((TableFormat::Delta, None)),
         (false, true) => Ok((TableFormat::Iceberg, None)),
@@ -103,6 +119,7 @@ pub(super) fn format_of(folder: &Folder, listing: &Listing) -> Result<(TableForm
             let is_remnant = |path: &&RelPath| {
                 !path.is_litter()
                     && (path.is_under("_delta_log")
+                        || path.is_under(".hoodie")
                         || path.is_version_pointer()
                         || (path.is_under("metadata") && path.name().ends_with(".avro")))
             };

@@ -3,10 +3,11 @@
 pub(crate) mod delta;
 mod detect;
 mod discover;
+pub(crate) mod hudi;
 pub(crate) mod iceberg;
 pub(crate) mod plain;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 pub(crate) use detect::Mirror;
 pub use detect::{is_inside_table, metadata_folder};
@@ -14,7 +15,7 @@ pub use discover::discover;
 use lakeshift_core::TableFormat;
 use lakeshift_core::text::count;
 
-use crate::file::{bound_leaves, can_read};
+use crate::file::{FooterReader, Remembered, bound_leaves, can_read};
 use crate::limits::MAX_NESTING;
 use crate::schema::depth;
 use crate::{Error, Folder, Listing, ReadOptions, RelPath, Result, Snapshot};
@@ -41,6 +42,16 @@ pub(crate) struct Heading {
     pub table_id: String,
     /// A Delta version, or an Iceberg snapshot's id.
     pub version: i64,
+}
+
+/// What the history of a table that was converted from Parquet says about the files in its folder.
+pub(crate) struct Provenance {
+    /// By any version.
+    pub named: HashSet<RelPath>,
+    /// Whether every version since the conversion is still there.
+    pub is_complete: bool,
+    /// When it was converted.
+    pub since_ms: u64,
 }
 
 impl Table {
@@ -85,7 +96,7 @@ impl Table {
             TableFormat::Delta => delta::outline(self)?,
             TableFormat::Iceberg => iceberg::outline(self)?,
             TableFormat::Parquet => plain::outline(self)?,
-            TableFormat::Hudi => return Err(hudi_unsupported()),
+            TableFormat::Hudi => hudi::outline(self)?,
         };
         let sizes = paths.iter().map(|path| match self.listing.files.get(path) {
             Some(entry) => Ok(entry.size),
@@ -99,11 +110,16 @@ impl Table {
             TableFormat::Delta => delta::read(self, options)?,
             TableFormat::Iceberg => iceberg::read(self, options)?,
             TableFormat::Parquet => plain::read(self, options)?,
-            TableFormat::Hudi => return Err(hudi_unsupported()),
+            TableFormat::Hudi => hudi::read(self)?,
         };
         snapshot.files.sort_by(|a, b| a.path.cmp(&b.path));
         self.check(&snapshot)?;
         Ok(snapshot)
+    }
+
+    fn footers(&self, options: &ReadOptions) -> FooterReader<'_> {
+        let remembered = options.remembers.then(|| Remembered::load(&self.folder, &self.listing));
+        FooterReader::remembering(&self.folder, remembered.flatten().unwrap_or_default())
     }
 
     /// Refuses a table whose metadata and files contradict each other.
@@ -161,8 +177,8 @@ impl Table {
         }
         // One spelling, so that the owner of these files can be recognised.
         let resolved = |folder: String| {
-            let local =
-                (!folder.contains("://")).then(|| Folder::open(self.folder.root().join(&folder)).ok());
+            let local = (!folder.contains("://") && !self.folder.is_remote())
+                .then(|| Folder::open(self.folder.root().join(&folder)).ok());
             local.flatten().map_or(folder, |folder| folder.location().to_owned())
         };
         Err(Error::Outside {
@@ -170,11 +186,4 @@ impl Table {
             folders: folders.into_iter().map(resolved).collect(),
         })
     }
-}
-
-pub(crate) fn hudi_unsupported() -> Error {
-    Error::unsupported(
-        "This version converts Delta, Iceberg and Parquet tables, but not Hudi",
-        "Choose one of those formats.",
-    )
 }

@@ -123,6 +123,7 @@ fn new_connection(account: &AccountConsole, choice: &WorkspaceChoice, read_only:
         *profile = None;
     }
     let connection = Connection {
+        bucket: None,
         name: choice.name.clone(),
         location: choice.url.clone(),
         colour: None,

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-pub use keychain::check_available as check_keyring;
+pub use keychain::{check_available as check_keyring, read as read_from_keyring};
 use lakeshift_core::{Connection, DatabricksSettings, ErrorCode, Problem, Secret, SecretPlace};
 use lakeshift_databricks::{Host, Vault};
 

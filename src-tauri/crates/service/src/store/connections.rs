@@ -1,7 +1,7 @@
 //! The connections, and which tables read files in which others.
 
 use chrono::Utc;
-use lakeshift_core::{Connection, Problem};
+use lakeshift_core::{BucketSettings, Connection, Problem};
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::Store;
@@ -26,7 +26,8 @@ impl Store {
     pub fn open_connection(&self, name: &str, location: &str) -> Result<Connection, Problem> {
         self.write(|db| {
             let reopen = "UPDATE connections SET opened_at = ?2 WHERE location = ?1 RETURNING *";
-            let add = "INSERT OR IGNORE INTO connections (name, location, opened_at) VALUES (?1, ?2, ?3)";
+            let add = "INSERT OR IGNORE INTO connections (name, location, opened_at, bucket) VALUES (?1, ?2, ?3, ?4)";
+            let bucket = lakeshift_embedded::is_url(location).then(BucketSettings::default);
             let mut number = 1;
             loop {
                 if let Some(connection) =
@@ -35,7 +36,7 @@ impl Store {
                     return Ok(connection);
                 }
                 let name = if number == 1 { name.to_owned() } else { format!("{name}-{number}") };
-                db.execute(add, params![name, location, Utc::now()])?;
+                db.execute(add, params![name, location, Utc::now(), Stored(&bucket)])?;
                 number += 1;
             }
         })
@@ -48,12 +49,20 @@ impl Store {
         replaced: Option<&str>,
         secret_id: Option<&str>,
     ) -> Result<(), Problem> {
-        let Connection { name, location, colour, read_only, databricks } = connection;
+        let Connection { name, location, colour, read_only, databricks, bucket } = connection;
         self.write(|db| {
             db.execute("DELETE FROM connections WHERE name = ?1", [replaced])?;
-            let values =
-                params![name, location, Utc::now(), Stored(colour), read_only, Stored(databricks), secret_id];
-            db.execute("INSERT OR REPLACE INTO connections VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", values)
+            let values = params![
+                name,
+                location,
+                Utc::now(),
+                Stored(colour),
+                read_only,
+                Stored(databricks),
+                secret_id,
+                Stored(bucket)
+            ];
+            db.execute("INSERT OR REPLACE INTO connections VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", values)
                 .map(drop)
         })
     }
@@ -88,5 +97,6 @@ fn connection_of(row: &Row) -> rusqlite::Result<Connection> {
         colour: stored(row, "colour")?,
         read_only: row.get("read_only")?,
         databricks: stored(row, "databricks")?,
+        bucket: stored(row, "bucket")?,
     })
 }

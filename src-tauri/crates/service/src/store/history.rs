@@ -143,6 +143,7 @@ pub(super) fn run_of(row: &Row) -> rusqlite::Result<Run> {
         unapplied,
         is_audit_queued: row.get::<_, Option<String>>("queued_for")?.is_some(),
         is_pulled: row.get("is_pulled")?,
+        is_refresh: row.get("is_refresh")?,
         run_by: row.get("run_by")?,
         approved_by: row.get("approved_by")?,
         note: row.get("note")?,

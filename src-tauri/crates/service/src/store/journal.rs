@@ -223,8 +223,8 @@ pub(super) fn add_run(
     task: &Task,
 ) -> rusqlite::Result<()> {
     db.execute(
-        "INSERT INTO runs (id, operation, position, fqn, name, search_text, source_format, destination_format, strategy, outcome, started_at, workspace)
-         SELECT ?1, seq, (SELECT coalesce(max(position) + 1, 0) FROM runs WHERE operation = seq), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11
+        "INSERT INTO runs (id, operation, position, fqn, name, search_text, source_format, destination_format, strategy, outcome, started_at, workspace, is_refresh)
+         SELECT ?1, seq, (SELECT coalesce(max(position) + 1, 0) FROM runs WHERE operation = seq), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12
          FROM operations WHERE id = ?2
          ON CONFLICT DO UPDATE SET fqn = excluded.fqn, search_text = excluded.search_text",
         params![
@@ -239,6 +239,7 @@ pub(super) fn add_run(
             Stored(Outcome::Waiting),
             Utc::now(),
             task.site.as_ref().map(Site::workspace),
+            task.is_refresh(),
         ],
     )?;
     db.execute("INSERT OR REPLACE INTO tasks VALUES (?1, ?2)", params![run_id, Stored(task)]).map(drop)

@@ -24,13 +24,14 @@ use lakeshift_core::{Diagnose, ErrorCode, Problem};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 /// Applied in order, each once. A released migration is never edited.
-const MIGRATIONS: [&str; 6] = [
+const MIGRATIONS: [&str; 7] = [
     include_str!("migrations/0001_history.sql"),
     include_str!("migrations/0002_workspaces.sql"),
     include_str!("migrations/0003_inventory.sql"),
     include_str!("migrations/0004_upgrades.sql"),
     include_str!("migrations/0005_groups.sql"),
     include_str!("migrations/0006_dashboard.sql"),
+    include_str!("migrations/0007_buckets.sql"),
 ];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 

@@ -48,7 +48,9 @@ for_each_route!(a_killed_conversion_is_resumed);
 fn a_killed_conversion_is_resumed(route: &Route) {
     let lake = route.lake();
     let before = lake.contents();
-    let data_files = || lake.contents().without(&[".lakeshift", "_delta_log", "metadata"]);
+    // The names of Hudi's files hold the time at which the run got to them.
+    let data_files =
+        || lake.contents().without(&[".lakeshift", "_delta_log", "metadata", ".hoodie"]).timeless();
     let uninterrupted = Mutex::new(None);
 
     let convert = |service: &Service| {

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use lakeshift_core::{ErrorCode, Outcome, TableFormat};
+use lakeshift_core::{ConvertOptions, ErrorCode, Outcome, TableFormat};
 use lakeshift_formats::{Folder, ReadOptions, Table};
 use serde_json::json;
 
-use crate::support::{Lake, Route, at_change, cleanup, for_each_route, write_ids};
+use crate::support::{Lake, Route, apply, at_change, cleanup, for_each_route, only, write_ids};
 
 const LATE_FILE: &str = "region=north/late.parquet";
 
@@ -21,6 +21,9 @@ fn write_late(table: &Path, format: TableFormat, iceberg_metadata: &[u8]) -> &'s
     if format == TableFormat::Iceberg {
         return put("metadata/v2.metadata.json", iceberg_metadata);
     }
+    if format == TableFormat::Hudi {
+        return put(".hoodie/21000101000000000.commit", b"{}");
+    }
     write_ids(&table.join(LATE_FILE), &[99]);
     if format == TableFormat::Parquet {
         return LATE_FILE;
@@ -32,11 +35,11 @@ fn write_late(table: &Path, format: TableFormat, iceberg_metadata: &[u8]) -> &'s
     put("_delta_log/00000000000000000001.json", add.to_string().as_bytes())
 }
 
-for_each_route!(a_late_write_is_kept);
+for_each_route!(without_appends: a_late_write_is_kept);
 fn a_late_write_is_kept(route: &Route) {
     let (lake, from) = (route.lake(), route.from);
     let metadata = fs::read(lake.table.join("metadata/v1.metadata.json")).unwrap_or_default();
-    let rows = Lake::ROWS + u64::from(from != TableFormat::Iceberg);
+    let rows = Lake::ROWS + u64::from(matches!(from, TableFormat::Delta | TableFormat::Parquet));
     let assert_old_table_has_the_write = |context: &str| {
         let table = Table::open(Folder::open(&lake.table).unwrap()).unwrap();
         assert_eq!(table.format(), from, "{context}");
@@ -95,4 +98,47 @@ fn when_both_formats_were_written_to_both_are_kept() {
     for kept in ["metadata/v2.metadata.json", "_delta_log/00000000000000000001.json", LATE_FILE, &parked] {
         assert!(lake.table.join(kept).exists(), "{kept}");
     }
+}
+
+#[test]
+fn a_commit_that_races_with_an_append_is_kept() {
+    let lake = Lake::with_late_file(TableFormat::Delta);
+    let mut outcomes = Vec::new();
+
+    lake.for_each_change(|number| {
+        let log = lake.table.join("_delta_log");
+        let (observe, was_reached) = at_change(number, move |_| {
+            let mut commits = (1..).map(|version| log.join(format!("{version:020}.json")));
+            fs::write(
+                commits.find(|commit| !commit.exists()).unwrap(),
+                r#"{"commitInfo":{"operation":"THEIRS"}}"#,
+            )
+        });
+        let service = lake.observed(observe);
+        let options = ConvertOptions { refresh: true, ..Default::default() };
+        let run = only(apply(&service, &lake.plan(&service, TableFormat::Delta, options)));
+        if !was_reached() {
+            return false;
+        }
+
+        let context = format!("change {number}: {:?}", run.error);
+        let mut commits = fs::read_dir(lake.table.join("_delta_log"))
+            .unwrap()
+            .map(|file| fs::read_to_string(file.unwrap().path()));
+        assert!(commits.any(|commit| commit.unwrap().contains("THEIRS")), "{context}");
+        let table = Table::open(Folder::open(&lake.table).unwrap()).unwrap();
+        let rows = table.snapshot(&ReadOptions::default()).unwrap().verification().rows;
+        match (run.outcome, run.problem.map(|problem| problem.code)) {
+            (Outcome::Converted, _) => assert_eq!(rows, Lake::ROWS, "{context}"),
+            (Outcome::Stale, _) | (Outcome::Failed, Some(ErrorCode::LateWrite)) => {
+                assert_eq!(rows, Lake::ROWS - 2, "{context}")
+            }
+            other => panic!("{context}: {other:?}"),
+        }
+        outcomes.push(run.outcome);
+        true
+    });
+
+    outcomes.dedup();
+    assert_eq!(outcomes, [Outcome::Stale, Outcome::Failed, Outcome::Converted]);
 }

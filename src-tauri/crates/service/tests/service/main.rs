@@ -4,6 +4,7 @@
 
 #![allow(clippy::expect_used, clippy::unwrap_used, clippy::panic)]
 
+mod buckets;
 mod confirmation;
 mod dashboard;
 mod estates;

@@ -39,7 +39,7 @@ proptest! {
     #[test]
     fn rows_survive_and_undo_retraces_the_chain(
         files in vec(("k[ -~äß雪]{0,6}", vec(any::<i64>(), 0..4)), 1..5),
-        chain in vec((prop_oneof![Just(TableFormat::Delta), Just(TableFormat::Iceberg), Just(TableFormat::Parquet)], any::<bool>()), 1..4),
+        chain in vec((prop::sample::select(&TableFormat::ALL[..]), any::<bool>()), 1..4),
     ) {
         let lake = Lake::empty();
         for (index, (key, ids)) in files.iter().enumerate() {

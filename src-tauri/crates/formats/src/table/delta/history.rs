@@ -39,7 +39,7 @@ pub fn first_commit_id(folder: &Folder) -> Result<Option<String>> {
     Ok(first.and_then(|action| action["commitInfo"]["txnId"].as_str().map(str::to_owned)))
 }
 
-fn actions(folder: &Folder, version: i64) -> Result<Option<impl Iterator<Item = Result<Json>>>> {
+pub(super) fn actions(folder: &Folder, version: i64) -> Result<Option<impl Iterator<Item = Result<Json>>>> {
     let path = commit_path(version)?;
     let file = match folder.open_file(&path) {
         Err(Error::Missing { .. }) => return Ok(None),

@@ -4,7 +4,6 @@ use serde::de::IgnoredAny;
 
 use crate::file::FooterReader;
 use crate::table::Table;
-use crate::work::in_parallel;
 use crate::{Error, RelPath, Result};
 
 const LOG: &str = "_delta_log";
@@ -31,7 +30,7 @@ pub fn check_commits(table: &Table) -> Result<RelPath> {
     {
         return Err(Error::Missing { path: table.folder.root().join(format!("{LOG}/{version:020}.json")) });
     }
-    in_parallel(&commits, |(.., path)| check_json(table, path))?;
+    table.folder.read_each(&commits, |(.., path)| check_json(table, path))?;
     let newest = files.iter().max_by_key(|(version, kind, _)| (*version, *kind == "json"));
     let no_commit =
         || Error::NotATable { path: table.folder.root().into(), reason: "has a Delta log without commits" };

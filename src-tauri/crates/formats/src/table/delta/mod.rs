@@ -1,6 +1,7 @@
 //! Delta: read through delta_kernel; the first commit is written here, since the kernel only
 //! creates tables at the newest protocol.
 
+mod append;
 mod clone;
 mod history;
 mod log;
@@ -11,7 +12,9 @@ mod stats;
 mod vectors;
 mod write;
 
+pub use append::{append, append_obstacle, provenance};
 pub use clone::clone;
 pub use history::{changed_rows_after, first_commit_id, heading};
+pub use log::check_commits;
 pub use read::{check_names, outline, read};
 pub use write::{write, write_copy};

@@ -11,12 +11,12 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::{log, rules, schema};
-use crate::file::{FooterReader, Matching};
+use crate::file::Matching;
 use crate::schema::{Field, Type};
 use crate::snapshot::{DataFile, is_user_property};
 use crate::table::Table;
 use crate::value::{Value, lacks_zone};
-use crate::work::{catch_panic, in_parallel, runtime};
+use crate::work::{catch_panic, runtime};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, hive};
 
 struct Log {
@@ -51,8 +51,8 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
         .iter()
         .filter(|field| field.data_type == Type::Timestamp)
         .any(|field| log.files.iter().any(|(_, file)| partition_text(file, field).is_some_and(lacks_zone)));
-    let footers = FooterReader::new(&table.folder);
-    snapshot.files = in_parallel(&log.files, |(path, listed)| {
+    let footers = table.footers(options);
+    snapshot.files = table.folder.read_each(&log.files, |(path, listed)| {
         let constant = |field: &Field| {
             let parse = |text| {
                 Value::parse(text, field.data_type, options.zone).ok_or_else(|| Error::Inexact {
@@ -158,12 +158,14 @@ pub(super) fn open_with<T>(
 ) -> Result<Opened<T>> {
     check_names(&table.folder, std::iter::empty())?;
     let head = log::check_commits(table)?;
-    let root = Url::from_directory_path(table.folder.root())
-        .map_err(|()| Error::internal("a table's path is not absolute"))?;
-    // With no other store, no path in the log can lead to the network.
+    let root = root_url(&table.folder).ok_or_else(|| Error::internal("a table's path is not absolute"))?;
+    // With no other store, no path in the log can lead to one.
+    let store = table
+        .folder
+        .bucket()
+        .map_or(Arc::new(LocalFileSystem::new()) as _, |(bucket, _)| bucket.store.clone());
     let executor = Arc::new(TokioMultiThreadExecutor::new(runtime()?.handle().clone()));
-    let engine =
-        DefaultEngineBuilder::new(Arc::new(LocalFileSystem::new())).with_task_executor(executor).build();
+    let engine = DefaultEngineBuilder::new(store).with_task_executor(executor).build();
     let replay = || {
         let snapshot = delta_kernel::Snapshot::builder_for(root.as_str()).build(&engine)?;
         ask(&snapshot, &engine).map(|found| (snapshot, found))
@@ -177,16 +179,27 @@ pub(super) fn open_with<T>(
     }
 }
 
+fn root_url(folder: &Folder) -> Option<Url> {
+    let Some((_, prefix)) = folder.bucket() else { return Url::from_directory_path(folder.root()).ok() };
+    let mut url = Url::parse(folder.location().strip_suffix(prefix)?).ok()?;
+    url.path_segments_mut().ok()?.pop_if_empty().extend(prefix.split_terminator('/')).push("");
+    Some(url)
+}
+
 pub(super) fn scan(snapshot: &SnapshotRef) -> DeltaResult<Scan> {
     snapshot.clone().scan_builder().with_stats(StatsOptions::json_only()).without_row_transforms().build()
 }
 
 /// A path in the log is a URI, relative or absolute. The error holds a path outside the folder.
 pub(super) fn locate(table: &Table, uri: &str) -> Result<RelPath, String> {
+    let decoded = || percent_decode_str(uri).decode_utf8().map_err(|_| uri);
     let absolute = match Url::parse(uri) {
         Ok(url) if url.scheme() == "file" => url.to_file_path().map_err(|()| uri)?,
-        Ok(_) if uri.contains(":/") => return Err(uri.into()),
-        _ => table.folder.root().join(&*percent_decode_str(uri).decode_utf8().map_err(|_| uri)?),
+        Ok(_) if uri.contains(":/") => {
+            return table.folder.relative(decoded()?.as_ref().as_ref()).ok_or(uri.into());
+        }
+        _ if table.folder.is_remote() => return RelPath::new(decoded()?).map_err(|_| uri.into()),
+        _ => table.folder.root().join(&*decoded()?),
     };
     table.folder.relative(&absolute).ok_or_else(|| absolute.display().to_string())
 }

@@ -124,13 +124,31 @@ pub fn to_json(fields: &[Field], is_mapped: bool) -> Json {
             metadata["delta.columnMapping.id"] = json!(field.id);
             metadata["delta.columnMapping.physicalName"] = json!(field.physical_name());
         }
+        if let changes @ [_, ..] = &type_changes(field, "")[..] {
+            metadata["delta.typeChanges"] = json!(changes);
+        }
         json!({ "name": field.name, "type": type_json(field, is_mapped), "nullable": field.nullable, "metadata": metadata })
     };
     json!({ "type": "struct", "fields": fields.iter().map(member).collect::<Vec<_>>() })
 }
 
+/// A list's or a map's parts have no metadata of their own, so their changes stand with the member that holds them.
+fn type_changes(field: &Field, path: &str) -> Vec<Json> {
+    let change = |earlier: &Type| {
+        let mut change = json!({ "fromType": type_json(&Field::new("", *earlier), false), "toType": type_json(field, false) });
+        if !path.is_empty() {
+            change["fieldPath"] = json!(path);
+        }
+        change
+    };
+    let parts = field.children.iter().filter(|_| field.data_type != Type::Struct);
+    let inner = parts.flat_map(|part| type_changes(part, &dotted(path, &part.name)));
+    field.earlier_types.iter().map(change).chain(inner).collect()
+}
+
 fn type_json(field: &Field, is_mapped: bool) -> Json {
     match (field.data_type, field.children.as_slice()) {
+        _ if field.is_variant => json!("variant"),
         (Type::Struct, members) => to_json(members, is_mapped),
         (Type::List, [element]) => {
             json!({ "type": "array", "elementType": type_json(element, is_mapped), "containsNull": element.nullable })

@@ -59,7 +59,16 @@ fn write_commit(
             "createdTime": now,
         }}),
     ];
+    write_actions(table, vectors, path, &header)
+}
 
+/// The header's actions, and one that adds each file.
+pub(super) fn write_actions(
+    table: &NewTable,
+    vectors: &Vectors,
+    path: &RelPath,
+    header: &[Json],
+) -> Result<()> {
     let failure = || table.folder.failure("write", path);
     table.folder.write_with(path, |file| {
         let mut log = BufWriter::new(file);
@@ -93,6 +102,8 @@ fn protocol(table: &NewTable, vectors: &Vectors) -> Json {
         (table.target.column_mapping.is_some(), "columnMapping"),
         (!vectors.files.is_empty(), "deletionVectors"),
         (fields.iter().any(|(_, field)| field.data_type == Type::TimestampNtz), "timestampNtz"),
+        (table.target.is_widened(), "typeWidening"),
+        (table.target.has_variant(), "variantType"),
     ];
     let features: Vec<_> =
         needs.into_iter().filter_map(|(is_needed, feature)| is_needed.then_some(feature)).collect();
@@ -116,6 +127,7 @@ fn configuration(table: &NewTable, vectors: &Vectors) -> BTreeMap<String, String
         ("delta.columnMapping.mode", mode.map(Into::into)),
         ("delta.columnMapping.maxColumnId", mode.map(|_| table.target.last_column_id.to_string())),
         ("delta.enableDeletionVectors", (!vectors.files.is_empty()).then(|| "true".into())),
+        ("delta.enableTypeWidening", table.target.is_widened().then(|| "true".into())),
     ];
     let own = own.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
     table.source.properties.clone().into_iter().chain(own).collect()

@@ -4,7 +4,6 @@
 //! as a partition value or a default still matches.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::{Read, Seek, SeekFrom};
 
 use arrow::array::AsArray;
 use arrow::datatypes::Int64Type;
@@ -94,14 +93,13 @@ fn position_deletes(table: &Table, entry: &Entry) -> Result<HashMap<String, Roar
 }
 
 fn deletion_vector(table: &Table, entry: &Entry) -> Result<HashMap<String, RoaringTreemap>> {
-    let mut puffin = table.folder.open_file(&entry.path)?;
     let listed = entry.file();
-    let decode = || {
-        puffin.seek(SeekFrom::Start(listed.content_offset()?.try_into().ok()?)).ok()?;
-        let mut blob = Vec::new();
-        puffin.take(listed.content_size_in_bytes()?.try_into().ok()?).read_to_end(&mut blob).ok()?;
-        Some(HashMap::from([(listed.referenced_data_file()?, vector::decode(&blob)?)]))
+    let range = || {
+        let start = u64::try_from(listed.content_offset()?).ok()?;
+        Some(start..start.checked_add(listed.content_size_in_bytes()?.try_into().ok()?)?)
     };
+    let blob = table.folder.read_range(&entry.path, range().unwrap_or_default())?;
+    let decode = || Some(HashMap::from([(listed.referenced_data_file()?, vector::decode(&blob)?)]));
     table.folder.decode(&entry.path, || decode().ok_or("a deletion vector in it is unreadable"))
 }
 

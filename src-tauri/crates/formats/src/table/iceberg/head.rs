@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::Lineage;
 use crate::table::Mirror;
+use crate::table::detect::two_owners;
 use crate::{Error, Folder, Listing, RelPath, Result};
 
 pub const HINT: &str = "metadata/version-hint.text";
@@ -106,10 +107,7 @@ pub fn mirror(folder: &Folder, listing: &Listing) -> Result<Mirror> {
         }
         None => "it holds a Delta log and Iceberg metadata, and either may have the newest rows".into(),
     };
-    Err(Error::unsupported(
-        format!("Converting {} could discard commits: {cause}", folder.location()),
-        "Decide which format is current, and move the other's metadata folder out of the table.",
-    ))
+    Err(two_owners(folder, &cause))
 }
 
 fn metadata_files(listing: &Listing) -> Vec<&RelPath> {
@@ -120,11 +118,11 @@ fn metadata_files(listing: &Listing) -> Vec<&RelPath> {
 }
 
 /// `v7.metadata.json`, as opposed to a catalog's `00007-<uuid>.metadata.json`.
-fn is_path_based(path: &RelPath) -> bool {
+pub(super) fn is_path_based(path: &RelPath) -> bool {
     path.name().starts_with('v') && version(path).is_some()
 }
 
-fn version(path: &RelPath) -> Option<u64> {
+pub(super) fn version(path: &RelPath) -> Option<u64> {
     path.name().trim_start_matches('v').split(['.', '-']).next()?.parse().ok()
 }
 

@@ -36,7 +36,11 @@ impl Lineage {
     }
 
     pub fn shows(&self, location: &str, delta_commit: &str) -> bool {
-        self.metadata["location"] == location && self.metadata["properties"][DELTA_COMMIT] == delta_commit
+        self.metadata["location"] == location && self.shows_commit(delta_commit)
+    }
+
+    pub fn shows_commit(&self, delta_commit: &str) -> bool {
+        self.metadata["properties"][DELTA_COMMIT] == delta_commit
     }
 
     pub fn columns(&self) -> Vec<Field> {

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use iceberg::spec::{
     DataFileFormat, Manifest, ManifestEntryRef, ManifestFile, ManifestList, ManifestMetadata, PartitionSpec,
-    TableMetadata,
+    Snapshot, TableMetadata,
 };
 use serde_json::json;
 
 use crate::table::Table;
-use crate::work::in_parallel;
 use crate::{Error, RelPath, Result};
 
 pub struct Entry {
@@ -32,13 +31,16 @@ impl Entry {
 
 pub fn live_entries(table: &Table, metadata: &TableMetadata) -> Result<Vec<Entry>> {
     let Some(snapshot) = metadata.current_snapshot() else { return Ok(Vec::new()) };
-    let folder = &table.folder;
-    let inside = |recorded: &mut dyn Iterator<Item = &str>| {
-        table.all_inside(recorded.map(|path| locate(table, metadata, path)))
-    };
+    entries_in(table, metadata, &manifests_of(table, metadata, snapshot)?)
+}
 
-    let mut manifests = Vec::new();
-    for path in inside(&mut [snapshot.manifest_list()].into_iter())? {
+pub fn manifests_of(
+    table: &Table,
+    metadata: &TableMetadata,
+    snapshot: &Snapshot,
+) -> Result<Vec<ManifestFile>> {
+    let (folder, mut manifests) = (&table.folder, Vec::new());
+    for path in table.all_inside([locate(table, metadata, snapshot.manifest_list())].into_iter())? {
         let bytes = folder.read(&path)?;
         manifests.extend(
             folder
@@ -51,9 +53,18 @@ pub fn live_entries(table: &Table, metadata: &TableMetadata) -> Result<Vec<Entry
             return Err(folder.corrupt(&path, "it lists no manifests, although the snapshot has files"));
         }
     }
+    Ok(manifests)
+}
+
+/// The entries that are live in these manifests.
+pub fn entries_in(table: &Table, metadata: &TableMetadata, manifests: &[ManifestFile]) -> Result<Vec<Entry>> {
+    let folder = &table.folder;
+    let inside = |recorded: &mut dyn Iterator<Item = &str>| {
+        table.all_inside(recorded.map(|path| locate(table, metadata, path)))
+    };
     let paths = inside(&mut manifests.iter().map(|manifest| manifest.manifest_path.as_str()))?;
-    let listed: Vec<_> = paths.iter().zip(&manifests).collect();
-    let parsed = in_parallel(&listed, |(path, listed)| {
+    let listed: Vec<_> = paths.iter().zip(manifests).collect();
+    let parsed = folder.read_each(&listed, |(path, listed)| {
         let bytes = with_default_header(&folder.read(path)?, metadata, listed);
         let (entries, manifest) = folder.decode(path, || Manifest::parse_avro(&bytes))?.into_parts();
         let live: Vec<_> = entries.into_iter().filter(|entry| entry.is_alive()).collect();
@@ -134,8 +145,10 @@ pub fn locate(table: &Table, metadata: &TableMetadata, recorded: &str) -> Result
         RelPath::new(rest.strip_prefix('/')?.trim_start_matches('/')).ok()
     };
     let is_local = !recorded.contains("://") || recorded.starts_with("file:///");
-    let here = || table.folder.relative(path.as_ref()).filter(|_| is_local);
-    below(metadata.location()).or_else(here).ok_or_else(|| if is_local { path } else { recorded }.to_owned())
+    let absolute = if is_local { path } else { recorded };
+    below(metadata.location())
+        .or_else(|| table.folder.relative(absolute.as_ref()))
+        .ok_or_else(|| absolute.into())
 }
 
 fn split_host(location: &str) -> (&str, &str) {

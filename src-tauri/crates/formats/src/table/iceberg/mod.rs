@@ -1,5 +1,6 @@
 //! Iceberg without a catalog: metadata and manifests go through the iceberg crate.
 
+mod append;
 mod deletes;
 mod head;
 mod history;
@@ -11,6 +12,7 @@ mod schema;
 mod write;
 mod write_deletes;
 
+pub use append::{append, append_obstacle, format_version, provenance};
 pub use head::{is_metadata_file, mirror};
 pub use history::{changed_rows_after, heading};
 pub use lineage::Lineage;

@@ -8,11 +8,10 @@ use super::manifests::{Entry, live_entries};
 use super::schema::{Columns, unsupported_column};
 use super::write::NAME_MAPPING;
 use super::{deletes, literal};
-use crate::file::{FooterReader, Matching};
+use crate::file::Matching;
 use crate::schema::Field;
 use crate::snapshot::{Constants, DataFile, is_user_property};
 use crate::table::Table;
-use crate::work::in_parallel;
 use crate::{Error, ReadOptions, RelPath, Result, Snapshot};
 
 pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
@@ -42,8 +41,8 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
 
     let (data, delete_files): (Vec<Entry>, Vec<Entry>) =
         live_entries(table, &metadata)?.into_iter().partition(is_data);
-    let footers = FooterReader::new(&table.folder);
-    snapshot.files = in_parallel(&data, |entry| {
+    let footers = table.footers(options);
+    snapshot.files = table.folder.read_each(&data, |entry| {
         let footer = footers.read(&entry.path)?;
         if mapping.is_none() && footer.layout.fields.iter().all(|field| field.id.is_none()) {
             return Err(unreadable(

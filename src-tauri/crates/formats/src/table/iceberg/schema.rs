@@ -119,6 +119,7 @@ pub fn to_json(fields: &[Field]) -> Json {
 
 fn type_json(field: &Field) -> Json {
     match (field.data_type, field.children.as_slice()) {
+        _ if field.is_variant => json!("variant"),
         (Type::Struct, members) => to_json(members),
         (Type::List, [element]) => {
             json!({ "type": "list", "element-id": element.id, "element": type_json(element), "element-required": !element.nullable })
@@ -139,7 +140,8 @@ fn type_json(field: &Field) -> Json {
 
 pub fn name_mapping<'a>(fields: impl Iterator<Item = &'a Field>) -> Vec<MappedField> {
     let mapped = |field: &Field| {
-        MappedField::new(field.id, field.stored_names.clone(), name_mapping(field.children.iter()))
+        let children = if field.is_variant { Vec::new() } else { name_mapping(field.children.iter()) };
+        MappedField::new(field.id, field.stored_names.clone(), children)
     };
     fields.map(mapped).collect()
 }

@@ -1,4 +1,4 @@
-//! Stages a table with one snapshot.
+//! Stages a snapshot, and a table that has only that one.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use chrono::Utc;
 use iceberg::io::FileIO;
 use iceberg::spec::{
     DataContentType, DataFile, DataFileBuilder, DataFileFormat, Datum, Literal, ManifestFile,
-    ManifestListWriter, ManifestWriterBuilder, PartitionSpec, Schema, Struct,
+    ManifestListWriter, ManifestWriterBuilder, PartitionSpec, Schema, Struct, TableMetadata,
 };
 use serde_json::{Value as Json, json};
 use uuid::Uuid;
@@ -16,6 +16,7 @@ use super::head::HINT;
 use super::literal::to_datum;
 use super::{Lineage, schema};
 use crate::conversion::{NewFile, NewTable, Staging};
+use crate::file::Remembered;
 use crate::schema::Field;
 use crate::value::Value;
 use crate::work::{in_parallel, runtime};
@@ -25,6 +26,8 @@ pub const NAME_MAPPING: &str = "schema.name-mapping.default";
 /// Under `uniform`: the number of the metadata file that Lakeshift wrote, and the Delta commit it shows.
 pub const MIRROR_NUMBER: &str = "lakeshift.uniform.metadata-version";
 pub const DELTA_COMMIT: &str = "lakeshift.uniform.delta-commit";
+/// In the summary of a snapshot that Lakeshift wrote.
+pub const SOURCE_FORMAT: &str = "lakeshift.source-format";
 
 const FIRST_PARTITION_ID: i32 = 1000;
 const FILES_PER_MANIFEST: usize = 1000;
@@ -54,7 +57,7 @@ pub fn location_of<'a>(folder: &Folder, mut files: impl Iterator<Item = &'a RelP
     let path =
         if cfg!(windows) { folder.location().replace('\\', "/") } else { folder.location().to_owned() };
     let breaks_url = |text: &str| text.contains(['#', '?']);
-    if breaks_url(&path) || files.any(|file| breaks_url(file.as_str())) {
+    if folder.is_remote() || breaks_url(&path) || files.any(|file| breaks_url(file.as_str())) {
         path
     } else {
         format!("file:///{}", path.trim_start_matches('/'))
@@ -67,7 +70,6 @@ pub fn write(table: &NewTable, commit: &Commit, staging: &Staging) -> Result<Vec
     schema_json["schema-id"] =
         json!(commit.lineage.map_or(0, |lineage| lineage.schema_id(&schema_json["fields"])));
     let (spec_json, last_partition_id) = spec_json(table, commit.lineage);
-    let id = Uuid::new_v4();
     let writer = Writer {
         table,
         staging,
@@ -77,22 +79,23 @@ pub fn write(table: &NewTable, commit: &Commit, staging: &Staging) -> Result<Vec
         last_partition_id,
         sequence_number: commit.number(),
         first_row_id: commit.lineage.map_or(0, Lineage::next_row_id),
-        snapshot_id: (id.as_u64_pair().0 >> 1).cast_signed(),
+        snapshot_id: new_snapshot_id(),
+        parent_id: None,
     };
+    let (mut staged, snapshot) = writer.snapshot(Vec::new())?;
+    if table.target.is_uniform {
+        let path = RelPath::new(Remembered::PATH)?;
+        let footers = table.files.iter().map(|file| (&file.path, &*file.footer));
+        Remembered::save(table.folder, &staging.path_of(&path)?, footers)?;
+        staged.push(path);
+    }
+    let metadata = writer.metadata(commit, schema_json, spec_json, snapshot);
+    staged.extend(writer.metadata_and_hint(commit.number().unsigned_abs(), &metadata)?);
+    Ok(staged)
+}
 
-    let groups: Vec<_> = table.files.chunks(FILES_PER_MANIFEST).enumerate().collect();
-    let written =
-        in_parallel(&groups, |(index, files)| writer.manifests(&format!("metadata/{id}-m{index}"), files))?;
-    let (staged, manifests): (Vec<_>, Vec<_>) = written.into_iter().unzip();
-    let list = RelPath::new(format!("metadata/snap-{}-1-{id}.avro", writer.snapshot_id))?;
-    writer.manifest_list(&list, manifests.concat())?;
-
-    let metadata = RelPath::new(format!("metadata/v{}.metadata.json", commit.number()))?;
-    writer.stage(&metadata, writer.metadata(commit, schema_json, spec_json, &list).to_string().as_bytes())?;
-    let hint = RelPath::new(HINT)?;
-    // pyiceberg cannot read a hint that ends with a newline.
-    writer.stage(&hint, commit.number().to_string().as_bytes())?;
-    Ok(staged.into_iter().flatten().chain([list, metadata, hint]).collect())
+fn new_snapshot_id() -> i64 {
+    (Uuid::new_v4().as_u64_pair().0 >> 1).cast_signed()
 }
 
 /// The spec, and the highest partition field id ever given out.
@@ -127,11 +130,69 @@ pub struct Writer<'a> {
     last_partition_id: i32,
     sequence_number: i64,
     snapshot_id: i64,
+    parent_id: Option<i64>,
     /// Version 3 numbers the rows.
     first_row_id: u64,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// For the snapshot after a table's current one.
+    pub fn continuing(table: &'a NewTable<'a>, staging: &'a Staging, metadata: &TableMetadata) -> Self {
+        let here = location_of(table.folder, table.files.iter().map(|file| &file.path));
+        Self {
+            table,
+            staging,
+            location: if table.folder.is_remote() {
+                metadata.location().trim_end_matches('/').into()
+            } else {
+                here
+            },
+            schema: metadata.current_schema().clone(),
+            spec: PartitionSpec::clone(metadata.default_partition_spec()),
+            last_partition_id: metadata.last_partition_id(),
+            sequence_number: metadata.last_sequence_number().saturating_add(1),
+            snapshot_id: new_snapshot_id(),
+            parent_id: metadata.current_snapshot_id(),
+            first_row_id: metadata.next_row_id(),
+        }
+    }
+
+    /// Stages the files' manifests, and a list of those and the `earlier` ones. Also gives the snapshot's JSON.
+    pub fn snapshot(&self, earlier: Vec<ManifestFile>) -> Result<(Vec<RelPath>, Json)> {
+        let (table, id) = (self.table, Uuid::new_v4());
+        let groups: Vec<_> = table.files.chunks(FILES_PER_MANIFEST).enumerate().collect();
+        let written =
+            in_parallel(&groups, |(index, files)| self.manifests(&format!("metadata/{id}-m{index}"), files))?;
+        let (staged, manifests): (Vec<_>, Vec<_>) = written.into_iter().unzip();
+        let list = RelPath::new(format!("metadata/snap-{}-1-{id}.avro", self.snapshot_id))?;
+        self.manifest_list(&list, [manifests.concat(), earlier].concat())?;
+
+        let mut snapshot = json!({
+            "snapshot-id": self.snapshot_id,
+            "sequence-number": self.sequence_number,
+            "timestamp-ms": Utc::now().timestamp_millis(),
+            "manifest-list": self.absolute(&list),
+            "schema-id": self.schema.schema_id(),
+            "summary": summary(table),
+        });
+        if let Some(parent) = self.parent_id {
+            snapshot["parent-snapshot-id"] = json!(parent);
+        }
+        if self.is_version_3() {
+            snapshot["first-row-id"] = json!(self.first_row_id);
+            snapshot["added-rows"] = json!(table.files.iter().map(|file| file.footer.rows).sum::<u64>());
+        }
+        Ok((staged.into_iter().flatten().chain([list]).collect(), snapshot))
+    }
+
+    pub fn metadata_and_hint(&self, number: u64, metadata: &Json) -> Result<[RelPath; 2]> {
+        let (path, hint) = (RelPath::new(format!("metadata/v{number}.metadata.json"))?, RelPath::new(HINT)?);
+        self.stage(&path, metadata.to_string().as_bytes())?;
+        // pyiceberg cannot read a hint that ends with a newline.
+        self.stage(&hint, number.to_string().as_bytes())?;
+        Ok([path, hint])
+    }
+
     pub fn is_version_3(&self) -> bool {
         self.table.target.iceberg_version == 3
     }
@@ -199,8 +260,8 @@ impl Writer<'_> {
         self.through_memory(path, async |output| {
             let (file, id, number) = (output.writer().await?, self.snapshot_id, self.sequence_number);
             let mut list = match self.is_version_3() {
-                true => ManifestListWriter::v3(file, id, None, number, Some(self.first_row_id)),
-                false => ManifestListWriter::v2(file, id, None, number),
+                true => ManifestListWriter::v3(file, id, self.parent_id, number, Some(self.first_row_id)),
+                false => ManifestListWriter::v2(file, id, self.parent_id, number),
             };
             list.add_manifests(manifests.into_iter())?;
             list.close().await.map(drop)
@@ -263,8 +324,8 @@ impl Writer<'_> {
             .map_err(Error::internal)
     }
 
-    fn metadata(&self, commit: &Commit, schema: Json, spec: Json, manifest_list: &RelPath) -> Json {
-        let (table, now) = (self.table, Utc::now().timestamp_millis());
+    fn metadata(&self, commit: &Commit, schema: Json, spec: Json, snapshot: Json) -> Json {
+        let (table, now) = (self.table, &snapshot["timestamp-ms"]);
         let mut metadata = json!({
             "format-version": table.target.iceberg_version,
             "table-uuid": commit.lineage.and_then(Lineage::table_uuid).map_or_else(|| Uuid::new_v4().to_string(), str::to_owned),
@@ -282,22 +343,12 @@ impl Writer<'_> {
             "properties": properties(table, commit),
             "current-snapshot-id": self.snapshot_id,
             "refs": { "main": { "snapshot-id": self.snapshot_id, "type": "branch" } },
-            "snapshots": [{
-                "snapshot-id": self.snapshot_id,
-                "sequence-number": self.sequence_number,
-                "timestamp-ms": now,
-                "manifest-list": self.absolute(manifest_list),
-                "schema-id": self.schema.schema_id(),
-                "summary": summary(table),
-            }],
+            "snapshots": [snapshot],
             "snapshot-log": [{ "snapshot-id": self.snapshot_id, "timestamp-ms": now }],
             "metadata-log": [],
         });
-        if self.is_version_3() {
-            let rows: u64 = table.files.iter().map(|file| file.footer.rows).sum();
+        if let Some(rows) = snapshot["added-rows"].as_u64() {
             metadata["next-row-id"] = json!(self.first_row_id + rows);
-            metadata["snapshots"][0]["first-row-id"] = json!(self.first_row_id);
-            metadata["snapshots"][0]["added-rows"] = json!(rows);
         }
         metadata
     }
@@ -314,6 +365,7 @@ fn summary(table: &NewTable) -> Json {
         "total-delete-files": deletes,
         "total-position-deletes": sum(|file| file.deleted.map_or(0, |rows| rows.len())),
         "total-equality-deletes": "0",
+        SOURCE_FORMAT: table.source.format.to_string().to_lowercase(),
     })
 }
 

@@ -9,8 +9,8 @@ use lakeshift_core::{Finding, TableFormat};
 
 use super::Table;
 use crate::file::{FooterReader, Matching, duration_columns};
+use crate::schema::Field;
 use crate::snapshot::DataFile;
-use crate::work::in_parallel;
 use crate::{Error, ReadOptions, RelPath, Result, Snapshot, hive};
 
 pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
@@ -22,8 +22,9 @@ pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
 pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
     let (paths, uncommitted) = data_paths(table)?;
     let footers = FooterReader::new(&table.folder);
-    let mut files =
-        in_parallel(&paths, |path| Ok(DataFile::new(path.clone(), footers.read(path)?, Vec::new())))?;
+    let mut files = table
+        .folder
+        .read_each(&paths, |path| Ok(DataFile::new(path.clone(), footers.read(path)?, Vec::new())))?;
     // Spark leaves a file without rows at the root when its first write is empty.
     if files.iter().any(|file| file.footer.rows > 0 && !file.path.folder_prefix().is_empty()) {
         files.retain(|file| file.footer.rows > 0 || !file.path.folder_prefix().is_empty());
@@ -60,13 +61,44 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
     Ok(snapshot)
 }
 
+/// Reads files that were added to the folder of a table with this schema. `options` state its partition columns.
+pub fn read_added(
+    table: &Table,
+    paths: Vec<RelPath>,
+    schema: &[Field],
+    options: &ReadOptions,
+) -> Result<Snapshot> {
+    let (folder, footers) = (&table.folder, FooterReader::new(&table.folder));
+    let (paths, _) = committed::split(table, paths)?;
+    let mut snapshot = Snapshot::new(TableFormat::Parquet, schema.into(), Matching::ByName);
+    snapshot.files =
+        folder.read_each(&paths, |path| Ok(DataFile::new(path.clone(), footers.read(path)?, Vec::new())))?;
+    snapshot.files.retain(|file| file.footer.rows > 0);
+    partitions::Levels::of(folder, &snapshot.files, options)?.apply(folder, &mut snapshot, options)?;
+    if let Some(unknown) = snapshot.schema.get(schema.len()) {
+        let what = format!(
+            "The new files of {} lie in folders of `{}`, which is none of its columns",
+            folder.location(),
+            unknown.name
+        );
+        return Err(Error::unsupported(what, "Move them out of its folder."));
+    }
+    // Reading the folders leaves the partition columns with nothing but their names and types.
+    snapshot.schema = schema.into();
+    table.check(&snapshot).map(|()| snapshot)
+}
+
 /// The files that hold the table's rows, and those that a writer left uncommitted.
 pub fn listed_paths(table: &Table) -> Result<(Vec<RelPath>, Vec<RelPath>)> {
+    committed::split(table, visible_paths(table))
+}
+
+pub fn visible_paths(table: &Table) -> Vec<RelPath> {
     let visible = table.listing.files.iter().filter(|(path, entry)| {
         // Hive and object-store tools leave empty markers. An empty `.parquet` file is a failed write.
         !path.is_hidden() && !path.is_litter() && (entry.size > 0 || path.name().ends_with(".parquet"))
     });
-    committed::split(table, visible.map(|(path, _)| path.clone()).collect())
+    visible.map(|(path, _)| path.clone()).collect()
 }
 
 /// Without a catalog, only a file can tell the columns.

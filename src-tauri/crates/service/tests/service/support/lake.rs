@@ -55,6 +55,21 @@ impl Lake {
         if format == TableFormat::Delta { lake } else { lake.converted_to(format) }
     }
 
+    /// Hudi can adopt its files as they are.
+    pub fn unpartitioned(format: TableFormat) -> Self {
+        let lake = Self::empty();
+        write_ids(&lake.table.join("part-0.parquet"), &[1, 2, 3]);
+        write_ids(&lake.table.join("part-1.parquet"), &[4, 5, 6]);
+        lake.converted_to(format)
+    }
+
+    /// Two of its rows came from the old writer after the conversion.
+    pub fn with_late_file(format: TableFormat) -> Self {
+        let lake = Self::with_north(&[]).converted_to(format);
+        write_ids(&lake.table.join("region=west/part-0.parquet"), &[1, 2]);
+        lake
+    }
+
     fn with_north(ids: &[i64]) -> Self {
         let lake = Self::empty();
         // The last is not spelled as Hive would, so a plain Parquet target moves its file.

@@ -9,12 +9,12 @@ pub struct Route {
     pub from: TableFormat,
     pub to: TableFormat,
     pub options: ConvertOptions,
-    pub has_deletes: bool,
+    pub start: fn(TableFormat) -> Lake,
 }
 
 impl Route {
     pub fn lake(&self) -> Lake {
-        if self.has_deletes { Lake::with_deletes(self.from) } else { Lake::with(self.from) }
+        if self.options.refresh { Lake::with_late_file(self.to) } else { (self.start)(self.from) }
     }
 
     pub fn plan(&self, lake: &Lake, service: &Service) -> Review {
@@ -29,12 +29,16 @@ impl Route {
         (self.from, self.to) == (TableFormat::Delta, TableFormat::Iceberg) && !self.options.iceberg_physical
     }
 
+    /// The format that takes the writes afterwards.
+    pub fn owner(&self) -> TableFormat {
+        if self.is_uniform() { self.from } else { self.to }
+    }
+
     /// The folder is one table of the right format, with every row once.
     #[track_caller]
     pub fn assert_converted(&self, lake: &Lake, context: &str) {
         let folder = Folder::open(&lake.table).unwrap();
-        let owner = if self.is_uniform() { self.from } else { self.to };
-        assert_eq!(Table::open(folder.clone()).unwrap().format(), owner, "{context}");
+        assert_eq!(Table::open(folder.clone()).unwrap().format(), self.owner(), "{context}");
         let snapshot = Table::open_as(folder, self.to).unwrap().snapshot(&ReadOptions::default()).unwrap();
         assert_eq!(snapshot.verification().rows, Lake::ROWS, "{context}");
     }
@@ -44,29 +48,64 @@ impl Route {
 macro_rules! for_each_route {
     ($check:ident) => {
         mod $check {
+            $crate::support::for_each_route!(pairs $check);
+            $crate::support::for_each_route!(options $check);
             $crate::support::for_each_route!($check:
-                parquet_to_delta: Parquet Delta [],
-                parquet_to_iceberg: Parquet Iceberg [],
-                delta_to_parquet: Delta Parquet [],
-                delta_to_uniform: Delta Iceberg [],
-                delta_to_iceberg: Delta Iceberg [iceberg_physical],
-                iceberg_to_delta: Iceberg Delta [],
-                iceberg_to_parquet: Iceberg Parquet [],
-                delta_with_deletes_to_iceberg: Delta Iceberg [iceberg_physical],
-                iceberg_with_deletes_to_delta: Iceberg Delta [],
-                parquet_rewritten_to_delta: Parquet Delta [rewrite],
-                delta_rewritten_to_parquet: Delta Parquet [rewrite],
-                iceberg_rewritten_to_delta_without_backup: Iceberg Delta [rewrite no_backup]
+                parquet_appended_to_delta: Parquet Delta [refresh],
+                parquet_appended_to_iceberg: Parquet Iceberg [refresh],
+                parquet_appended_to_hudi: Parquet Hudi [refresh]
             );
         }
+    };
+    (without_appends: $check:ident) => {
+        mod $check {
+            $crate::support::for_each_route!(pairs $check);
+            $crate::support::for_each_route!(options $check);
+        }
+    };
+    (options $check:ident) => {
+        $crate::support::for_each_route!($check:
+            delta_with_deletes_to_iceberg: Delta Iceberg [iceberg_physical],
+            iceberg_with_deletes_to_delta: Iceberg Delta [],
+            parquet_rewritten_to_delta: Parquet Delta [rewrite],
+            delta_rewritten_to_parquet: Delta Parquet [rewrite],
+            iceberg_rewritten_to_delta_without_backup: Iceberg Delta [rewrite no_backup]
+        );
+    };
+    (in_a_bucket: $check:ident) => {
+        mod $check {
+            $crate::support::for_each_route!(pairs $check);
+        }
+    };
+    (pairs $check:ident) => {
+        $crate::support::for_each_route!($check:
+            parquet_to_delta: Parquet Delta [],
+            parquet_to_iceberg: Parquet Iceberg [],
+            parquet_unpartitioned_to_hudi: Parquet Hudi [],
+            delta_to_parquet: Delta Parquet [],
+            delta_to_uniform: Delta Iceberg [],
+            delta_to_iceberg: Delta Iceberg [iceberg_physical],
+            delta_to_hudi: Delta Hudi [],
+            iceberg_to_delta: Iceberg Delta [],
+            iceberg_to_parquet: Iceberg Parquet [],
+            iceberg_unpartitioned_to_hudi: Iceberg Hudi [],
+            hudi_to_delta: Hudi Delta [],
+            hudi_unpartitioned_to_iceberg: Hudi Iceberg [],
+            hudi_unpartitioned_to_parquet: Hudi Parquet []
+        );
     };
     ($check:ident: $($name:ident: $from:ident $to:ident [$($option:ident)*]),*) => {$(
         #[test]
         fn $name() {
             use lakeshift_core::{ConvertOptions, TableFormat};
+            use $crate::support::{Lake, Route};
             let options = ConvertOptions { $($option: true,)* ..Default::default() };
-            let has_deletes = stringify!($name).contains("with_deletes");
-            super::$check(&$crate::support::Route { from: TableFormat::$from, to: TableFormat::$to, options, has_deletes });
+            let start = match stringify!($name) {
+                name if name.contains("with_deletes") => Lake::with_deletes,
+                name if name.contains("unpartitioned") => Lake::unpartitioned,
+                _ => Lake::with,
+            };
+            super::$check(&Route { from: TableFormat::$from, to: TableFormat::$to, options, start });
         }
     )*};
 }

@@ -54,6 +54,12 @@ impl Tree {
         self
     }
 
+    /// Without Hudi's instants, in the names and in the markers.
+    pub fn timeless(self) -> Self {
+        let files = self.0.into_iter().filter(|(name, _)| !name.ends_with(".hoodie_partition_metadata"));
+        Self(files.map(|(name, file)| (name.split("_0-0-0_").next().unwrap().to_owned(), file)).collect())
+    }
+
     fn bytes(&self, name: &str) -> Option<Option<&[u8]>> {
         self.0.get(name).map(|file| file.as_ref().map(|(bytes, _)| bytes.as_slice()))
     }

@@ -1,6 +1,4 @@
-//! One run at a time on a table.
-//!
-//! The lock is a create-if-absent file. Its holder also holds the operating system's lock on it, which
+//! The lock in a folder: a create-if-absent file. Its holder also holds the operating system's lock on it, which
 //! ends with the process, and touches it as a heartbeat for machines that cannot see that lock.
 
 use std::fs::{File, TryLockError};
@@ -10,25 +8,17 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use lakeshift_core::{ErrorCode, Problem, RunIdentity};
+use lakeshift_core::{Problem, RunIdentity};
 use lakeshift_formats::{Error, Folder, RelPath, WORK_FOLDER};
 use same_file::Handle;
-use serde::{Deserialize, Serialize};
 
-const HEARTBEAT: Duration = Duration::from_secs(10);
-const SILENCE_THAT_MEANS_DEATH: Duration = Duration::from_secs(120);
+use super::{HEARTBEAT, Holder, SILENCE_THAT_MEANS_DEATH, held, holder, host, lock_path};
+
 /// Someone who only looks at the lock holds it for an instant, so taking it is tried a few times.
 const ATTEMPTS: usize = 8;
 const PAUSE: Duration = Duration::from_millis(15);
 
-#[derive(Serialize, Deserialize)]
-struct Holder {
-    host: String,
-    run_by: String,
-    operation_id: String,
-}
-
-pub struct Lock {
+pub struct FileLock {
     folder: Folder,
     path: RelPath,
     file: Arc<File>,
@@ -36,7 +26,7 @@ pub struct Lock {
     _heartbeat: mpsc::Sender<()>,
 }
 
-impl Lock {
+impl FileLock {
     pub fn acquire(folder: &Folder, identity: &RunIdentity) -> Result<Self, Problem> {
         let path = lock_path()?;
         for _ in 0..ATTEMPTS {
@@ -73,12 +63,7 @@ impl Lock {
     fn hold(folder: &Folder, path: RelPath, file: File, identity: &RunIdentity) -> Result<Self, Problem> {
         let (heartbeat, stop) = mpsc::channel();
         let lock = Self { folder: folder.clone(), path, file: Arc::new(file), _heartbeat: heartbeat };
-        let holder = Holder {
-            host: host(),
-            run_by: identity.run_by.clone(),
-            operation_id: identity.operation_id.clone(),
-        };
-        let text = serde_json::json!(holder).to_string();
+        let text = serde_json::json!(Holder::here(identity)).to_string();
         lock.file.as_ref().write_all(text.as_bytes()).map_err(folder.failure("write", &lock.path))?;
 
         let file = Arc::downgrade(&lock.file);
@@ -90,13 +75,12 @@ impl Lock {
         Ok(lock)
     }
 
-    /// Another machine takes over the lock of a laptop that slept for too long.
     pub fn ensure_held(&self) -> Result<(), Problem> {
         if is_at(&self.file, &self.folder, &self.path) { Ok(()) } else { Err(held(&self.folder, &self.path)) }
     }
 }
 
-impl Drop for Lock {
+impl Drop for FileLock {
     fn drop(&mut self) {
         // If this fails, the next run finds the lock dead and takes it over.
         if self.ensure_held().is_ok() && self.folder.remove_file(&self.path).is_ok() {
@@ -105,7 +89,6 @@ impl Drop for Lock {
     }
 }
 
-/// Writes nothing.
 pub fn refuse_if_held(folder: &Folder) -> Result<(), Problem> {
     let path = lock_path()?;
     match File::open(folder.resolve(&path)) {
@@ -134,28 +117,6 @@ fn is_at(file: &File, folder: &Folder, path: &RelPath) -> bool {
     matches!((open, Handle::from_path(folder.resolve(path))), (Ok(open), Ok(named)) if open == named)
 }
 
-fn holder(folder: &Folder, path: &RelPath) -> Option<Holder> {
-    serde_json::from_slice(&folder.read(path).ok()?).ok()
-}
-
-fn held(folder: &Folder, path: &RelPath) -> Problem {
-    let who = holder(folder, path)
-        .map(|holder| format!(": operation {}, run by {}", holder.operation_id, holder.run_by));
-    Problem::new(
-        ErrorCode::Locked,
-        format!("Another run is working on {}{}", folder.location(), who.unwrap_or_default()),
-        "Wait for it to end. If it was killed on another machine, its lock lapses within two minutes.",
-    )
-}
-
 fn remove_work_folder(folder: &Folder) {
     drop(RelPath::new(WORK_FOLDER).and_then(|path| folder.remove_folder_if_empty(&path)));
-}
-
-fn lock_path() -> Result<RelPath, Error> {
-    RelPath::new(format!("{WORK_FOLDER}/lock"))
-}
-
-fn host() -> String {
-    whoami::hostname().unwrap_or_default()
 }

@@ -1,0 +1,166 @@
+//! Signs in to an object store, with stated keys or as the cloud's own tools would.
+
+use std::env;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use aws_config::profile::ProfileFileCredentialsProvider;
+use aws_config::provider_config::ProviderConfig;
+use aws_config::{BehaviorVersion, Region};
+use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
+use futures::lock::Mutex;
+use lakeshift_core::{BucketSettings, Secret};
+use object_store::aws::{AmazonS3Builder, AwsCredential, resolve_bucket_region};
+use object_store::azure::{AzureConfigKey, MicrosoftAzureBuilder};
+use object_store::gcp::GoogleCloudStorageBuilder;
+use object_store::{ClientOptions, CredentialProvider, ObjectStore, RetryConfig};
+
+use super::StoreUrl;
+use super::url::Cloud;
+
+/// Long enough for the store to copy its largest object.
+const REQUEST_TIME: Duration = Duration::from_secs(300);
+const RETRIES: usize = 6;
+/// Credentials are renewed this long before they expire, and read again this often if they name no end.
+const RENEWAL: Duration = Duration::from_secs(300);
+pub(super) const CREDENTIALS: &str = "credentials";
+
+type Connected = object_store::Result<Arc<dyn ObjectStore>>;
+
+pub(super) async fn connect(url: &StoreUrl, settings: &BucketSettings, secret: Option<&Secret>) -> Connected {
+    let secret = secret.map(Secret::expose);
+    match url.cloud {
+        Cloud::S3 => s3(url, settings, secret).await,
+        Cloud::Azure => azure(url, settings, secret),
+        Cloud::Google => google(url, settings, secret),
+    }
+}
+
+async fn s3(url: &StoreUrl, settings: &BucketSettings, secret: Option<&str>) -> Connected {
+    let mut builder = AmazonS3Builder::new().with_bucket_name(&url.authority).with_retry(retries());
+    let (mut endpoint, mut region) = (settings.endpoint.clone(), None);
+    if let Some(secret) = secret {
+        let id = settings.key_id.clone().unwrap_or_default();
+        builder = builder.with_access_key_id(id).with_secret_access_key(secret);
+    } else {
+        let mut loader = aws_config::defaults(BehaviorVersion::latest());
+        if let Some(stated) = &settings.region {
+            loader = loader.region(Region::new(stated.clone()));
+        }
+        if let Some(name) = &settings.profile {
+            loader = loader.profile_name(name);
+        }
+        let config = loader.load().await;
+        // The usual chain would prefer keys in the environment to the profile that was named.
+        let named = settings.profile.as_ref().map(|name| {
+            let region = config.region().cloned().unwrap_or(Region::from_static("us-east-1"));
+            let surroundings = ProviderConfig::without_region().with_region(Some(region));
+            let provider = ProfileFileCredentialsProvider::builder().configure(&surroundings);
+            SharedCredentialsProvider::new(provider.profile_name(name).build())
+        });
+        let source = named.or(config.credentials_provider()).ok_or_else(|| refusal("none are set up"))?;
+        builder = builder.with_credentials(Arc::new(Renewing { source, current: Mutex::default() }));
+        endpoint = endpoint.or(variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
+        region = config.region().map(ToString::to_string);
+    }
+    if endpoint.is_none() && settings.region.is_none() {
+        region = resolve_bucket_region(&url.authority, &ClientOptions::new()).await.ok().or(region);
+    }
+    if let Some(region) = settings.region.clone().or(region) {
+        builder = builder.with_region(region);
+    }
+    builder = builder.with_client_options(client(endpoint.as_deref()));
+    Ok(Arc::new(endpoint.into_iter().fold(builder, AmazonS3Builder::with_endpoint).build()?))
+}
+
+fn azure(url: &StoreUrl, settings: &BucketSettings, secret: Option<&str>) -> Connected {
+    let mut builder = match secret {
+        Some(token) if token.contains("sig=") => {
+            MicrosoftAzureBuilder::new().with_config(AzureConfigKey::SasKey, token)
+        }
+        Some(key) => MicrosoftAzureBuilder::new().with_access_key(key),
+        // The last resort would otherwise be a virtual machine's identity, which no laptop has.
+        None => MicrosoftAzureBuilder::from_env().with_use_azure_cli(variable("IDENTITY_ENDPOINT").is_none()),
+    };
+    let mut endpoint = settings.endpoint.clone().or(builder.get_config_value(&AzureConfigKey::Endpoint));
+    match url.authority.split_once('@') {
+        Some((container, host)) => {
+            let account = host.split('.').next().unwrap_or(host);
+            builder = builder.with_container_name(container).with_account(account);
+            // The credentials go to this host, so a URL alone cannot name one outside Azure.
+            let clouds = [
+                ".core.windows.net",
+                ".core.usgovcloudapi.net",
+                ".core.chinacloudapi.cn",
+                ".fabric.microsoft.com",
+            ];
+            if endpoint.is_none() && !clouds.iter().any(|cloud| host.ends_with(cloud)) {
+                return Err(refusal(
+                    "its host is not Azure's, so it needs a connection that states the endpoint",
+                ));
+            }
+            endpoint = endpoint.or(Some(format!("https://{}", host.replacen(".dfs.", ".blob.", 1))));
+        }
+        None => builder = builder.with_container_name(&url.authority),
+    }
+    builder = builder.with_retry(retries()).with_client_options(client(endpoint.as_deref()));
+    Ok(Arc::new(endpoint.into_iter().fold(builder, MicrosoftAzureBuilder::with_endpoint).build()?))
+}
+
+fn google(url: &StoreUrl, settings: &BucketSettings, secret: Option<&str>) -> Connected {
+    let builder = match secret {
+        Some(key) => GoogleCloudStorageBuilder::new().with_service_account_key(key),
+        None => GoogleCloudStorageBuilder::from_env(),
+    };
+    let endpoint = settings.endpoint.as_deref();
+    let builder =
+        builder.with_bucket_name(&url.authority).with_retry(retries()).with_client_options(client(endpoint));
+    Ok(Arc::new(endpoint.into_iter().fold(builder, GoogleCloudStorageBuilder::with_base_url).build()?))
+}
+
+fn client(endpoint: Option<&str>) -> ClientOptions {
+    let is_plain = endpoint.is_some_and(|endpoint| endpoint.starts_with("http://"));
+    ClientOptions::new().with_timeout(REQUEST_TIME).with_allow_http(is_plain)
+}
+
+fn retries() -> RetryConfig {
+    RetryConfig { max_retries: RETRIES, ..RetryConfig::default() }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|text| !text.is_empty())
+}
+
+fn refusal(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> object_store::Error {
+    object_store::Error::Generic { store: CREDENTIALS, source: cause.into() }
+}
+
+/// Credentials from single sign-on or an assumed role last for an hour or less, and a run may take longer.
+#[derive(Debug)]
+struct Renewing {
+    source: SharedCredentialsProvider,
+    /// With the time at which to renew them.
+    current: Mutex<Option<(Arc<AwsCredential>, SystemTime)>>,
+}
+
+#[async_trait::async_trait]
+impl CredentialProvider for Renewing {
+    type Credential = AwsCredential;
+
+    async fn get_credential(&self) -> object_store::Result<Arc<AwsCredential>> {
+        let (mut current, now) = (self.current.lock().await, SystemTime::now());
+        if let Some((credential, _)) = current.as_ref().filter(|(_, renewal)| now < *renewal) {
+            return Ok(credential.clone());
+        }
+        let given = self.source.provide_credentials().await.map_err(refusal)?;
+        let credential = Arc::new(AwsCredential {
+            key_id: given.access_key_id().into(),
+            secret_key: given.secret_access_key().into(),
+            token: given.session_token().map(Into::into),
+        });
+        let lifetime = given.expiry().map(|end| end.duration_since(now).unwrap_or_default());
+        let good_for = lifetime.map_or(RENEWAL, |lifetime| lifetime - RENEWAL.min(lifetime / 2));
+        *current = Some((credential.clone(), now + good_for));
+        Ok(credential)
+    }
+}
