@@ -3,6 +3,7 @@
 import http.client
 import re
 import threading
+import time
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
@@ -11,7 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from stores.buckets import texts
 from stores.servers import LOOPBACK
-from support.cli import wait_until
+from support.cli import TIMEOUT_SECONDS
 
 
 @dataclass
@@ -128,14 +129,12 @@ class Hold:
         return self.reply
 
     def wait(self, process):
-        """Returns the request that matched, once the store has answered all that got past."""
-
-        def is_still():
+        """Until a request is held, and the store has answered all that got past."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not self.held or sum(seen.reply is None for seen in self.proxy.seen) > len(self.held):
             assert process.poll() is None, f"it ended before it could be held: {process.stdout.read()}"
-            return self.held and sum(seen.reply is None for seen in self.proxy.seen) == len(self.held)
-
-        wait_until(is_still)
-        return self.held[0]
+            assert time.monotonic() < deadline, "no request matched"
+            time.sleep(0.02)
 
     def release(self):
         self.ended.set()

@@ -73,6 +73,7 @@ def minio(folder):
         "MINIO_UPDATE": "off",
         "MINIO_BROWSER": "off",
         "MINIO_CALLHOME_ENABLE": "off",
+        "MINIO_SCANNER_SPEED": "slowest",
     }
     with running(command, env, folder, f"http://{address}/minio/health/cluster"):
         yield f"http://{address}"

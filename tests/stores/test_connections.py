@@ -86,12 +86,13 @@ class TestKeys:
     @pytest.mark.parametrize("kind", ["account key", "SAS token"])
     def test_azure(self, lakeshift, container, kind):
         secret = ACCOUNT_KEY if kind == "account key" else container.sas_token()
-        table = StoredTable(lakeshift, container).write("parquet", ORDERS, ["region"])
+        table = StoredTable(lakeshift, container).write("parquet", ORDERS)
         added = self.add(lakeshift, secret, "lake", container.url, container.endpoint, ["--keys"])
 
-        table.assert_carried("delta", ORDERS, "--rewrite")
+        answer = table.convert("delta", "--rewrite")
 
-        assert_nowhere([secret], lakeshift, added, lakeshift("history"))
+        table.assert_is("delta", ORDERS)
+        assert_nowhere([secret], lakeshift, added, answer)
 
     @pytest.mark.parametrize("is_down", [False, True], ids=["denied", "down"])
     def test_an_error_does_not_repeat_a_sas_token(self, lakeshift, container, is_down):

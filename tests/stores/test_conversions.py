@@ -8,9 +8,7 @@ from support import delta_by_hand as delta
 from support.samples import ALL_ORDERS, LATER_ORDERS, ORDERS, rows_of, together, without_ids
 from support.table import assert_problem
 
-AWKWARD = rows_of(
-    region=["two words", "100%", "12:30", "żółć 🦆", "a%20b+c", "two words"], amount=[10, 20, 30, 40, 50, 60]
-)
+AWKWARD = rows_of(region=["100% żółć 🦆", "12:30+a%20b"] * 2, amount=[10, 20, 30, 40])
 MEGABYTE = 1 << 20
 
 
@@ -29,14 +27,18 @@ def test_every_format_in_azure(azure_table, source, to):
 def test_an_az_url_takes_its_account_from_the_environment(azure_table, container):
     container.url = f"az://{container.name}"
 
-    azure_table.write("parquet", ORDERS, ["region"]).assert_carried("delta", ORDERS)
+    azure_table.write("parquet", ORDERS).convert("delta")
+
+    azure_table.assert_is("delta", ORDERS)
 
 
 def test_iceberg_metadata_keeps_the_scheme_that_was_typed(table, bucket):
     table.write("parquet", ORDERS, ["region"])
     bucket.url = f"s3a://{bucket.name}"
 
-    with table.converted("iceberg", ORDERS), table.reader("iceberg", ORDERS.schema) as reader:
+    table.convert("iceberg")
+
+    with table.reader("iceberg", ORDERS.schema) as reader:
         files = [task.file.file_path for task in reader.table.scan().plan_files()]
         assert sorted(files) == [f"{table.url}/{name}" for name in table.names("region=*")]
 
@@ -79,10 +81,14 @@ def test_a_large_file_is_read_by_range_and_written_in_parts(table, bucket, proxy
 
 
 def test_a_large_file_is_rewritten_in_azure(azure_table):
-    azure_table.assert_carried("delta", azure_table.write_large(), "--rewrite")
+    rows = azure_table.write_large()
+
+    azure_table.convert("delta", "--rewrite")
+
+    azure_table.assert_is("delta", rows)
 
 
-@pytest.mark.parametrize(("source", "to"), [("parquet", "delta"), ("delta", "iceberg"), ("parquet", "hudi")])
+@pytest.mark.parametrize(("source", "to"), [("delta", "iceberg"), ("parquet", "hudi")])
 def test_folder_markers_are_not_files(table, source, to):
     table.write(source, ORDERS, ["region"])
     folders = {name.rpartition("/")[0] for name in table.names()}

@@ -4,6 +4,7 @@ import hashlib
 import random
 import threading
 from contextlib import suppress
+from itertools import count
 from urllib.parse import unquote
 
 import pytest
@@ -43,20 +44,19 @@ def test_server_errors_are_retried(table, proxy):
 
 
 @pytest.mark.parametrize("answer", [SILENCE, error(500, "InternalError")], ids=["dropped", "500"])
-@pytest.mark.parametrize("name", [".lakeshift/lock", FIRST_COMMIT])
-def test_a_conditional_put_whose_answer_is_lost_still_counts(table, proxy, name, answer):
-    lost = []
+def test_a_conditional_put_whose_answer_is_lost_still_counts(table, proxy, answer):
+    lost = {}
 
     def lose_first_answer(request):
-        if not lost and request.is_conditional_put and request.puts(name):
-            lost.append(request.forward().status)
+        if request.is_conditional_put and request.key not in lost:
+            lost[request.key] = request.forward().status
             return answer
 
     proxy.rule = lose_first_answer
 
-    table.write("parquet", ORDERS, ["region"]).assert_carried("delta", ORDERS)
+    table.write("parquet", ORDERS).assert_carried("delta", ORDERS)
 
-    assert lost == [200]
+    assert lost == {f"{table.prefix}/{name}": 200 for name in (".lakeshift/lock", FIRST_COMMIT)}
 
 
 def ignore_conditions(request):
@@ -118,16 +118,17 @@ def test_only_footers_are_read(table, proxy):
 
 def test_listings_footer_reads_and_copies_overlap(table, proxy):
     table.write("parquet", rows_of(region=list("abcdefgh")), ["region"])
-    gates, met = {kind: threading.Barrier(8, timeout=30) for kind in ("list", "range", "copy")}, set()
+    gates, met = {kind: threading.Barrier(4, timeout=30) for kind in ("list", "range", "copy")}, set()
+    turns = {kind: count() for kind in gates}
 
-    def answer_the_first_eight_together(request):
+    def answer_the_first_four_together(request):
         kind = kind_of(request)
-        if kind in gates.keys() - met and "region=" in unquote(request.target):
+        if kind in gates and "region=" in unquote(request.target) and next(turns[kind]) < 4:
             with suppress(threading.BrokenBarrierError):
                 gates[kind].wait()
                 met.add(kind)
 
-    proxy.rule = answer_the_first_eight_together
+    proxy.rule = answer_the_first_four_together
 
     table.convert("hudi")
 

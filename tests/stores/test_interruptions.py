@@ -56,7 +56,7 @@ def age_lock(table):
 @pytest.mark.parametrize("moment", HALF_MOVES)
 def test_a_run_killed_within_a_move_is_resumed_and_can_still_be_undone(lakeshift, table, proxy, moment):
     source, to, matches = HALF_MOVES[moment]
-    with table.write(source, ORDERS, ["region"]).unchanged():
+    with table.write(source, ORDERS).unchanged():
         operation = kill(table, proxy, to, matches)
 
         assert lakeshift("resume", "--yes").expect(0).outcomes == ["converted"]
@@ -68,12 +68,12 @@ def test_a_run_killed_within_a_move_is_resumed_and_can_still_be_undone(lakeshift
 @pytest.mark.parametrize("moment", HALF_MOVES)
 def test_a_run_killed_within_a_move_is_undone(lakeshift, table, proxy, moment):
     source, to, matches = HALF_MOVES[moment]
-    with table.write(source, ORDERS, ["region"]).unchanged():
+    with table.write(source, ORDERS).unchanged():
         lakeshift.undo(kill(table, proxy, to, matches)).expect(0)
 
 
 def test_an_undo_killed_within_a_move_is_resumed(lakeshift, table, proxy):
-    with table.write("delta", ORDERS, ["region"]).unchanged():
+    with table.write("delta", ORDERS).unchanged():
         undo = ["undo", table.convert("parquet").operation, "--yes"]
         with proxy.holding(deletes(".parked")) as hold, lakeshift.start(*undo) as process:
             hold.wait(process)
@@ -94,7 +94,7 @@ def test_of_two_machines_that_ask_for_the_lock_together_one_wins(table, other_ma
             one_lost.wait(120)
 
     proxy.rule = let_both_ask_at_once
-    table.write("parquet", ORDERS, ["region"])
+    table.write("parquet", ORDERS)
     with table.unchanged(), ExitStack() as stack:
         machines = {"delta": table.lakeshift, "iceberg": other_machine}
         processes = {
@@ -116,7 +116,7 @@ def test_of_two_machines_that_ask_for_the_lock_together_one_wins(table, other_ma
 @pytest.mark.parametrize("recovery", ["resume", "undo"])
 def test_another_machine_recovers_a_killed_run_once_its_lock_lapses(table, other_machine, proxy, recovery):
     source, to, matches = HALF_MOVES["an old commit is parked"]
-    before = table.write(source, ORDERS, ["region"]).bucket.contents()
+    before = table.write(source, ORDERS).bucket.contents()
     operation = kill(table, proxy, to, matches)
 
     table.on(other_machine).assert_untouched("parquet", code="locked", naming=[operation])
@@ -132,7 +132,7 @@ def test_another_machine_recovers_a_killed_run_once_its_lock_lapses(table, other
 
 
 def test_a_machine_that_wakes_to_find_its_lock_taken_publishes_nothing(table, proxy):
-    table.write("delta", ORDERS, ["region"])
+    table.write("delta", ORDERS)
     with held(table, proxy, "iceberg", lambda request: request.puts("moves.json")) as (hold, process):
         theirs = json.loads(table.get(LOCK)) | {"token": str(uuid.uuid4()), "operation_id": "theirs"}
         table.put(LOCK, json.dumps(theirs).encode())

@@ -113,7 +113,7 @@ def issuer(lakeshift, table, proxy, tmp_path):
     (tmp_path / "config").write_text(CONFIG.format(address=proxy.address))
     lakeshift.env |= {"AWS_CONFIG_FILE": str(tmp_path / "config"), "AWS_ACCESS_KEY_ID": "dummy"}
     sign_in_to_sso(lakeshift)
-    table.write("parquet", ORDERS, ["region"])
+    table.write("parquet", ORDERS)
     proxy.rule = Issuer()
     return proxy.rule
 
