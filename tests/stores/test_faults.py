@@ -113,7 +113,7 @@ def test_only_footers_are_read(table, proxy):
 
     reads = [request for request in proxy.seen if request.gets(".parquet")]
     assert {request.reply.status for request in reads} == {206}
-    assert sum(len(request.reply.body) for request in reads) < rows.nbytes / 4
+    assert all(request.headers["Range"] == f"bytes=-{64 << 10}" for request in reads)
 
 
 def test_listings_footer_reads_and_copies_overlap(table, proxy):
