@@ -1279,7 +1279,7 @@ is_audit_queued: boolean,
 /**
  * Whether this row came from the audit table, and was run on another machine.
  */
-is_pulled: boolean, run_by: string, approved_by: string | null, note: string | null, plan_digest: string, };
+is_pulled: boolean, run_by: string, approved_by: string | null, note: string | null, plan_digest: string, is_refresh?: boolean, };
 
 export type RunDetail = { run: Run, task: Task, steps: Array<StepRecord>, };
 

@@ -77,7 +77,7 @@ export function BucketFields(props: BucketFieldsProps): ReactNode {
         {input("endpoint", "https://store.example.com:9000")}
       </Field>
       {cloud.isS3 && (
-        <Field label="Region (optional)" hint="AWS names a bucket's own if this is empty.">
+        <Field label="Region (optional)" hint="On AWS, it is looked up if empty.">
           {input("region")}
         </Field>
       )}

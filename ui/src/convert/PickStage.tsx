@@ -74,8 +74,8 @@ export function PickStage(): ReactNode {
           isPending={listing.loading || catalogs.loading}
           onPress={reread}
         />
-        <Button icon={FileInput} onPress={openSavedPlan}>
-          Open plan…
+        <Button icon={FileInput} aria-label="Open plan…" onPress={openSavedPlan}>
+          <span className="if-wide">Open plan…</span>
         </Button>
       </div>
       {catalogs.problem && (

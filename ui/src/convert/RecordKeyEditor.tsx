@@ -26,7 +26,7 @@ export function RecordKeyEditor({ choices, keys, onChange }: RecordKeyEditorProp
           <input type="radio" name={group} checked={!isNative} onChange={() => start([])} />
           <span>
             Adopt the files
-            <small>Moves them as they are. Takes only appends.</small>
+            <small>Keeps every file that Hudi can read. Takes only appends.</small>
           </span>
         </label>
         <label>
@@ -41,7 +41,7 @@ export function RecordKeyEditor({ choices, keys, onChange }: RecordKeyEditorProp
             Native, with a record key
             <small>
               {canBeNative
-                ? "Rewrites them. Takes updates and deletes too."
+                ? "Rewrites every file. Takes updates and deletes too."
                 : "No column has a type that a key can have."}
             </small>
           </span>
@@ -72,14 +72,14 @@ function KeyFields({ choices: { columns, key_columns }, keys, onChange }: Record
               choices={offer((name) => name === chosen || isFree(name))}
               onChange={(name) => setKey(record_key.with(index, name))}
             />
-            {record_key.length > 1 ? (
+            {record_key.length > 1 && (
               <Button
                 variant="quiet"
                 icon={X}
                 aria-label={`Remove ${chosen} from the key`}
                 onPress={() => setKey(record_key.toSpliced(index, 1))}
               />
-            ) : null}
+            )}
           </div>
         ))}
         {key_columns.some(isFree) && (

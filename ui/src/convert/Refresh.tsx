@@ -6,7 +6,7 @@ import type { Refresh, TableSummary } from "../api/types";
 import { StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Notice } from "../components/Notices";
-import { count } from "../text/quantities";
+import { count, number } from "../text/quantities";
 import { pick } from "./picks";
 import { useWizard } from "./WizardProvider";
 
@@ -17,10 +17,11 @@ const LAGS: Record<Refresh, { label: string; meaning: string }> = {
   },
   new_files: {
     label: "New files",
-    meaning: "A Parquet writer added files after the conversion. Their rows are not in the table yet.",
+    meaning: "A Parquet writer added files whose rows are not in the table yet.",
   },
 };
 
+const TABLES_NAMED = 2;
 const VACUUM = "A Delta VACUUM can remove the Iceberg metadata: convert again after one.";
 
 export function RefreshMark({ due }: { due: Refresh }): ReactNode {
@@ -34,30 +35,31 @@ export function RefreshMark({ due }: { due: Refresh }): ReactNode {
 export function RefreshNotice({ tables }: { tables: TableSummary[] }): ReactNode {
   const { picks, change } = useWizard();
   const due = tables.filter((table) => table.due_refresh);
-  const [first] = due;
-  if (!first) return null;
+  if (due.length === 0) return null;
   const next = pick(picks, due, "refresh");
-  // Other picks are neither dropped nor swept into a review that only a refresh was asked of.
+  // With other tables selected, the review would hold their conversions too, which this button did not offer.
   const isAlone = next.size === due.length;
   const action = (
     <Button icon={RefreshCw} onPress={() => change({ picks: next, reviewing: isAlone })}>
       {isAlone ? `Refresh ${count(due.length, "table")}…` : `Select ${count(due.length, "table")} to refresh`}
     </Button>
   );
-  const title =
-    due.length === 1 ? `${first.name} needs a refresh` : `${count(due.length, "table")} need a refresh`;
-  const kinds = (Object.keys(LAGS) as Refresh[]).filter((kind) =>
-    due.some((table) => table.due_refresh === kind),
-  );
+  const title = `${count(due.length, "table")} ${due.length === 1 ? "needs" : "need"} a refresh`;
   return (
     <div className="refresh-notice">
       <Notice tone="warning" title={title} actions={action}>
-        {kinds.map((kind) => (
-          <p key={kind}>
-            {kinds.length > 1 && <span className="muted">{LAGS[kind].label}: </span>}
-            {LAGS[kind].meaning} {kind === "iceberg_metadata" && VACUUM}
-          </p>
-        ))}
+        {(Object.keys(LAGS) as Refresh[]).map((kind) => {
+          const names = due.filter((table) => table.due_refresh === kind).map(({ name }) => name);
+          return (
+            names.length > 0 && (
+              <p key={kind}>
+                <code>{names.slice(0, TABLES_NAMED).join(", ")}</code>
+                {names.length > TABLES_NAMED && ` and ${number(names.length - TABLES_NAMED)} more`}:{" "}
+                {LAGS[kind].meaning} {kind === "iceberg_metadata" && VACUUM}
+              </p>
+            )
+          );
+        })}
       </Notice>
     </div>
   );

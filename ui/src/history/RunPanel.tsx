@@ -30,7 +30,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
   return (
     <aside className="side-panel" aria-label="Run">
       <div className="toolbar">
-        <h3 className="caption grow">{detail && verbOf(detail.run, detail.task)}</h3>
+        <h3 className="caption grow">{detail && verbOf(detail.run)}</h3>
         {operationId && (
           <Button
             variant="quiet"
@@ -46,7 +46,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
       {!detail && !problem && <Loading>Reading the run…</Loading>}
       {detail && (
         <article className="detail" tabIndex={0} aria-label={detail.run.name}>
-          <TaskHeader task={detail.task} mark={attentionMark(detail.run, detail.task)} />
+          <TaskHeader task={detail.task} mark={attentionMark(detail.run)} />
           <RunActions run={detail.run}>
             {undoable.length > 1 && <UndoBatchButton operationId={detail.run.operation_id} />}
           </RunActions>

@@ -23,7 +23,7 @@ export function OperationResult({ operation, actions, aside }: OperationResultPr
       </div>
       <TaskBrowser
         items={operation.runs}
-        describe={({ run, task }) => ({ task, mark: attentionMark(run, task) })}
+        describe={({ run, task }) => ({ task, mark: attentionMark(run) })}
         aside={aside}
       >
         {(detail) => (

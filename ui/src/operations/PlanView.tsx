@@ -36,10 +36,10 @@ export function PlanView({ plan, remedies, options, fix, reason, start }: PlanVi
             <ImpactFacts task={task} />
             <FindingFacts task={task} except="loss" />
             <ChangeFacts task={task} />
-            <WriterOptions task={task} />
             {!hasSql(task) && <PlannedSteps task={task} />}
             {task.way_back && <Fact label="How to undo">{task.way_back}</Fact>}
             {options?.(task)}
+            <WriterOptions task={task} />
             {/* With their SQL, the steps would push the way back and the options out of sight. */}
             {hasSql(task) && <PlannedSteps task={task} />}
           </Facts>

@@ -31,7 +31,7 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
         ) : (
           <RecordedSteps steps={steps} ended={run.status !== "running"} />
         )}
-        {run.backup && <Fact label="Backup">{describeBackup(run.backup, run, task)}</Fact>}
+        {run.backup && <Fact label="Backup">{describeBackup(run.backup, run)}</Fact>}
         <ImpactFacts task={task} />
         <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
         <ChangeFacts task={task} />

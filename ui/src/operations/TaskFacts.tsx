@@ -75,7 +75,11 @@ export function WriterOptions({ task }: { task: Task }): ReactNode {
         <code>mode("append")</code>.
       </p>
       <div className="statement writer-options">
-        <pre tabIndex={0}>{lines}</pre>
+        <pre>
+          {lines.split("\n").map((line) => (
+            <span key={line}>{line}</span>
+          ))}
+        </pre>
         <CopyButton text={lines} label="Copy the writer options" />
       </div>
     </Fact>

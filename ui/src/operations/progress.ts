@@ -47,8 +47,8 @@ export function fractionDone({ task, step, withinStep, finished }: TaskProgress)
   return Math.min(1, (step + within) / task.steps.length);
 }
 
-export function progressMark({ task, step, rollingBack, finished }: TaskProgress): Mark {
-  if (finished) return attentionMark(finished, task);
+export function progressMark({ step, rollingBack, finished }: TaskProgress): Mark {
+  if (finished) return attentionMark(finished);
   if (rollingBack) return { label: "Rolling back", tone: "running" };
   return step === null ? OUTCOMES.waiting : OUTCOMES.running;
 }

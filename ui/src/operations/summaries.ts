@@ -147,7 +147,7 @@ export function headline(operation: Operation): Headline {
     isContainer(task) && runs.length < all.length && needsAttention(runMark(run)) ? runMark(run) : [],
   );
   const detail = [
-    `${tally(details.map(({ run, task }) => runMark(run, task)))}.`,
+    `${tally(runs.map(runMark))}.`,
     containers.length > 0 && `Of the locations, catalogs and schemas, ${tally(containers)}.`,
     shortfall,
   ]

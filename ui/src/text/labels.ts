@@ -106,15 +106,8 @@ export function kindOf(kind: OperationKind, tasks: readonly Task[]): KindText {
   return kind === "convert" && telling.length > 0 && telling.every(isRefresh) ? REFRESH : KINDS[kind];
 }
 
-/** A row of history comes without its task. */
-function wasRefresh(run: Run & { is_refresh?: boolean }, task?: Task): boolean {
-  return (
-    run.kind === "convert" && (task ? isRefresh(task) : run.is_refresh || run.strategy_used === "append")
-  );
-}
-
-export function verbOf(run: Run, task?: Task): string {
-  return (wasRefresh(run, task) ? REFRESH : KINDS[run.kind]).verb;
+export function verbOf({ kind, is_refresh }: Run): string {
+  return (kind === "convert" && is_refresh ? REFRESH : KINDS[kind]).verb;
 }
 
 /** What an operation counts: tables alone, or also views and functions. */
@@ -218,23 +211,23 @@ const BACKUPS: Record<Backup, string> = {
   deleted: "Deleted: this conversion can no longer be undone.",
 };
 
-export function describeBackup(backup: Backup, run: Run, task: Task): string {
+export function describeBackup(backup: Backup, run: Run): string {
   if (backup === "kept" && run.workspace) return "Kept in the same schema, under another name.";
-  return wasRefresh(run, task) ? BACKUPS[backup].replace("conversion", "refresh") : BACKUPS[backup];
+  return run.is_refresh ? BACKUPS[backup].replace("conversion", "refresh") : BACKUPS[backup];
 }
 
 /** Also warns of a run that left something behind, which still counts as done. */
-export function attentionMark(run: Run, task?: Task): Mark {
-  const mark = runMark(run, task);
+export function attentionMark(run: Run): Mark {
+  const mark = runMark(run);
   if (mark.tone !== "done" || run.unapplied.length === 0) return mark;
   return { tone: "warning", label: run.outcome === "converted" ? mark.label : `${mark.label} in part` };
 }
 
 /** A conversion that was later undone must not read as if the table were still converted. */
-export function runMark(run: Run, task?: Task): Mark {
+export function runMark(run: Run): Mark {
   if (run.outcome === "refused" && run.problem?.code === "blocked") return BLOCKED;
   if (run.problem?.code === "drifted") return { label: "Drifted", tone: "warning" };
   if (run.backup === "restored") return { label: "Undone", tone: "neutral" };
-  if (run.outcome === "converted" && wasRefresh(run, task)) return { label: "Refreshed", tone: "done" };
+  if (run.outcome === "converted" && run.is_refresh) return { label: "Refreshed", tone: "done" };
   return OUTCOMES[run.outcome];
 }

@@ -25,7 +25,7 @@ const JOBS: [LucideIcon, string, string][] = [
   [
     ArrowRightLeft,
     "Convert table formats",
-    "Between Delta, Iceberg, Hudi and Parquet, in place. Each step is previewed, and each result verified.",
+    "Between Delta, Iceberg, Hudi and Parquet, in place. Previewed first, and verified after.",
   ],
 ];
 
@@ -66,9 +66,7 @@ export function WelcomeScreen(): ReactNode {
           <Cylinder /> Connect to a bucket
         </h2>
         <div className="row">
-          <p className="muted grow">
-            Tables in S3, Azure or Google Cloud Storage, converted from this machine.
-          </p>
+          <p className="muted grow">Tables in S3, Azure or Google Cloud Storage.</p>
           <Button onPress={() => showDialog(ADD_BUCKET)}>Add a bucket…</Button>
         </div>
       </section>
