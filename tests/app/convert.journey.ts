@@ -1,8 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { HistoryPage } from "../../ui/src/api/types";
-import { fingerprint, withoutCatalog } from "./support/files";
+import { fingerprint, FIRST_FILE, withoutCatalog } from "./support/files";
 import { journey } from "./support/journey";
 import { confirm, openFolder, review } from "./support/steps";
 
@@ -187,4 +196,80 @@ journey("small files are merged on the way to Iceberg's version 3", async ({ app
 
   const metadata = JSON.parse(readFileSync(join(lake, "sales/customers/metadata/v1.metadata.json"), "utf8"));
   expect([metadata["format-version"], metadata.snapshots[0].summary["total-data-files"]]).toEqual([3, "1"]);
+});
+
+journey(
+  "a record key that repeats is corrected, and the Hudi table says how to write on",
+  async ({ app, lake }) => {
+    await openFolder(app, lake);
+    await app.choose("Convert sales.orders to", "Hudi");
+    await review(app);
+    await app.sees('"bulk_insert"', ".writer-options");
+    await app.click("Native, with a record key");
+    await app.choose("Key column 1", "channel");
+    await app.sees("in more than one row", ".notice.warning");
+    expect(await app.isEnabled("Continue")).toBe(false);
+
+    await app.click("Back");
+    await app.click("Review plan");
+    await app.choose("Add a column to the key", "order_id");
+    await app.sees("Tables ready 1 of 1");
+    await app.click("Remove channel from the key");
+    await app.choose("Ordering field", "placed_at");
+    await confirm(app);
+
+    await app.sees("1 table converted and verified");
+    expect(readFileSync(join(lake, "sales/orders/.hoodie/hoodie.properties"), "utf8")).toMatch(
+      /^hoodie.table.recordkey.fields=order_id$/m,
+    );
+    await app.click("History");
+    await app.clickRow("sales.orders");
+    await app.sees('.option("hoodie.datasource.write.precombine.field", "placed_at")', "[aria-label=Run]");
+    await app.click("Copy the writer options");
+    await app.click("Operation id");
+    await app.press("Control", "v");
+    await expect
+      .poll(() => app.browser.$("[aria-label='Operation id']").getValue())
+      .toContain('.option("hoodie.datasource.write.recordkey.field", "order_id")');
+  },
+);
+
+/** Commits a copy of a Delta table's first file, as its own writer would. */
+function appendToDelta(table: string): void {
+  const actions = readFileSync(join(table, FIRST_COMMIT), "utf8").trim().split("\n");
+  const { add } = actions.map((line) => JSON.parse(line)).find((action) => action.add);
+  copyFileSync(join(table, add.path), join(table, "later.parquet"));
+  const version = readdirSync(join(table, "_delta_log")).filter((name) => name.endsWith(".json")).length;
+  const commit = join(table, "_delta_log", `${String(version).padStart(20, "0")}.json`);
+  writeFileSync(commit, JSON.stringify({ add: { ...add, path: "later.parquet" } }));
+}
+
+journey("tables that lag behind their old writers are marked, and refreshed", async ({ app, lake, cli }) => {
+  const [returns, customers] = [join(lake, "sales/returns"), join(lake, "sales/customers")];
+  cli("convert", returns, "--to", "iceberg", "--yes");
+  cli("convert", customers, "--to", "delta", "--yes");
+  appendToDelta(returns);
+  copyFileSync(join(customers, FIRST_FILE), join(customers, "later.parquet"));
+
+  await openFolder(app, lake);
+  await app.type("Find tables", "sales.");
+  await app.sees(/sales.customers New files.*sales.returns Iceberg is stale/, "[role=grid]");
+  await app.sees("A Delta VACUUM can remove the Iceberg metadata");
+  await app.click("Refresh 2 tables…");
+  await app.sees("Appended: 4,000 rows in 1 file");
+  await app.clickRow("sales.returns");
+  await app.sees("The Iceberg metadata catches up");
+  expect(await app.text(".detail")).not.toMatch(/Cut over|Rewrite all files|Merge small files/);
+  await app.click("Continue");
+  await app.sees("Refresh 2 tables?");
+  await app.click("Refresh 2 tables");
+
+  await app.sees("2 tables refreshed and verified");
+  await app.clickRow("sales.returns");
+  await app.sees("Rows 3,600", "[aria-label=Verification]");
+  await app.click("Back to the tables");
+  await app.type("Find tables", "sales.");
+  await app.sees(/sales.customers Delta.*sales.returns Delta/, "[role=grid]");
+  await app.click("History");
+  await app.sees("sales.returns Refreshed Refresh", "[role=grid]");
 });
