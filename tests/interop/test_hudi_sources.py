@@ -215,6 +215,13 @@ def test_the_newest_schema_applies_to_older_files(table, to):
     table.assert_carried(to, rows_of(n=[1, 2**40, 1], note=[None, "added", None]))
 
 
+def test_an_integer_that_was_promoted_to_text_is_read_as_its_digits(table):
+    for rows in (rows_of(code=[-7]), rows_of(id=[2], code=["x"])):
+        APPEND["hudi"](table.path, rows)
+
+    table.assert_carried("delta", rows_of(code=["-7", "x"]))
+
+
 @TARGETS
 def test_meta_columns_never_become_columns_of_the_table(table, hudi, to):
     optional_text = {"type": ["null", "string"], "default": None}

@@ -112,17 +112,20 @@ def test_the_commit_and_the_markers_describe_exactly_the_files(table, partition_
 
 
 @pytest.mark.parametrize(
-    ("key", "partition_by", "generator"),
+    ("key", "partition_by", "recorded_key", "generator"),
     [
-        ((), (), "Nonpartitioned"),
-        ((), ("region",), "Simple"),
-        (("id",), ("region",), "Simple"),
-        (("id", "shop"), ("region",), "Complex"),
-        (("id", "shop"), ("region", "day"), "Complex"),
+        ((), (), "_hoodie_record_key", "Nonpartitioned"),
+        ((), ("region",), "_hoodie_record_key", "Simple"),
+        ((), ("region", "day"), "_hoodie_record_key,_hoodie_commit_seqno", "Complex"),
+        (("id",), ("region",), "id", "Simple"),
+        (("id", "shop"), ("region",), "id,shop", "Complex"),
+        (("id",), ("region", "day"), "id,region", "Complex"),
     ],
     ids=str,
 )
-def test_the_writer_options_agree_with_the_tables_properties(table, key, partition_by, generator):
+def test_the_writer_options_agree_with_the_tables_properties(
+    table, key, partition_by, recorded_key, generator
+):
     append_parquet(table.path, SALES, partition_by)
 
     options = table.convert("hudi", *keyed_by(*key)).result["writer_options"]
@@ -137,7 +140,7 @@ def test_the_writer_options_agree_with_the_tables_properties(table, key, partiti
     assert options["hoodie.datasource.write.operation"] == ("upsert" if key else "bulk_insert")
     assert options["hoodie.table.name"] == properties["hoodie.table.name"] == "orders"
     for option, setting, value in [
-        ("recordkey.field", "recordkey.fields", ",".join(key) or "_hoodie_record_key"),
+        ("recordkey.field", "recordkey.fields", recorded_key),
         ("partitionpath.field", "partition.fields", ",".join(partition_by) or None),
         ("keygenerator.class", "keygenerator.class", f"org.apache.hudi.keygen.{generator}KeyGenerator"),
     ]:
@@ -194,6 +197,15 @@ def test_a_key_that_cannot_tell_the_rows_apart_is_refused(table, values, options
     write_table(table.path, "parquet", rows_of(code=values))
 
     table.assert_refused("hudi", *options, "--accept-loss", code="needs_record_key", naming=naming)
+
+
+def test_a_null_partition_does_not_spoil_a_key_that_lakeshift_adds_its_column_to(table):
+    rows = rows_of(region=["north", None], shop=pa.array([None, 7], pa.int32()), amount=[1, 2])
+    append_delta(table.path, rows, ["region", "shop"])
+
+    with table.converted("hudi", rows, *NATIVE):
+        keys = READERS["hudi"](table.path).read_with_meta_columns()["_hoodie_record_key"]
+        assert sorted(keys.to_pylist()) == ["id:1,region:north", "id:2,region:__null__"]
 
 
 def test_two_keys_that_hudi_would_spell_alike_are_one_key(table):
@@ -338,6 +350,13 @@ def test_a_struct_may_be_named_like_an_avro_type_or_like_its_parent(table):
     table.assert_carried("hudi", rows)
 
 
+def test_a_time_of_day_becomes_microseconds_once_that_is_accepted(table):
+    append_parquet(table.path, rows_of(opens_at=[time(0, 0, 1, 5), None]))
+
+    table.assert_refused("hudi", code="loss_not_accepted", naming=["opens_at"])
+    table.assert_carried("hudi", rows_of(opens_at=[1_000_005, None]), "--accept-loss")
+
+
 def test_a_timestamp_without_a_zone_is_kept_as_one_with_a_warning(table):
     rows = rows_of(wall_clock=[datetime(2024, 10, 27, 2, 30, 0, 123456), None])
     append_parquet(table.path, rows)
@@ -360,7 +379,6 @@ def test_a_timestamp_without_a_zone_is_kept_as_one_with_a_warning(table):
         ({"_hoodie_is_deleted": [True]}, "_hoodie_is_deleted"),
         ({"total": [1], "Total": [2]}, "differ only by case"),
         ({"scores": pa.array([[(1, 2)]], pa.map_(pa.int64(), pa.int64()))}, "scores"),
-        ({"opens_at": [time(9)]}, "opens_at"),
         ({"seen_at": pa.array([1], pa.timestamp("ns", "UTC"))}, "seen_at"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -12,9 +12,8 @@ from support import delta_by_hand as delta
 from support.files import write_file
 from support.footers import rename_list_levels
 from support.iceberg_by_hand import HandMadeIceberg
-from support.readers import READERS, iceberg_files, iceberg_metadata_file, open_iceberg
+from support.readers import READERS, delta_actions, iceberg_files, iceberg_metadata_file, open_iceberg
 from support.samples import INSTANT, decimals, rows_of, together, utc
-from support.table import assert_problem
 from support.writers import create_iceberg
 
 TARGETS = pytest.mark.parametrize("to", ["delta", "iceberg"])
@@ -209,13 +208,23 @@ def test_a_variant_keeps_its_bytes_in_plain_parquet(table, variants):
     table.assert_carried("parquet", variants, "--accept-loss")
 
 
-def test_a_variant_never_enters_a_version_2_iceberg_table(table, variants):
-    answer = table.attempt("iceberg", "--accept-loss")
+def test_a_variant_enters_neither_hudi_nor_a_version_2_iceberg_table(table, variants):
+    table.assert_values_refused("hudi", naming=["payload", "variant"])
+    table.assert_values_refused("iceberg", "--iceberg-version", "2", naming=["variant"])
 
-    if answer.code == 0:
-        assert json.loads(iceberg_metadata_file(table.path).read_text())["format-version"] == 3
-    else:
-        assert_problem(answer.result, naming=["payload", "variant"])
+
+def test_a_variant_goes_to_iceberg_version_3_and_back_to_delta(table, variants):
+    table.convert("iceberg")
+
+    metadata = json.loads(iceberg_metadata_file(table.path).read_text())
+    assert (metadata["format-version"], metadata["schemas"][-1]["fields"][-1]["type"]) == (3, "variant")
+
+    table.convert("delta")
+
+    (protocol,), (described,) = (delta_actions(table.path, kind) for kind in ("protocol", "metaData"))
+    assert "variantType" in protocol["readerFeatures"]
+    assert json.loads(described["schemaString"])["fields"][-1]["type"] == "variant"
+    table.assert_carried("parquet", variants, "--accept-loss")
 
 
 def test_a_geometry_column_is_refused(table):
