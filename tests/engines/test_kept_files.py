@@ -5,23 +5,7 @@ import random
 
 import pytest
 
-COLUMNS = "id BIGINT, note STRING, point STRUCT<x: INT, y: INT>, region STRING"
-FILTERS = ("id = 1", "id > 28", "note = 'n7'", "note IS NULL", "point.x < 5", "region = 'r1'")
-BY_REGION = "PARTITIONED BY (region)"
-
-
-def insert(first, last):
-    return (
-        "INSERT INTO {t} SELECT id, nullif(concat('n', id), 'n9'), struct(int(id), int(-id)), "
-        f"concat('r', id % 2) FROM range({first}, {last + 1})"
-    )
-
-
-def fill_with_deletes(table, source, **properties):
-    table.create(source, COLUMNS, BY_REGION, **properties)
-    table.sql(
-        insert(1, 30), "DELETE FROM {t} WHERE id IN (1, 2, 30)", "UPDATE {t} SET note = 'new' WHERE id = 7"
-    )
+from engines.orders import FILTERS, fill_with_deletes, insert
 
 
 def delta_settings(table):
@@ -38,7 +22,7 @@ def test_deletion_vectors_become_iceberg_s_deletes(table, version):
 
     assert result["strategy_used"] == "metadata"
     deletes = table.sql("SELECT DISTINCT file_format FROM {t}.delete_files")
-    assert deletes == [[{"2": "PARQUET", "3": "PUFFIN"}[version]]]
+    assert deletes == [({"2": "PARQUET", "3": "PUFFIN"}[version],)]
     table.allow_changes()
     table.assert_takes_writes()
 
@@ -90,7 +74,7 @@ def test_renamed_dropped_and_re_added_columns_keep_their_files_in_delta(table, m
     assert delta_settings(table)["delta.columnMapping.mode"] == mode
     table.assert_takes_writes()
     table.sql("ALTER TABLE {t} ADD COLUMN point STRING")
-    assert table.sql("SELECT count(point) FROM {t}") == [["0"]]
+    assert table.sql("SELECT count(point) FROM {t}") == [(0,)]
 
 
 def test_no_filter_is_led_astray_by_columns_that_swapped_names(table):
@@ -114,9 +98,7 @@ def test_compaction_leaves_one_file_for_each_partition(table, source, to):
 
     table.assert_converts(to, "--compact", filters=FILTERS)
 
-    assert table.sql("SELECT count(DISTINCT file) FROM (SELECT input_file_name() AS file FROM {t})") == [
-        ["2"]
-    ]
+    assert table.sql("SELECT count(DISTINCT file) FROM (SELECT input_file_name() AS file FROM {t})") == [(2,)]
     table.assert_takes_writes()
 
 

@@ -64,6 +64,14 @@ ENGINES = {
     f"spark.sql.catalog.{PATH_CATALOG}.cache-enabled": "false",
     f"spark.sql.catalog.{PATH_CATALOG}.warehouse": "file:/.",
 }
+# These change the whole JVM, so the warehouse goes without them, and tests/engines starts a Spark of its own.
+HUDI = {
+    "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
+    "spark.kryo.registrator": "org.apache.spark.HoodieSparkKryoRegistrar",
+    "spark.sql.catalogImplementation": "in-memory",
+    "spark.sql.extensions": ENGINES["spark.sql.extensions"]
+    + ",org.apache.spark.sql.hudi.HoodieSparkSessionExtension",
+}
 LIKE_DATABRICKS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
@@ -122,10 +130,11 @@ class MissingToolError(Exception):
     pass
 
 
-def find_jars() -> list[Path]:
+def find_jars(with_hudi: bool) -> list[Path]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     folder = cache / "lakeshift" / "jars"
-    jars = [folder / line.rpartition("/")[2] for line in JAR_SUMS.read_text().splitlines()]
+    names = [line.rpartition("/")[2] for line in JAR_SUMS.read_text().splitlines()]
+    jars = [folder / name for name in names if with_hudi or not name.startswith("hudi")]
     if missing := [jar.name for jar in jars if not jar.is_file()]:
         raise MissingToolError(f"{folder} lacks {', '.join(missing)}. scripts/warehouse fetches them.")
     return jars
@@ -138,12 +147,12 @@ def require_java() -> None:
 
 
 class Spark:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, with_hudi: bool = False) -> None:
         require_java()
         classes = folder / "classes"
         classes.mkdir()
         places = file_systems.options(folder / "storage") | {
-            "spark.driver.extraClassPath": os.pathsep.join(map(str, [*find_jars(), classes])),
+            "spark.driver.extraClassPath": os.pathsep.join(map(str, [*find_jars(with_hudi), classes])),
             "spark.driver.extraJavaOptions": " ".join(
                 (*JVM_OPTIONS, f'"-Dderby.system.home={folder}"', f'"-Djava.io.tmpdir={folder}"')
             ),
@@ -160,7 +169,7 @@ class Spark:
             # The JVM encodes file names by the locale.
             LC_ALL="en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
         )
-        options = ENGINES | LIKE_DATABRICKS | LOW_LATENCY | places
+        options = ENGINES | LIKE_DATABRICKS | LOW_LATENCY | places | (HUDI if with_hudi else {})
         # The file system's class must exist before the session does.
         SparkContext._ensure_initialized(conf=SparkConf().setAll(options.items()))
         file_systems.compile_into(SparkContext._jvm, classes)
