@@ -203,7 +203,65 @@ def test_a_new_file_may_have_the_name_of_one_that_the_conversion_replaced(table,
     table.convert(to, "--rewrite")
     write_file(table / "part-0.parquet", LATER_ORDERS)
 
-    append(table, to, ALL_ORDERS)
+    warnings = append(table, to, ALL_ORDERS).result["warnings"]
+
+    assert any("part-0.parquet" in warning and "twice" in warning for warning in warnings)
+
+
+@pytest.mark.parametrize("after_an_append", [False, True])
+def test_a_new_file_under_a_moved_one_s_name_is_a_late_write(lakeshift, table, after_an_append):
+    write_file(table / "a.parquet", ORDERS)
+    operation, name = table.convert("hudi").operation, "a.parquet"
+    if after_an_append:
+        name = write_file(table / "b.parquet", LATER_ORDERS).name
+        operation = append(table, "hudi", ALL_ORDERS).operation
+    write_file(table / name, LAST_ORDER)
+
+    with unchanged(table.path):
+        assert_problem(lakeshift.undo(operation).expect(1).result, "cannot_undo", [name])
+        assert_problem(lakeshift("cleanup", "--yes").expect(1).result, "late_write", [name])
+    table.assert_refused("parquet", "--no-backup", code="late_write", naming=[name])
+
+
+def test_a_file_whose_name_only_resembles_hudi_s_is_adopted(table):
+    start(table, "hudi")
+    write_file(table / "orders_eu_20240102000000.parquet", LATER_ORDERS)
+
+    append(table, "hudi", ALL_ORDERS)
+
+
+def test_a_hudi_table_with_a_metadata_table_is_not_appended_to(table):
+    start(table, "hudi")
+    write_file(table / ".hoodie" / "metadata" / "files" / "index", ORDERS)
+    append_parquet(table.path, LATER_ORDERS)
+
+    assert_not_appended(table, ["metadata table"])
+
+
+@pytest.mark.parametrize("zones", [("UTC", None), (None, "UTC")])
+def test_a_timestamp_is_not_appended_as_one_with_or_without_a_zone(table, zones):
+    first, second = (rows_of(seen=pa.array([0], pa.timestamp("us", zone))) for zone in zones)
+    write_file(table / "a.parquet", first)
+    table.convert("delta")
+    write_file(table / "b.parquet", second)
+
+    assert_not_appended(table, ["seen", "timestamp_ntz"])
+
+
+def test_without_a_record_a_file_with_an_old_time_is_named_as_left_out(lakeshift, table):
+    start(table, "delta", "--no-backup")
+    os.utime(write_file(table / "old.parquet", LATER_ORDERS), (0, 0))
+
+    assert "old.parquet" in lakeshift.text("refresh", table.path, "--yes").expect(0).stdout
+
+
+def test_an_overwritten_file_is_noticed_although_its_size_is_the_same(table):
+    file = write_file(table / "part-0.parquet", rows_of(id=[1, 2]))
+    size = file.stat().st_size
+    table.convert("delta")
+    assert write_file(file, rows_of(id=[8, 9])).stat().st_size == size
+
+    assert_not_appended(table, ["part-0.parquet", "overwritten"])
 
 
 @WITH_FILE_LISTS

@@ -387,3 +387,18 @@ def test_a_column_that_hudi_cannot_hold_is_refused(table, columns, naming):
     append_parquet(table.path, rows_of(**columns))
 
     table.assert_values_refused("hudi", naming=[naming])
+
+
+def test_hidden_folders_stay_unless_they_are_in_a_partition_and_then_the_plan_names_them(table):
+    write_file(table / "region=north" / "a.parquet", rows_of(amount=[10]))
+    for name in ("_checkpoints/offsets/0", "region=north/_notes/readme.md"):
+        (table / name).parent.mkdir(parents=True)
+        (table / name).write_text("kept by someone else")
+    (table / ".git" / "refs").mkdir(parents=True)
+
+    warnings = table.convert("hudi", "--no-backup").result["warnings"]
+
+    table.assert_is("hudi", rows_of(amount=[10], region=["north"]))
+    assert (table / "_checkpoints/offsets/0").exists()
+    assert (table / ".git/refs").exists()
+    assert any("_notes/readme.md" in warning for warning in warnings)

@@ -26,6 +26,16 @@ CONFIG = f"""
 aws_access_key_id = {KEY_ID}
 aws_secret_access_key = {SECRET_KEY}
 
+[profile own-store]
+aws_access_key_id = {KEY_ID}
+aws_secret_access_key = {SECRET_KEY}
+endpoint_url = http://127.0.0.1:9
+services = minio
+
+[services minio]
+s3 =
+  endpoint_url = {{address}}
+
 [profile role]
 role_arn = arn:aws:iam::123456789012:role/converter
 source_profile = keys
@@ -136,6 +146,16 @@ def signers(requests):
 @pytest.mark.usefixtures("issuer")
 def test_a_named_profile_wins_over_keys_in_the_environment(table, proxy):
     connect(table, "keys")
+
+    table.convert("delta")
+
+    assert signers(proxy.seen) == {KEY_ID}
+
+
+@pytest.mark.usefixtures("issuer")
+def test_a_profile_may_state_an_endpoint_for_s3_alone(lakeshift, table, proxy):
+    connect(table, "own-store")
+    del lakeshift.env["AWS_ENDPOINT_URL"]
 
     table.convert("delta")
 

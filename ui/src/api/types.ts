@@ -75,6 +75,27 @@ export type Breakdown = { dimension: Dimension, label: string,
  */
 slices: Array<Slice>, };
 
+/**
+ * What is absent comes from where the cloud's own tools keep it.
+ */
+export type BucketSettings = {
+/**
+ * Whether it signs in with a secret in the keyring, and not as the cloud's own tools do.
+ */
+has_keys: boolean,
+/**
+ * The id that goes with an S3 secret.
+ */
+key_id: string | null,
+/**
+ * An AWS profile.
+ */
+profile: string | null,
+/**
+ * The URL of a store other than the cloud's own, such as MinIO.
+ */
+endpoint: string | null, region: string | null, };
+
 export type Bucketing = { buckets: number, columns: Array<string>, sorted_by: Array<string>, };
 
 export type CellProblem = { kind: MappingProblemKind,
@@ -120,11 +141,11 @@ phrase: string | null,
 without_undo: Array<string>, };
 
 /**
- * A folder of tables, or a Databricks workspace. It holds no secret.
+ * A folder or a bucket of tables, or a Databricks workspace. It holds no secret.
  */
 export type Connection = { name: string,
 /**
- * The folder's path, or the workspace's URL.
+ * The folder's path, or the bucket's or workspace's URL.
  */
 location: string, colour: Colour | null,
 /**
@@ -139,10 +160,6 @@ databricks: DatabricksSettings | null,
  * Present for a folder in an object store.
  */
 bucket?: BucketSettings, };
-
-export type BucketSettings = { has_keys: boolean, key_id: string | null, profile: string | null, endpoint: string | null, region: string | null, };
-
-export type Refresh = "iceberg_metadata" | "new_files";
 
 /**
  * A connection to add, or to put in another's place.
@@ -199,7 +216,23 @@ basic: boolean,
 /**
  * Lets a Delta result find its columns by id, which keeps more files, and which some readers ignore.
  */
-map_by_id: boolean, widen_types: boolean, record_key: Array<string>, ordering_field: string | null, refresh: boolean,
+map_by_id: boolean,
+/**
+ * Lets a Delta result keep files that hold a column in a narrower type, which Spark 3 cannot read.
+ */
+widen_types: boolean,
+/**
+ * The columns by which a Hudi result finds a row. With none, it adopts the files and takes only appends.
+ */
+record_key: Array<string>,
+/**
+ * The column whose greater value wins when a Hudi result gets two rows with one key.
+ */
+ordering_field: string | null,
+/**
+ * Brings a converted table up to date, in the format that it has, instead of converting it.
+ */
+refresh: boolean,
 /**
  * The format version of an Iceberg result: 2 or 3. If absent, 2.
  */
@@ -624,7 +657,15 @@ inferred_partitions: Array<PartitionColumn>,
 /**
  * The zone in which zone-less timestamp partition values are read or written, if there are any.
  */
-time_zone: string | null, columns?: Array<PartitionColumn>, key_columns?: Array<string>, writer_options?: { [key in string]: string }, is_refresh?: boolean, };
+time_zone: string | null,
+/**
+ * For a Hudi result, the top-level columns, and the names of those that its record key could have.
+ */
+columns?: Array<PartitionColumn>, key_columns?: Array<string>,
+/**
+ * The options with which Spark goes on writing a Hudi result.
+ */
+writer_options?: { [key in string]: string }, is_refresh?: boolean, };
 
 export type ImportPreview = {
 /**
@@ -1161,6 +1202,11 @@ reads: Array<string>, writes: Array<string>, };
 
 export type Readiness = "ready" | "blocked" | "skipped" | "unmapped" | "upgraded" | "removed";
 
+/**
+ * What a converted table lacks until it is refreshed.
+ */
+export type Refresh = "iceberg_metadata" | "new_files";
+
 export type Replace = { range: CellRange,
 /**
  * Plain text, in any case.
@@ -1279,7 +1325,11 @@ is_audit_queued: boolean,
 /**
  * Whether this row came from the audit table, and was run on another machine.
  */
-is_pulled: boolean, run_by: string, approved_by: string | null, note: string | null, plan_digest: string, is_refresh?: boolean, };
+is_pulled: boolean,
+/**
+ * Whether it brought a converted table up to date.
+ */
+is_refresh?: boolean, run_by: string, approved_by: string | null, note: string | null, plan_digest: string, };
 
 export type RunDetail = { run: Run, task: Task, steps: Array<StepRecord>, };
 
@@ -1550,7 +1600,11 @@ name: string, format: TableFormat | null,
 /**
  * Whether this is a Delta table with Iceberg metadata beside it.
  */
-uniform: boolean, due_refresh?: Refresh,
+uniform: boolean,
+/**
+ * Present if it lags behind a writer of its old format.
+ */
+due_refresh?: Refresh,
 /**
  * Live data files and their size; absent when unknown.
  */

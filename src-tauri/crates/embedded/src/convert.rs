@@ -23,10 +23,11 @@ pub fn plan(
     *task = Task { destination_format: target.destination(), ..Task::new(folder.location()) };
     lock::refuse_if_held(&folder)?;
     Record::refuse_if_unfinished(&folder)?;
-    if !options.refresh {
+    if options.refresh {
+        refresh::refuse_overwritten(&folder)?;
+        options.time_zone = options.time_zone.or(refresh::stated_zone(&folder)?);
+    } else {
         late_write::refuse(&folder)?;
-    } else if options.time_zone.is_none() {
-        options.time_zone = refresh::stated_zone(&folder)?;
     }
     if let Some(location) = &options.location {
         let message = format!("{} is converted in place, so it cannot be put at {location}", task.fqn);
@@ -48,7 +49,7 @@ pub fn plan(
         let corrections = twins.corrections(&conversion.impact().inferred_partitions, &options.partitions);
         if !corrections.is_empty() {
             options.partitions.extend(corrections);
-            assessed = Conversion::assess(Table::open(folder)?, target.to, &options);
+            assessed = Conversion::assess(Table::open(folder.clone())?, target.to, &options);
         }
     }
     let assessed = assessed.inspect_err(|error| task.borrows_from = error.borrowed_folders());
@@ -80,6 +81,9 @@ pub fn plan(
     task.findings.extend((due == Some(Some(Refresh::NewFiles))).then(|| {
         Finding::warning("Its folder has Parquet files that no version of the table names. If a Parquet writer added them, refresh it first: their rows are not converted.")
     }));
+    if strategy == Strategy::Append {
+        task.findings.extend(refresh::reused_names(&folder, &conversion)?);
+    }
     twins.add_to(task, Action::Finish)?;
     task.backup = Some(if options.no_backup { Backup::Deleted } else { Backup::Kept });
     task.destructive = options.no_backup;
@@ -143,10 +147,10 @@ fn steps(
         (false, 0) => "schema, files and row counts",
         (false, _) => "schema, files, row counts and the checksum of rewritten rows",
     };
-    let finish = if strategy == Strategy::Uniform {
-        "Mark the conversion finished"
-    } else {
-        "Check that no writer got in"
+    let finish = match strategy {
+        Strategy::Uniform if options.refresh => "Mark the refresh finished",
+        Strategy::Uniform => "Mark the conversion finished",
+        _ => "Check that no writer got in",
     };
     let steps = [
         Some((Action::Check, "Lock the table and check that it is as planned".to_owned())),

@@ -20,11 +20,11 @@ pub fn refuse(folder: &Folder) -> Result<(), Problem> {
         }
         let now = folder.list()?;
         let late = match cutover.source_format {
-            _ if cutover.is_append => cutover.plain_write(&now).cloned(),
             // The metadata that `uniform` added is no Iceberg writer's.
             TableFormat::Iceberg if is_under_uniform => None,
             _ => Moves::new(&record, &cutover).late_write(&now)?,
         };
+        let late = late.or_else(|| cutover.plain_write(&now).filter(|_| cutover.is_append).cloned());
         return late.map_or(Ok(()), |path| Err(problem(folder, &cutover, &path)));
     }
     Ok(())

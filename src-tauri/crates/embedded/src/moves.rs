@@ -126,7 +126,7 @@ impl<'a> Moves<'a> {
         Ok(!self.folder.exists(&staged)? || self.folder.is_half_moved(&staged, path)?)
     }
 
-    /// A new file under a parked one's name, as when a Delta writer finds no log and begins one.
+    /// A new file under the name of one that was parked or moved, as when a Delta writer finds no log and begins one.
     fn reappeared_file(&self, now: &Listing) -> Result<Option<&'a RelPath>> {
         let published: HashSet<&RelPath> = self.cutover.published.iter().collect();
         let is_there = |path: &&RelPath| {
@@ -138,6 +138,11 @@ impl<'a> Moves<'a> {
                 && !self.folder.is_half_moved(path, &self.record.staging.parked_path_of(path)?)?
             {
                 return Ok(Some(path));
+            }
+        }
+        for (from, to) in self.cutover.relocated.iter().filter(|(from, _)| is_there(&from)) {
+            if now.files.contains_key(to) && !self.folder.is_half_moved(from, to)? {
+                return Ok(Some(from));
             }
         }
         Ok(None)
@@ -305,12 +310,16 @@ impl<'a> Moves<'a> {
             .collect();
         // Even an empty folder inside a partition hides that partition from hudi-rs.
         let is_to_hudi = self.cutover.expected.format == TableFormat::Hudi && !self.cutover.is_append;
+        let is_in_partition =
+            |path: &RelPath| path.as_str().split('/').next().is_some_and(|top| top.contains('='));
         folders.extend(
             self.cutover
                 .original
                 .folders
                 .iter()
-                .filter(|path| is_to_hudi || metadata.iter().any(|name| path.is_under(name)))
+                .filter(|path| {
+                    (is_to_hudi && is_in_partition(path)) || metadata.iter().any(|name| path.is_under(name))
+                })
                 .cloned(),
         );
         folders

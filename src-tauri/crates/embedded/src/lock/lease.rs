@@ -68,7 +68,7 @@ impl Lease {
         let (heartbeat, stop) = mpsc::channel();
         let shared =
             Arc::new(Shared { folder: folder.clone(), path, current: Mutex::new(Some(terms.clone())) });
-        let lease = Self { shared: shared.clone(), alive: alive, _heartbeat: heartbeat };
+        let lease = Self { shared: shared.clone(), alive, _heartbeat: heartbeat };
         // Some stores take a condition and ignore it. The lock is there now, so creating it again must fail.
         if folder.put_if(&shared.path, Terms { renewed_ms: 0, ..terms }.bytes(), None)?.is_some() {
             return Err(unconditional(folder));

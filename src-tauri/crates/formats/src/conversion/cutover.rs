@@ -163,8 +163,7 @@ pub(super) fn files_to_park(conversion: &Conversion) -> Vec<RelPath> {
         _ if path.is_under(metadata_folder(source.format)) || replaced.contains(path) => true,
         _ if source.format == TableFormat::Delta && path.is_under("_change_data") => true,
         _ if hudi::is_side_file(path.name()) => [source.format, target.format].contains(&TableFormat::Hudi),
-        // A folder inside a partition hides that partition from hudi-rs.
-        _ if target.format == TableFormat::Hudi && !path.folder_prefix().is_empty() => true,
+        _ if target.format == TableFormat::Hudi && target.is_below_partitions(path) => true,
         _ => target.is_listed() && misleads_plain_readers(path),
     };
     let mut parked: BTreeSet<RelPath> = table.listing.files.keys().filter(is_parked).cloned().collect();

@@ -139,6 +139,9 @@ impl Comparison<'_> {
             }
         }
         let is_delta = self.target.format == TableFormat::Delta;
+        if is_delta && !layout.variants.is_empty() {
+            return Some("a variant column has a Parquet annotation that Spark 4.0 cannot read".into());
+        }
         self.members(&self.target.schema, &layout.fields, meant, &self.target.bindings(layout), "")
             .or_else(|| is_delta.then(|| trap_in_delta(&self.target.schema, &layout.fields, meant, false))?)
     }

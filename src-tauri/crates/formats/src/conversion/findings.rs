@@ -60,7 +60,7 @@ fn of_append(conversion: &Conversion) -> Vec<Finding> {
     findings.extend(
         table
             .is_uniform()
-            .then(|| Finding::note("Refresh once more afterwards, so that Iceberg readers see them too.")),
+            .then(|| Finding::warning("Refresh once more afterwards, so that Iceberg readers see them too.")),
     );
     findings
 }
@@ -74,8 +74,9 @@ fn assumed_zone(Conversion { source, target, .. }: &Conversion) -> Option<String
 fn readers(conversion: &Conversion) -> Vec<String> {
     let (from, to) = (conversion.source.format, conversion.target.format);
     if conversion.target.is_uniform {
+        let iceberg_readers = if conversion.options.refresh { "catch up" } else { "can start" };
         return vec![
-            "Delta readers and writers keep working, and Iceberg readers can start. Nothing may write through Iceberg.".into(),
+            format!("Delta readers and writers keep working, and Iceberg readers {iceberg_readers}. Nothing may write through Iceberg."),
             "Iceberg readers do not see later Delta commits until a refresh. A Delta VACUUM deletes the Iceberg metadata: convert again after one.".into(),
         ];
     }
@@ -122,7 +123,7 @@ fn features(conversion: &Conversion) -> [Option<String>; 5] {
     [
         (!deleted.is_empty()).then(|| format!("The table keeps {rows} in {files}, marked by {form}, so readers need {readers}. For older ones, or to erase the rows, rewrite those files {rewrite}.")),
         target.column_mapping.map(mapping),
-        target.has_variant().then(|| "The table has a variant column, so readers need Spark 4.0 or its like.".into()),
+        target.has_variant().then(|| "The table has a variant column, so readers need Spark 4.0 with Delta 4.0 or Iceberg 1.11, or their like.".into()),
         target.is_widened().then(|| "Files with narrower types are kept through type widening, so readers and writers need Delta 4.0, Databricks Runtime 15.4 or their like. Spark 3 and deltalake 1.7 cannot read it.".into()),
         (target.format == TableFormat::Iceberg && target.iceberg_version > 2)
             .then(|| "The result has format version 3, which needs Iceberg 1.9 or its like.".into()),
@@ -244,14 +245,16 @@ fn parquet_warnings(conversion: &Conversion) -> Vec<Option<String>> {
 
 /// The files that are parked only because they are in the folder: data files, and others.
 fn parked_leftovers(conversion: &Conversion) -> [Option<String>; 2] {
-    let source = &conversion.source;
+    let Conversion { source, target, .. } = conversion;
+    let is_in_hudis_way =
+        |path: &RelPath| target.format == TableFormat::Hudi && target.is_below_partitions(path);
     let parked = cutover::files_to_park(conversion);
     let is_unused = |path: &&RelPath| {
         let is_live = source.files.binary_search_by(|file| file.path.cmp(path)).is_ok();
         !is_live
             && !path.is_litter()
             && !path.is_metadata()
-            && (!path.is_hidden() || path.name().ends_with(".parquet"))
+            && (!path.is_hidden() || path.name().ends_with(".parquet") || is_in_hudis_way(path))
     };
     let deletes: HashSet<&RelPath> = source.delete_files.iter().collect();
     let is_data = |name: &&str| {

@@ -158,6 +158,11 @@ impl Conversion {
         (self.source.format, self.target.format)
     }
 
+    /// The data files whose rows it reads.
+    pub fn source_paths(&self) -> impl Iterator<Item = &RelPath> {
+        self.source.files.iter().map(|file| &file.path)
+    }
+
     pub fn findings(&self) -> Vec<Finding> {
         findings::of(self)
     }

@@ -9,7 +9,7 @@ use lakeshift_core::text::{count, some_of};
 use lakeshift_core::{ConvertOptions, Finding, Refresh, TableFormat};
 
 use super::{Assessment, Conversion, Target, described, fate, head_stamp};
-use crate::file::{Binding, Matching, StoredField};
+use crate::file::{Binding, Encoding, Matching, StoredField, bound_leaves};
 use crate::schema::{Field, dotted, for_each_mut};
 use crate::table::{Provenance, delta, hudi, iceberg, plain};
 use crate::{Error, Listing, ReadOptions, RelPath, Result, Snapshot, Table};
@@ -23,6 +23,15 @@ struct Strays {
     new: Vec<RelPath>,
     /// They were there, and left out, when it was converted.
     old: Vec<RelPath>,
+}
+
+impl Strays {
+    fn left_out(&self) -> Option<String> {
+        let names: Vec<&str> = self.old.iter().map(RelPath::as_str).collect();
+        let files = count(names.len() as u64, "file");
+        (!names.is_empty())
+            .then(|| format!("Left out: {files} from before the conversion ({}).", some_of(&names)))
+    }
 }
 
 impl Table {
@@ -52,7 +61,10 @@ impl Conversion {
             }
             _ => {
                 refuse_overwritten(&table, &table.snapshot(&ReadOptions::of(options)?)?)?;
-                Ok(Assessment::Already("It has no Iceberg side to update, and no Parquet writer has added files since a conversion.".into()))
+                let nothing = "It has no Iceberg side to update, and no Parquet writer has added files since a conversion.";
+                Ok(Assessment::Already(
+                    strays.left_out().map_or(nothing.into(), |left_out| format!("{nothing} {left_out}")),
+                ))
             }
         }
     }
@@ -109,12 +121,15 @@ fn append(table: Table, options: &ConvertOptions, strays: Strays) -> Result<Asse
         TableFormat::Iceberg => iceberg::append_obstacle(&table)?,
         TableFormat::Hudi | TableFormat::Parquet => {
             let timeline = hudi::Timeline::open(&table)?;
-            let is_native = timeline
-                .has_meta_columns()
-                .then(|| "it has a record key, so a new row may replace an old one".into());
-            is_native
-                .or((!timeline.is_version_6())
-                    .then(|| "Hudi has upgraded it to a newer table version".into()))
+            let obstacles = [
+                (timeline.has_meta_columns(), "it has a record key, so a new row may replace an old one"),
+                (!timeline.is_version_6(), "Hudi has upgraded it to a newer table version"),
+                (
+                    table.listing.files_under(".hoodie/metadata").next().is_some(),
+                    "Hudi has given it a metadata table, which would not list the new files",
+                ),
+            ];
+            obstacles.into_iter().find_map(|(applies, cause)| applies.then(|| cause.into()))
         }
     };
     let refuse = |cause: String| {
@@ -131,6 +146,7 @@ fn append(table: Table, options: &ConvertOptions, strays: Strays) -> Result<Asse
     }
 
     read_options.partitions = described(&base.schema, &base.partition_columns);
+    let left_out = strays.left_out();
     let mut source = plain::read_added(&table, strays.new, &base.schema, &read_options)?;
     if source.files.is_empty() {
         return Ok(Assessment::Already("The files that were added hold no committed rows.".into()));
@@ -141,14 +157,7 @@ fn append(table: Table, options: &ConvertOptions, strays: Strays) -> Result<Asse
     if let Some(cause) = misfit(&source, &target) {
         return refuse(cause);
     }
-    if !strays.old.is_empty() {
-        let names: Vec<&str> = strays.old.iter().map(RelPath::as_str).collect();
-        let files = count(names.len() as u64, "file");
-        source.findings.push(Finding::warning(format!(
-            "Left out: {files} from before the conversion ({}).",
-            some_of(&names)
-        )));
-    }
+    source.findings.extend(left_out.map(Finding::warning));
     let fates = fate::decide(&table, &source, &target, options, &[])?;
     let head_stamp = head_stamp(&table.folder, base.head.as_ref())?;
     let (options, base, merged) = (options.clone(), Some(base), Vec::new());
@@ -164,7 +173,7 @@ fn append(table: Table, options: &ConvertOptions, strays: Strays) -> Result<Asse
     })))
 }
 
-/// A Parquet writer that overwrites a partition often gives its files the names that they had.
+/// Once the conversion's record is gone, only its size shows that a file was replaced.
 fn refuse_overwritten(table: &Table, snapshot: &Snapshot) -> Result<()> {
     let changed =
         snapshot.files.iter().find(|file| file.recorded_size.is_some_and(|size| size != file.footer.size));
@@ -196,7 +205,22 @@ fn misfit(source: &Snapshot, target: &Target) -> Option<String> {
                 source.schema.iter().zip(&bindings).filter(|(field, _)| !field.nullable).find(may_be_null);
             let null = required
                 .map(|(field, _)| format!("`{}` is NOT NULL, and may be null in {}", field.name, file.path));
-            null.or_else(|| {
+            // INT96 has no zone of its own.
+            let is_relabelled = |(_, field, stored): &(String, &Field, &StoredField)| {
+                field.data_type.is_timestamp()
+                    && stored.data_type != field.data_type
+                    && !matches!(stored.encoding, Encoding::Int96 | Encoding::Untyped)
+            };
+            let relabelled = bound_leaves(&source.schema, stored, &bindings)
+                .into_iter()
+                .find(is_relabelled)
+                .map(|(column, field, stored)| {
+                    format!(
+                        "`{column}` is {} in {}, and {} in the table",
+                        stored.data_type, file.path, field.data_type
+                    )
+                });
+            null.or(relabelled).or_else(|| {
                 Some(format!(
                     "{} holds `{}`, which the table does not",
                     file.path,

@@ -12,7 +12,7 @@ use crate::snapshot::DataFile;
 use crate::table::iceberg::{self, Lineage};
 use crate::table::{Table, hudi};
 use crate::value::Value;
-use crate::{Error, Result, Snapshot, hive};
+use crate::{Error, RelPath, Result, Snapshot, hive};
 
 #[derive(Clone)]
 pub struct Target {
@@ -160,6 +160,16 @@ impl Target {
             hive::folder_name(&field.name, text.as_deref()) + "/"
         };
         self.partition_fields().into_iter().map(level).collect()
+    }
+
+    /// Whether a file lies in a folder that is inside a partition's, and so would hide that partition from hudi-rs.
+    pub fn is_below_partitions(&self, path: &RelPath) -> bool {
+        let mut folders = path.folder_prefix().split_terminator('/');
+        let is_level =
+            |name: &String| folders.next().is_some_and(|folder| folder.starts_with(&format!("{name}=")));
+        !self.partition_columns.is_empty()
+            && self.partition_columns.iter().all(is_level)
+            && folders.next().is_some()
     }
 
     pub fn writes_local_times(&self) -> bool {

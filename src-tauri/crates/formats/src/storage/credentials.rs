@@ -8,6 +8,7 @@ use aws_config::profile::ProfileFileCredentialsProvider;
 use aws_config::provider_config::ProviderConfig;
 use aws_config::{BehaviorVersion, Region};
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
+use aws_types::service_config::ServiceConfigKey;
 use futures::lock::Mutex;
 use lakeshift_core::{BucketSettings, Secret};
 use object_store::aws::{AmazonS3Builder, AwsCredential, resolve_bucket_region};
@@ -60,7 +61,14 @@ async fn s3(url: &StoreUrl, settings: &BucketSettings, secret: Option<&str>) -> 
         });
         let source = named.or(config.credentials_provider()).ok_or_else(|| refusal("none are set up"))?;
         builder = builder.with_credentials(Arc::new(Renewing { source, current: Mutex::default() }));
-        endpoint = endpoint.or(variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
+        let key = ServiceConfigKey::builder()
+            .service_id("S3")
+            .env("AWS_ENDPOINT_URL")
+            .profile("endpoint_url")
+            .build();
+        let for_s3 =
+            config.service_config().zip(key.ok()).and_then(|(services, key)| services.load_config(key));
+        endpoint = endpoint.or(for_s3).or(config.endpoint_url().map(Into::into));
         region = config.region().map(ToString::to_string);
     }
     if endpoint.is_none() && settings.region.is_none() {

@@ -67,7 +67,7 @@ impl StoreUrl {
         let text = text.split_once('?').filter(|(_, query)| is_signed(query)).map_or(text, |(url, _)| url);
         let rest = text.get(scheme.len() + 3..).unwrap_or_default();
         let has_password = rest.split('/').next().is_some_and(|authority| authority.contains(':'));
-        match rest.split_once('@') {
+        match rest.rsplit_once('@') {
             Some((_, host)) if has_password => format!("{scheme}://{host}"),
             _ => text.into(),
         }
@@ -150,7 +150,11 @@ mod tests {
 
     #[test]
     fn a_secret_in_a_url_is_refused_and_not_repeated() {
-        for text in ["s3://id:hun/ter2@lake/a", "abfss://c@a.dfs.core.windows.net/x?sv=1&sig=hunter2"] {
+        for text in [
+            "s3://id:hun/ter2@lake/a",
+            "s3://id:hun@ter2@lake/a",
+            "abfss://c@a.dfs.core.windows.net/x?sv=1&sig=hunter2",
+        ] {
             let message = StoreUrl::parse(text).unwrap_err().to_string();
             assert!(message.contains("bucket connection") && !message.contains("ter2"), "{message}");
         }

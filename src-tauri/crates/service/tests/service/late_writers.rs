@@ -12,7 +12,12 @@ use crate::support::{Lake, Route, apply, at_change, cleanup, for_each_route, onl
 const LATE_FILE: &str = "region=north/late.parquet";
 
 /// What a writer does that read the table before the run began. Returns the file that commits its write.
-fn write_late(table: &Path, format: TableFormat, iceberg_metadata: &[u8]) -> &'static str {
+fn write_late(
+    table: &Path,
+    format: TableFormat,
+    is_partitioned: bool,
+    iceberg_metadata: &[u8],
+) -> &'static str {
     let put = |name: &'static str, bytes: &[u8]| {
         fs::create_dir_all(table.join(name).parent().unwrap()).unwrap();
         fs::write(table.join(name), bytes).unwrap();
@@ -23,6 +28,10 @@ fn write_late(table: &Path, format: TableFormat, iceberg_metadata: &[u8]) -> &'s
     }
     if format == TableFormat::Hudi {
         return put(".hoodie/21000101000000000.commit", b"{}");
+    }
+    if format == TableFormat::Parquet && !is_partitioned {
+        write_ids(&table.join("late.parquet"), &[99]);
+        return "late.parquet";
     }
     write_ids(&table.join(LATE_FILE), &[99]);
     if format == TableFormat::Parquet {
@@ -39,6 +48,7 @@ for_each_route!(without_appends: a_late_write_is_kept);
 fn a_late_write_is_kept(route: &Route) {
     let (lake, from) = (route.lake(), route.from);
     let metadata = fs::read(lake.table.join("metadata/v1.metadata.json")).unwrap_or_default();
+    let is_partitioned = lake.table.join("region=north").exists();
     let rows = Lake::ROWS + u64::from(matches!(from, TableFormat::Delta | TableFormat::Parquet));
     let assert_old_table_has_the_write = |context: &str| {
         let table = Table::open(Folder::open(&lake.table).unwrap()).unwrap();
@@ -51,7 +61,7 @@ fn a_late_write_is_kept(route: &Route) {
         let commit = std::sync::Arc::new(std::sync::OnceLock::new());
         let written = commit.clone();
         let (observe, _) = at_change(number, move |_| {
-            written.set(write_late(&table, from, &metadata)).unwrap();
+            written.set(write_late(&table, from, is_partitioned, &metadata)).unwrap();
             Ok(())
         });
         let service = lake.observed(observe);
@@ -84,8 +94,8 @@ fn when_both_formats_were_written_to_both_are_kept() {
         (lake.table.clone(), fs::read(lake.table.join("metadata/v1.metadata.json")).unwrap());
     let service = lake.observed(move |change| {
         if change.path.ends_with("retired.done") {
-            write_late(&table, TableFormat::Iceberg, &metadata);
-            write_late(&table, TableFormat::Delta, &[]);
+            write_late(&table, TableFormat::Iceberg, true, &metadata);
+            write_late(&table, TableFormat::Delta, true, &[]);
         }
         Ok(())
     });

@@ -29,7 +29,8 @@ pub fn base_file_name(run: &str, index: usize, instant: &str) -> String {
 /// `<file id>_<write token>_<instant>.<extension>`
 pub fn is_base_file(name: &str) -> bool {
     let parts: Vec<&str> = name.rsplit_once('.').map_or("", |(stem, _)| stem).split('_').collect();
-    matches!(parts[..], [id, _, instant] if !id.starts_with('.') && is_instant(instant))
+    let is_token = |token: &str| token.split('-').map(|part| part.parse::<u64>().is_ok()).eq([true; 3]);
+    matches!(parts[..], [id, token, instant] if !id.starts_with('.') && is_token(token) && is_instant(instant))
 }
 
 /// `.<file id>_<instant>.log.<version>_<write token>`
@@ -71,7 +72,12 @@ mod tests {
         {
             assert_eq!(kinds(side), (false, false, true), "{side}");
         }
-        for other in ["my_data_0.parquet", ".app.log.1.crc", ".a-0_0-0-0_20240101000000000.parquet.crc"] {
+        for other in [
+            "my_data_0.parquet",
+            "orders_eu_20240102000000.parquet",
+            ".app.log.1.crc",
+            ".a-0_0-0-0_20240101000000000.parquet.crc",
+        ] {
             assert_eq!(kinds(other), (false, false, false), "{other}");
         }
     }

@@ -11,6 +11,7 @@ use super::names::{MARKER, META_COLUMNS, table_name};
 use super::schema;
 use super::timeline::{PROPERTIES, SOURCE_FORMAT};
 use crate::conversion::{NewTable, Staging, Target};
+use crate::schema::{Type, walk};
 use crate::{Folder, RelPath, Result};
 
 const DATABASE: &str = "default";
@@ -91,7 +92,11 @@ pub fn write(table: &NewTable, instant: &str, is_new: bool, staging: &Staging) -
 /// The options with which Spark goes on writing. Hudi rejects any that contradict the table's settings.
 pub fn writer_options(folder: &Folder, target: &Target) -> BTreeMap<String, String> {
     let is_native = target.hudi_keys.is_native();
+    // The usual merger writes lists in an old layout, which cannot hold a null element.
+    let has_list = walk(&target.schema).iter().any(|(_, field)| field.data_type == Type::List);
+    let merger = (is_native && has_list).then(|| "org.apache.hudi.DefaultSparkRecordMerger".into());
     let options = [
+        ("hoodie.write.record.merge.custom.implementation.classes", merger),
         ("hoodie.table.name", Some(table_name(folder))),
         ("hoodie.datasource.write.operation", Some(if is_native { "upsert" } else { "bulk_insert" }.into())),
         ("hoodie.populate.meta.fields", (!is_native).then(|| "false".into())),
