@@ -26,6 +26,38 @@ def test_updates_and_deletes_in_log_files_are_merged(table, version, to):
     assert table.read("SELECT id FROM {t} WHERE id < 4 OR note LIKE 'new%' ORDER BY id") == [(3,), (7,), (8,)]
 
 
+def test_logs_that_hold_only_the_changed_columns_are_merged(table):
+    table.create("hudi", COLUMNS, BY_REGION, type="mor")
+    table.sql(
+        insert(1, 10),
+        "MERGE INTO {t} AS old USING (SELECT 3L AS id, 'merged' AS note, 'r1' AS region) AS new "
+        "ON old.id = new.id WHEN MATCHED THEN UPDATE SET note = new.note",
+    )
+    assert any(b'"point"' not in log.read_bytes() for log in log_files(table))
+
+    # Under a filter, Hudi 1.1.1 itself gives a garbled row for such a log.
+    table.assert_converts("delta", "--accept-loss")
+
+    assert table.read("SELECT note, point.y FROM {t} WHERE id = 3") == [("merged", -3)]
+
+
+@pytest.mark.parametrize("version", ["6", "9"])
+def test_groups_with_only_logs_and_logs_after_a_compaction(table, version):
+    table.write_hudi_version(version)
+    table.hudi_settings |= {"hoodie.index.type": "INMEMORY", "hoodie.compact.inline.max.delta.commits": "2"}
+    table.create("hudi", COLUMNS, BY_REGION, type="mor")
+    table.sql(insert(1, 1))
+    table.hudi_settings["hoodie.compact.inline"] = "true"
+    table.sql(insert(3, 3))
+    table.hudi_settings["hoodie.compact.inline"] = "false"
+    table.sql(insert(4, 5), "UPDATE {t} SET note = 'new' WHERE id IN (1, 4)")
+    assert [file.parent.name for file in table.path.glob("*/*.parquet")] == ["region=r1"]
+
+    table.assert_converts("iceberg", "--accept-loss", filters=FILTERS)
+
+    assert [row["note"] for row in table.rows()] == ["new", "n3", "new", "n5"]
+
+
 @pytest.mark.parametrize("version", ["6", "9"])
 def test_the_ordering_field_decides_between_a_log_and_its_base_file(table, version):
     table.write_hudi_version(version)

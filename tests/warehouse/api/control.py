@@ -51,13 +51,6 @@ def run_sql() -> Json:
     return {"columns": [column.name for column in result.columns], "rows": result.rows}
 
 
-@routes.post("/spark")
-def run_in_spark() -> Json:
-    """Passes by every imitation, for the tests that Spark itself judges."""
-    spark, statement = workspace().spark, body()["statement"]
-    return {"rows": spark.call(lambda: spark.sql(statement)).rows}
-
-
 @routes.post("/hive-tables")
 def copy_hive_table() -> Json:
     spark, fields = workspace().spark, body()
