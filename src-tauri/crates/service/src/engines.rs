@@ -63,6 +63,18 @@ impl Service {
         connection: Option<&str>,
         warehouse_id: Option<&str>,
     ) -> Result<Engine<'_>, Problem> {
+        match self.workspace_for_table(table, connection)? {
+            Some(workspace) => self.workspace_engine(workspace, warehouse_id),
+            None => Ok(Engine::Folder(&self.engine)),
+        }
+    }
+
+    /// It makes no client, so an async handler may call it.
+    fn workspace_for_table(
+        &self,
+        table: &str,
+        connection: Option<&str>,
+    ) -> Result<Option<Connection>, Problem> {
         let is_url = table.find(":/").is_some_and(|scheme| scheme > 1);
         let is_local = match is_url {
             true => connection.is_none() && table.trim_start().starts_with("file:"),
@@ -86,12 +98,9 @@ impl Service {
             )
         };
         if is_local || !has_workspace()? || in_bucket()? {
-            return Ok(Engine::Folder(&self.engine));
+            return Ok(None);
         }
-        match self.connection(connection)? {
-            Connection { databricks: None, .. } => Ok(Engine::Folder(&self.engine)),
-            workspace => self.workspace_engine(workspace, warehouse_id),
-        }
+        Ok(Some(self.connection(connection)?).filter(|chosen| chosen.databricks.is_some()))
     }
 
     /// [`impossible_pair`], if the table would go to a warehouse.
@@ -102,8 +111,7 @@ impl Service {
         from: Option<TableFormat>,
         to: TableFormat,
     ) -> Option<String> {
-        impossible_pair(from, to)
-            .filter(|_| !matches!(self.engine_for_table(table, connection, None), Ok(Engine::Folder(_))))
+        impossible_pair(from, to).filter(|_| !matches!(self.workspace_for_table(table, connection), Ok(None)))
     }
 
     /// A saved plan may come from a machine that calls the workspace something else.

@@ -91,7 +91,7 @@ fn readers(conversion: &Conversion) -> Vec<String> {
         )];
     }
     if to == TableFormat::Hudi {
-        return vec!["Jobs that write plain Parquet here must switch to Hudi, whose readers fail on their files until a refresh. Readers that list the folder work only until the first update or delete.".into()];
+        return vec!["Jobs that write plain Parquet here must switch to Hudi, whose readers may fail on their files. Readers that list the folder work only until the first update or delete.".into()];
     }
     let listing = match to {
         TableFormat::Iceberg => "may fail on the new metadata folder",

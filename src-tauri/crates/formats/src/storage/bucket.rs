@@ -68,7 +68,8 @@ impl Bucket {
             let outside_work =
                 below.try_filter(|object| std::future::ready(!object.location.prefix_matches(&work)));
             objects.extend(outside_work.take(MAX_FILES + 1).try_collect::<Vec<_>>().await?);
-            self.without_markers(objects).await
+            // A listing that was cut short must stay too long, so that it is refused.
+            if objects.len() > MAX_FILES { Ok(objects) } else { self.without_markers(objects).await }
         })?;
         Ok(objects
             .iter()

@@ -101,7 +101,6 @@ fn two_addresses_in_a_version_4_store_are_one_workspace() {
                ('by-id', 'https://dbc-1.example.com', '2026-01-31 09:00:00+00:00', NULL, 0, '{"workspace_id":"7"}', 's3');
            INSERT INTO estates (id, site, name, crawl) VALUES (1, 'https://dbc-1.example.com', 'plain', '{"number":1}');
            INSERT INTO surroundings VALUES (1, '{"workspace_id":"7"}');
-           ALTER TABLE connections DROP COLUMN bucket; ALTER TABLE runs DROP COLUMN is_refresh;
            PRAGMA user_version = 4;"#,
     ];
     rusqlite::Connection::open(lake.root.join("lakeshift.db"))

@@ -82,6 +82,7 @@ fn a_killed_conversion_is_undone(route: &Route) {
         &lake,
         |service| drop(route.run(&lake, service)),
         |moment| {
+            route.assert_shows_no_part(&lake, moment);
             let service = lake.service();
             let undone = undo(&service, &newest_run(&service));
 

@@ -34,6 +34,21 @@ impl Route {
         if self.is_uniform() { self.from } else { self.to }
     }
 
+    /// Where the target has a commit point, its readers find the whole table, or none, or the one before an append.
+    #[track_caller]
+    pub fn assert_shows_no_part(&self, lake: &Lake, context: &str) {
+        let table = Table::open_as(Folder::open(&lake.table).unwrap(), self.to).unwrap();
+        let commit = ["_delta_log/00000000000000000000.json", "metadata/v1.metadata.json"]
+            [usize::from(self.to == TableFormat::Iceberg)];
+        if matches!(self.to, TableFormat::Delta | TableFormat::Iceberg) && lake.table.join(commit).exists() {
+            let rows = table.snapshot(&ReadOptions::default()).unwrap().verification().rows;
+            assert!(
+                rows == Lake::ROWS || (self.options.refresh && rows == Lake::ROWS - 2),
+                "{context}: {rows} rows"
+            );
+        }
+    }
+
     /// The folder is one table of the right format, with every row once.
     #[track_caller]
     pub fn assert_converted(&self, lake: &Lake, context: &str) {
