@@ -4,9 +4,8 @@ import type { BucketSettings } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Field, Select, TextInput } from "../components/Fields";
-import { Message } from "../components/Message";
-import { Notice } from "../components/Notices";
 import type { Cloud } from "./clouds";
+import { NoKeyring } from "./NoKeyring";
 
 interface BucketFieldsProps {
   cloud: Cloud;
@@ -52,16 +51,9 @@ export function BucketFields(props: BucketFieldsProps): ReactNode {
           <Field label="AWS profile (optional)">{input("profile")}</Field>
         ))}
       {settings.has_keys && keyringProblem && (
-        <Notice tone="warning" title="No keyring is available">
-          <p>Lakeshift never writes a secret to a file.</p>
-          <details className="muted">
-            <summary>Details</summary>
-            <Message text={keyringProblem.message} />
-          </details>
-          <div className="row">
-            <Button onPress={() => onChange({ has_keys: false })}>Sign in without keys</Button>
-          </div>
-        </Notice>
+        <NoKeyring cause={keyringProblem.message}>
+          <Button onPress={() => onChange({ has_keys: false })}>Sign in without keys</Button>
+        </NoKeyring>
       )}
       {settings.has_keys && !keyringProblem && (
         <Field wide key={cloud.secret} label={cloud.secret}>

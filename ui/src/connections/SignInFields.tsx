@@ -4,8 +4,7 @@ import type { DatabricksSettings, SecretPlace } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Field, Select, TextInput } from "../components/Fields";
-import { Message } from "../components/Message";
-import { Notice } from "../components/Notices";
+import { NoKeyring } from "./NoKeyring";
 import { describePlace, type Method, METHODS, type SignInField } from "./signInMethods";
 
 type SignInSettings = Pick<DatabricksSettings, "sign_in" | "secrets">;
@@ -61,19 +60,12 @@ export function SignInFields({
         </Field>
       )}
       {keyringProblem && secrets === "keyring" && places.length > 0 && (
-        <Notice tone="warning" title="No keyring is available">
-          <p>Lakeshift never writes a secret to a file.</p>
-          <details className="muted">
-            <summary>Details</summary>
-            <Message text={keyringProblem.message} />
-          </details>
-          <div className="row">
-            <Button onPress={() => keepIn("memory")}>Keep it in memory</Button>
-            {typedSecret && (
-              <Button onPress={() => keepIn("environment")}>{`Read ${typedSecret.variable}`}</Button>
-            )}
-          </div>
-        </Notice>
+        <NoKeyring cause={keyringProblem.message}>
+          <Button onPress={() => keepIn("memory")}>Keep it in memory</Button>
+          {typedSecret && (
+            <Button onPress={() => keepIn("environment")}>{`Read ${typedSecret.variable}`}</Button>
+          )}
+        </NoKeyring>
       )}
       {fields.map(([field, label]) => (
         <Field key={field} label={label} wide={places.length > 0 && fields.length === 1}>
