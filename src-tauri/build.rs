@@ -99,6 +99,15 @@ const COMMANDS: &[&str] = &[
     "unity_relations",
     "import_access_list",
     "stop_time",
+    "inspect_table",
+    "sample_rows",
+    "scan_health",
+    "cancel_health_scan",
+    "known_health",
+    "plan_maintenance",
+    "advise_format",
+    "engine_choices",
+    "glossary",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

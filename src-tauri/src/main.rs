@@ -7,6 +7,7 @@ mod backend;
 mod connections;
 mod dashboard;
 mod dialogs;
+mod inspection;
 mod inventory;
 mod mapping;
 mod operations;
@@ -75,6 +76,15 @@ fn main() -> tauri::Result<()> {
             dialogs::import_access_list,
             dialogs::preview_mapping_file,
             dialogs::export_mapping,
+            inspection::inspect_table,
+            inspection::sample_rows,
+            inspection::scan_health,
+            inspection::cancel_health_scan,
+            inspection::known_health,
+            inspection::plan_maintenance,
+            inspection::advise_format,
+            inspection::engine_choices,
+            inspection::glossary,
             inventory::crawl,
             inventory::read_details,
             inventory::cancel_crawl,

@@ -43,6 +43,24 @@ secret: Secret | null,
  */
 profile: string | null, };
 
+export type AdviceRequest = { source: TableFormat,
+/**
+ * Whether it already has Iceberg metadata beside its Delta log.
+ */
+is_uniform: boolean,
+/**
+ * Whether a SQL warehouse would convert it.
+ */
+is_on_databricks: boolean, readers: Array<QueryEngine>, writers: Array<QueryEngine>, has_frequent_upserts: boolean,
+/**
+ * Whether some job reads only what changed since its last run.
+ */
+has_incremental_consumers: boolean,
+/**
+ * Whether some reader will not take UniForm for Iceberg.
+ */
+needs_physical_iceberg: boolean, };
+
 export type Amount = { objects: number,
 /**
  * Of the tables among them whose size is known, and how many have none: `flag` is `unknown_size`.
@@ -315,6 +333,8 @@ export type CrawlSummary = { state: CrawlState, started_at: string, finished_at:
  */
 listing_statements: number, detail_statements: number, gaps: Array<Gap>, };
 
+export type Cure = { "cure": "convert_compacting" } | { "cure": "convert_rewriting" } | { "cure": "refresh" } | { "cure": "resume" } | { "cure": "maintain", action: MaintenanceAction, };
+
 /**
  * Objects are tables, views, functions and clusters.
  */
@@ -370,7 +390,11 @@ conversions: Array<ConversionCount>,
 /**
  * The folders that these workspaces share with each other or with any other.
  */
-shared: SharedCount, };
+shared: SharedCount,
+/**
+ * Of the tables that have been scanned or inspected, as they were then.
+ */
+health: HealthTally, };
 
 export type DatabricksSettings = { sign_in: SignIn, secrets: SecretPlace,
 /**
@@ -429,10 +453,12 @@ range: CellRange | null,
  */
 is_view_outdated: boolean, summary: MappingSummary, };
 
+export type EngineChoice = { engine: QueryEngine, label: string, reads: Array<TableFormat>, writes: Array<TableFormat>, };
+
 /**
  * What callers branch on. Messages may be reworded; codes stay.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "needs_record_key" | "needs_location" | "wrong_format" | "protected_by_policy" | "read_only" | "unsafe_location" | "blocked" | "drifted" | "nothing_to_compare" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "needs_secret" | "not_signed_in" | "no_keyring" | "unreachable" | "outcome_unknown" | "rejected" | "disk_full" | "io" | "store" | "cancelled" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "not_a_table" | "corrupt" | "unsupported" | "would_change_values" | "loss_not_accepted" | "needs_cutover" | "needs_partitions" | "needs_metadata_file" | "needs_record_key" | "needs_location" | "wrong_format" | "protected_by_policy" | "short_retention" | "needs_retention" | "read_only" | "unsafe_location" | "blocked" | "drifted" | "nothing_to_compare" | "confirmation_required" | "stale_plan" | "locked" | "unfinished" | "late_write" | "cannot_undo" | "verification_failed" | "permission_denied" | "needs_secret" | "not_signed_in" | "no_keyring" | "unreachable" | "outcome_unknown" | "rejected" | "disk_full" | "io" | "store" | "cancelled" | "internal";
 
 export type EstimateBasis = "inventory" | "count" | "unknown" | "nothing_to_send";
 
@@ -482,6 +508,32 @@ export type FacetValue = { value: string, label: string, count: number, };
 
 export type Failure = { message: string, remedy: string, };
 
+export type Figure = {
+/**
+ * For scripts, such as `small_files`. One that ends in `bytes` is a size.
+ */
+key: string, label: string, value: number,
+/**
+ * The value as people read it.
+ */
+text: string, };
+
+export type FileLayout = {
+/**
+ * Every bucket, the smallest files first.
+ */
+histogram: Array<SizeBucket>, median_file_bytes: number,
+/**
+ * Files under 32 MB, and how many fewer files the table would have with those of each partition merged.
+ */
+small_files: number, spare_files: number,
+/**
+ * The largest, in order. Empty without partitions.
+ */
+partitions: Array<PartitionSize>, partition_count: number, median_partition_bytes: number, };
+
+export type FileRole = "data" | "deletion_vector" | "position_deletes" | "equality_deletes" | "log";
+
 export type Finding = { kind: FindingKind,
 /**
  * Whole sentences.
@@ -489,6 +541,32 @@ export type Finding = { kind: FindingKind,
 message: string, };
 
 export type FindingKind = "loss" | "readers" | "warning" | "note";
+
+export type FormatAdvice = {
+/**
+ * Such as "Stay Delta, and add UniForm".
+ */
+headline: string,
+/**
+ * What to convert to, with the option `iceberg_physical`. Absent if the table is best left as it is.
+ */
+to: TableFormat | null, iceberg_physical: boolean,
+/**
+ * The conversion needs the option `record_key`.
+ */
+needs_record_key: boolean,
+/**
+ * The cheapest that there is; planning may still find files to rewrite.
+ */
+strategy: Strategy | null,
+/**
+ * What that costs. This and the rest are whole sentences.
+ */
+cost: string | null, reasons: Array<string>, cautions: Array<string>,
+/**
+ * Why not to convert in place yet, and what to do instead. `to` is then absent.
+ */
+not_in_place: string | null, };
 
 export type FunctionDefinition = {
 /**
@@ -548,6 +626,54 @@ storage_credentials: Array<string>,
  * The command line that plans the same.
  */
 command: string, };
+
+export type HealthCount = { kind: HealthKind, label: string, severity: Severity, tables: number, };
+
+export type HealthFinding = { kind: HealthKind, severity: Severity, title: string,
+/**
+ * What was found, with its numbers. This and the next two are whole sentences.
+ */
+summary: string, why: string, remedy: string, figures: Array<Figure>,
+/**
+ * The first few files or partitions that it concerns.
+ */
+examples: Array<string>,
+/**
+ * What Lakeshift itself can do about it.
+ */
+cures: Array<Cure>,
+/**
+ * The Spark statements of the remedy, for a table that is not on Databricks, and what to know before running them.
+ */
+statement: string | null, cautions: Array<string>, };
+
+/**
+ * The gravest first.
+ */
+export type HealthKind = "missing_files" | "two_formats" | "unknown_files" | "short_retention" | "unfinished_writes" | "small_files" | "over_partitioned" | "delete_build_up" | "log_build_up" | "snapshot_build_up" | "skew";
+
+export type HealthScan = {
+/**
+ * Those in danger, the unreadable, those with warnings, then the healthy. Among equals, the most files first.
+ */
+tables: Array<TableHealth>, tally: HealthTally,
+/**
+ * The tables that a cancelled scan did not reach.
+ */
+not_reached: number, };
+
+/**
+ * The last four add up to `checked`.
+ */
+export type HealthTally = {
+/**
+ * The kinds that were found, the gravest first.
+ */
+findings: Array<HealthCount>,
+/**
+ * When the table that was checked longest ago was checked.
+ */
+oldest_check: string | null, checked: number, in_danger: number, with_warnings: number, unreadable: number, healthy: number, };
 
 export type HistoryFilter = { status?: Status | null, outcome?: Outcome | null,
 /**
@@ -687,6 +813,88 @@ export type InheritedGrants = { from: string,
  */
 grants: Array<Grant> | null, };
 
+export type InspectRequest = {
+/**
+ * A path, a URL, or a name within the connection.
+ */
+table: string, connection?: string | null,
+/**
+ * Finds the connection by the workspace that history records, if none is named.
+ */
+workspace?: string | null,
+/**
+ * The id of a [`TableVersion`]. The current one if absent.
+ */
+version?: string | null,
+/**
+ * Which to read, in a folder that holds the metadata of two formats.
+ */
+format?: TableFormat | null,
+/**
+ * The name of an Iceberg table's current metadata file.
+ */
+iceberg_metadata?: string | null,
+/**
+ * Also reads the data files: for an exact row count, and on Databricks for each file's size.
+ */
+measure?: boolean | null,
+/**
+ * How many files and partitions to list. 200 if absent.
+ */
+list_limit?: number | null, };
+
+export type InspectedColumn = { name: string,
+/**
+ * For a nested column just `struct`, `list` or `map`, if its parts are in `children`.
+ */
+data_type: string, nullable: boolean, comment: string | null, children: Array<InspectedColumn>, };
+
+export type Inspection = {
+/**
+ * For a table in a folder, its absolute path.
+ */
+fqn: string, name: string,
+/**
+ * The Databricks connection that read it; absent for a table in a folder.
+ */
+connection: string | null, location: string | null, format: TableFormat,
+/**
+ * Whether this is a Delta table with Iceberg metadata beside it.
+ */
+uniform: boolean,
+/**
+ * Other formats whose metadata competes for the folder. A request can ask for one of them.
+ */
+other_formats: Array<TableFormat>,
+/**
+ * The version that was asked for.
+ */
+state: TableState,
+/**
+ * Newest first. Empty for plain Parquet, which has no versions.
+ */
+timeline: Array<TableVersion>,
+/**
+ * What this format calls a version: "commit", "snapshot" or "instant".
+ */
+version_word: string,
+/**
+ * Why the timeline does not reach back to the table's creation, if it does not.
+ */
+timeline_note: string | null,
+/**
+ * From the entry point down to the data files, for the version that was asked for. Empty on Databricks.
+ */
+tracking: Array<TrackingLayer>,
+/**
+ * Of the current version, the gravest first.
+ */
+health: Array<HealthFinding>,
+/**
+ * What could not be read or checked, and why, in whole sentences.
+ */
+gaps: Array<string>, maintenance: Array<MaintenanceOption>, inspected_at: string, };
+
 export type InventoryCounts = { schemas: number, tables: number, views: number, functions: number, clusters: number,
 /**
  * Objects that could not be read.
@@ -800,6 +1008,20 @@ export type LineProblem = {
  */
 line: number, message: string, };
 
+export type ListedFile = {
+/**
+ * Within the table's folder, unless it lies outside.
+ */
+path: string, role: FileRole, bytes: number,
+/**
+ * Those that a data file stores, or that a change file deletes.
+ */
+rows: number | null,
+/**
+ * Such as `day=2026-01-31`; empty without partitions.
+ */
+partition: string, is_missing: boolean, };
+
 export type ListedWorkspace = { id: string, name: string,
 /**
  * Absent if the account names no usable deployment.
@@ -843,6 +1065,46 @@ unknown_mounts: Array<TableCount>,
  * The addresses of JDBC tables, which need a connection and not a location.
  */
 databases: Array<TableCount>, };
+
+export type MaintenanceAction = "optimize" | "purge" | "vacuum" | "set_retention";
+
+export type MaintenanceFacts = { action: MaintenanceAction, label: string,
+/**
+ * What a vacuum would delete, as the warehouse lists it.
+ */
+to_delete: Array<string>,
+/**
+ * The warehouse lists only the first 1,000.
+ */
+deletes_more: boolean, };
+
+export type MaintenanceOption = { action: MaintenanceAction, label: string,
+/**
+ * Whole sentences.
+ */
+explanation: string,
+/**
+ * One or more statements, each ending in a semicolon.
+ */
+statement: string,
+/**
+ * Whether Lakeshift can plan and run it, which it can on Databricks.
+ */
+can_run: boolean,
+/**
+ * What to know before running it, in whole sentences.
+ */
+cautions: Array<string>, };
+
+export type MaintenanceRequest = { connection: string | null, tables: Array<string>, action: MaintenanceAction,
+/**
+ * For a vacuum, the table's own retention if absent. For `set_retention`, seven days if absent.
+ */
+retain_hours: number | null,
+/**
+ * The further consent that a retention under seven days needs. Without it the refusal is `short_retention`.
+ */
+accept_short_retention: boolean, };
 
 export type MappingCell = { text: string,
 /**
@@ -1147,9 +1409,9 @@ connection: string, };
  */
 export type Operation = { operation_id: string, kind: OperationKind, runs: Array<RunDetail>, };
 
-export type OperationKind = "convert" | "undo" | "cleanup" | "retry" | "upgrade" | "verify" | "revert" | "move" | "alias";
+export type OperationKind = "convert" | "undo" | "cleanup" | "retry" | "upgrade" | "verify" | "revert" | "move" | "alias" | "maintain";
 
-export type Outcome = "waiting" | "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "dry_run" | "already" | "refused" | "stale" | "cancelled" | "failed" | "interrupted";
+export type Outcome = "waiting" | "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "maintained" | "dry_run" | "already" | "refused" | "stale" | "cancelled" | "failed" | "interrupted";
 
 export type PartitionColumn = { name: string,
 /**
@@ -1157,10 +1419,22 @@ export type PartitionColumn = { name: string,
  */
 data_type: string, };
 
+export type PartitionField = { column: string,
+/**
+ * How the partition's value is derived from the column, such as `day` or `bucket[16]`. Absent if it is the column's own.
+ */
+transform: string | null, };
+
+export type PartitionSize = { name: string, files: number, bytes: number,
+/**
+ * Those that its files store, deleted or not.
+ */
+rows: number | null, };
+
 /**
  * The screen on which something is done. Its label is the button's.
  */
-export type Place = "inventory" | "mapping" | "locations" | "upgrade" | "shared" | "history" | "connections";
+export type Place = "inventory" | "mapping" | "locations" | "upgrade" | "shared" | "history" | "connections" | "health";
 
 export type Plan = { kind: OperationKind, created_at: string, created_by: string, tasks: Array<Task>,
 /**
@@ -1199,6 +1473,8 @@ export type Proposal = { principal: string, identities: Array<string>,
  * The tables that would get `SELECT`, and those that would get `SELECT` and `MODIFY`.
  */
 reads: Array<string>, writes: Array<string>, };
+
+export type QueryEngine = "databricks" | "spark" | "trino" | "athena" | "snowflake" | "bigquery" | "redshift" | "flink" | "duckdb" | "hive" | "legacy";
 
 export type Readiness = "ready" | "blocked" | "skipped" | "unmapped" | "upgraded" | "removed";
 
@@ -1302,6 +1578,12 @@ labels: { [key in Dimension]?: string },
  */
 rows: Array<ObjectRow>, };
 
+export type RowSample = { columns: Array<string>,
+/**
+ * Each value as text, cut after 1,000 characters; null stays null.
+ */
+rows: Array<Array<string | null>>, };
+
 /**
  * One row of history: one table in one operation.
  */
@@ -1367,6 +1649,16 @@ operation_id: string | null,
  */
 tables: Array<string>, };
 
+export type ScanRequest = { connection: string | null,
+/**
+ * A folder, a bucket's URL, a schema, or on Databricks a catalog. The whole connection if absent.
+ */
+place: string | null,
+/**
+ * Checks only these, if there are any.
+ */
+tables: Array<string>, };
+
 /**
  * Which schemas a crawl refreshes. The others stay in the inventory as they were.
  */
@@ -1406,6 +1698,11 @@ export type SerdeClasses = { library: string, input_format: string, output_forma
  * One change to the [`UpgradeSettings`]. `None` removes the entry.
  */
 export type SettingsEdit = { "edit": "group", workspace: string, account: string | null, } | { "edit": "view_sql", id: string, sql: string | null, } | { "edit": "forget_storage_access" };
+
+/**
+ * `danger` means wrong results or lost data; `warning` means time or money.
+ */
+export type Severity = "danger" | "warning";
 
 export type SharedCount = { total: number, unresolved: number, };
 
@@ -1499,6 +1796,8 @@ export type Site = { connection: string, host: string, workspace_id: string | nu
  */
 warehouse_id: string | null, };
 
+export type SizeBucket = { label: string, from_bytes: number, is_small: boolean, files: number, bytes: number, };
+
 export type SkipOutcome = { objects: Array<SkippedObject>,
 /**
  * Functions and clusters in the selection, which cannot be skipped by themselves.
@@ -1561,7 +1860,7 @@ export type Stage = "verified" | "unverified" | "pending" | "blocked" | "failed"
 /**
  * The coarse result that scripts branch on. [`Outcome`] tells the cases apart.
  */
-export type Status = "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "skipped" | "failed";
+export type Status = "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "maintained" | "skipped" | "failed";
 
 export type Step = { label: string, sql: string | null, action: Versioned, };
 
@@ -1586,11 +1885,82 @@ export type TableCount = { name: string, tables: number, };
 
 export type TableFormat = "DELTA" | "ICEBERG" | "HUDI" | "PARQUET";
 
+export type TableHealth = { fqn: string, name: string,
+/**
+ * The Databricks connection that read it; absent for a table in a folder.
+ */
+connection: string | null, format: TableFormat | null, files: number | null, bytes: number | null,
+/**
+ * The gravest first.
+ */
+findings: Array<HealthFinding>,
+/**
+ * What could not be checked.
+ */
+gaps: Array<string>,
+/**
+ * Why it could not be read, which leaves its health unknown.
+ */
+problem: Problem | null, checked_at: string, };
+
 export type TableListing = { connection: Connection,
 /**
  * On Databricks, the full names of the catalogs, or of the schemas in the catalog that was asked for.
  */
 namespaces: Array<string>, tables: Array<TableSummary>, };
+
+/**
+ * A table at one version.
+ */
+export type TableState = {
+/**
+ * Absent for plain Parquet, and for a table that nothing was committed to.
+ */
+version: string | null, is_current: boolean, columns: Array<InspectedColumn>, partitioning: Array<PartitionField>,
+/**
+ * Secrets are redacted.
+ */
+properties: { [key in string]: string },
+/**
+ * Such as "Reader 3, writer 7" or "Format version 2".
+ */
+protocol: string | null,
+/**
+ * What a reader or writer has to support, as the format names it.
+ */
+features: Array<string>,
+/**
+ * Absent for plain Parquet, whose rows cannot be changed.
+ */
+write_mode: WriteMode | null,
+/**
+ * Data files. A figure that is absent is unknown.
+ */
+files: number | null, bytes: number | null,
+/**
+ * Absent where metadata does not tell; `measure` then counts them.
+ */
+rows: number | null,
+/**
+ * Delete files, deletion vectors and Hudi logs.
+ */
+change_files: number | null,
+/**
+ * Files of this version that are gone, so that its rows cannot be read.
+ */
+missing_files: number | null,
+/**
+ * Absent on Databricks without `measure`.
+ */
+layout: FileLayout | null,
+/**
+ * Data files and change files: the missing first, then by path.
+ */
+listed_files: Array<ListedFile>,
+/**
+ * Whole sentences.
+ */
+notes: Array<string>, };
 
 export type TableSummary = { fqn: string,
 /**
@@ -1621,6 +1991,31 @@ problem: Problem | null,
  * Folders outside the table that hold some of its files.
  */
 borrows_from: Array<string>, };
+
+/**
+ * A Delta commit, an Iceberg snapshot or a Hudi instant. A figure that is absent is not recorded.
+ */
+export type TableVersion = { id: string, at: string | null,
+/**
+ * As its writer named it.
+ */
+operation: string, writer: string | null, files_added: number | null, files_removed: number | null,
+/**
+ * A row that is copied into a new file counts in both. One that is marked as deleted counts as removed.
+ */
+rows_added: number | null, rows_removed: number | null, change_files_added: number | null,
+/**
+ * The table's data files and rows at this version.
+ */
+files: number | null, rows: number | null, missing_files: number | null, is_current: boolean,
+/**
+ * False if the metadata from which it would be rebuilt is gone.
+ */
+can_open: boolean,
+/**
+ * Branches and tags that point at it, and remarks such as "checkpoint".
+ */
+marks: Array<string>, };
 
 /**
  * The last six are the [`Stage`]s, which add up to `total`.
@@ -1686,7 +2081,52 @@ waits_for?: Array<number>,
 /**
  * Present in an operation that [`OperationKind::is_of_catalogs`].
  */
-upgrade?: UpgradeFacts, };
+upgrade?: UpgradeFacts,
+/**
+ * Present in [`OperationKind::Maintain`].
+ */
+maintenance?: MaintenanceFacts, };
+
+export type Term = {
+/**
+ * Whole words in any case, each of which may also end in `s`. The first is its name.
+ */
+spellings: Array<string>, explanation: string, };
+
+/**
+ * One kind of file in the chain from a table's entry point to its data.
+ */
+export type TrackingLayer = { title: string,
+/**
+ * One line.
+ */
+explanation: string,
+/**
+ * A few of them.
+ */
+nodes: Array<TrackingNode>,
+/**
+ * How many are not drawn.
+ */
+more: number, };
+
+export type TrackingNode = {
+/**
+ * Unique in the drawing: a path, where it is a file.
+ */
+id: string, label: string,
+/**
+ * Such as "4 files, 1.2 MB".
+ */
+detail: string,
+/**
+ * Whether a reader of this version uses it.
+ */
+is_used: boolean, is_missing: boolean,
+/**
+ * The drawn nodes of later layers that it points at.
+ */
+links: Array<string>, };
 
 /**
  * What a task of an upgrade, a verification, a revert, a move or an alias is about.
@@ -2021,3 +2461,5 @@ warehouse: SqlWarehouse | null,
  * What is still missing.
  */
 problem: Problem | null, };
+
+export type WriteMode = "copy_on_write" | "merge_on_read";

@@ -10,6 +10,7 @@ use lakeshift_service::stop_time;
 use crate::account::{AccountCommand, WorkspacesCommand};
 use crate::connection::ConnectionCommand;
 use crate::estate::EstateCommand;
+use crate::inspect::InspectCommand;
 use crate::report::ReportArgs;
 use crate::shared::SharedArgs;
 use crate::upgrade::UpgradeCommand;
@@ -25,6 +26,7 @@ Examples:
   lakeshift crawl
   lakeshift inventory --status blocked
   lakeshift upgrade --dry-run
+  lakeshift inspect sales.orders
   lakeshift convert sales.orders --to delta
   lakeshift history
 
@@ -57,6 +59,8 @@ Examples:
   lakeshift report objects.csv --group emea
   lakeshift report account.json --all-workspaces")]
     Report(ReportArgs),
+    #[command(flatten)]
+    Inspect(InspectCommand),
     /// Convert tables in place
     #[command(after_help = "\
 Examples:
@@ -344,7 +348,7 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct HistoryArgs {
-    /// A status (converted, upgraded, verified, reverted, moved, aliased, restored, cleaned, retried, skipped, failed, running), or a finer outcome such as refused or interrupted
+    /// A status (converted, upgraded, verified, reverted, moved, aliased, restored, cleaned, retried, maintained, skipped, failed, running), or a finer outcome such as refused or interrupted
     #[arg(long)]
     pub status: Option<String>,
     /// Text in the table's name or path

@@ -5,6 +5,7 @@ mod args;
 mod change;
 mod connection;
 mod estate;
+mod inspect;
 mod listings;
 mod output;
 mod progress;
@@ -67,6 +68,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
     match cli.command {
         Command::Estate(command) => estate::run(output, cli.connection.as_deref(), command),
         Command::Upgrade(command) => upgrade::run(&service()?, output, cli.connection.as_deref(), command),
+        Command::Inspect(command) => inspect::run(&service()?, output, cli.connection, command),
         Command::Shared(args) => shared::run(&*service()?, output, cli.connection, args),
         Command::Convert(args) => change::convert(&service()?, output, cli.connection, args),
         Command::Refresh(args) => change::refresh(&service()?, output, cli.connection, args),

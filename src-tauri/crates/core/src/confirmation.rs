@@ -53,6 +53,10 @@ impl Confirmation {
             }
             OperationKind::Move => (format!("Move {subject}?"), "Whatever uses the old names stops working."),
             OperationKind::Alias => (format!("Create an alias of {subject}?"), "No table is changed."),
+            OperationKind::Maintain if tasks.iter().any(|task| task.destructive) => {
+                (format!("Vacuum {subject}?"), "Time travel to the versions that used these files ends.")
+            }
+            OperationKind::Maintain => (format!("Maintain {subject}?"), "No row is changed."),
             OperationKind::Cleanup => (
                 format!("Delete the backups of {subject}?"),
                 "These conversions can then no longer be undone.",

@@ -20,6 +20,7 @@ pub enum Status {
     Reverted,
     Moved,
     Aliased,
+    Maintained,
     Skipped,
     Failed,
 }
@@ -41,6 +42,7 @@ pub enum Outcome {
     Reverted,
     Moved,
     Aliased,
+    Maintained,
     DryRun,
     /// The table already was as asked.
     Already,
@@ -54,7 +56,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::Waiting,
         Self::Running,
         Self::Converted,
@@ -66,6 +68,7 @@ impl Outcome {
         Self::Reverted,
         Self::Moved,
         Self::Aliased,
+        Self::Maintained,
         Self::DryRun,
         Self::Already,
         Self::Refused,
@@ -87,6 +90,7 @@ impl Outcome {
             Self::Reverted => Status::Reverted,
             Self::Moved => Status::Moved,
             Self::Aliased => Status::Aliased,
+            Self::Maintained => Status::Maintained,
             Self::DryRun | Self::Already | Self::Refused | Self::Stale | Self::Cancelled => Status::Skipped,
             Self::Failed | Self::Interrupted => Status::Failed,
         }

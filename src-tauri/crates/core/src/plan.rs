@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::inspect::MaintenanceFacts;
 use crate::upgrade::UpgradeFacts;
 use crate::{Backup, ErrorCode, Impact, Outcome, Problem, Strategy, TableFormat};
 
@@ -22,6 +23,8 @@ pub enum OperationKind {
     Revert,
     Move,
     Alias,
+    /// Compacts or vacuums a table, or sets its retention.
+    Maintain,
 }
 
 impl OperationKind {
@@ -37,6 +40,7 @@ impl OperationKind {
             Self::Revert => Outcome::Reverted,
             Self::Move => Outcome::Moved,
             Self::Alias => Outcome::Aliased,
+            Self::Maintain => Outcome::Maintained,
         }
     }
 
@@ -47,7 +51,7 @@ impl OperationKind {
 
     /// Whether it works on a catalog's objects, and not on one table's format.
     pub fn is_of_catalogs(self) -> bool {
-        !matches!(self, Self::Convert | Self::Undo | Self::Cleanup | Self::Retry)
+        !matches!(self, Self::Convert | Self::Undo | Self::Cleanup | Self::Retry | Self::Maintain)
     }
 }
 
@@ -113,6 +117,10 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub upgrade: Option<Box<UpgradeFacts>>,
+    /// Present in [`OperationKind::Maintain`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub maintenance: Option<Box<MaintenanceFacts>>,
 }
 
 /// The workspace that a task runs in. Another machine finds its own connection by the host.
@@ -157,6 +165,7 @@ impl Task {
             assumes: None,
             waits_for: Vec::new(),
             upgrade: None,
+            maintenance: None,
         }
     }
 

@@ -30,6 +30,10 @@ pub enum ErrorCode {
     WrongFormat,
     /// A copy would hold only what a row filter or column mask lets this user see.
     ProtectedByPolicy,
+    /// A retention under seven days has not been accepted.
+    ShortRetention,
+    /// The table's own retention has to be lowered before a vacuum can keep less.
+    NeedsRetention,
     /// The connection is marked read-only.
     ReadOnly,
     /// The folder overlaps another table, or reaches outside itself.
@@ -126,6 +130,8 @@ impl ErrorCode {
                 | NeedsLocation
                 | WrongFormat
                 | ProtectedByPolicy
+                | ShortRetention
+                | NeedsRetention
                 | ReadOnly
                 | UnsafeLocation
                 | Blocked

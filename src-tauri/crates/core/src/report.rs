@@ -17,6 +17,7 @@ pub fn lines(plan: &Plan) -> Vec<String> {
         OperationKind::Revert => "revert",
         OperationKind::Move => "move",
         OperationKind::Alias => "alias",
+        OperationKind::Maintain => "maintain",
     };
     let mut lines = Vec::new();
     if let Some(site) =
@@ -93,6 +94,9 @@ fn describe_task(task: &Task, lines: &mut Vec<String>) {
         (FindingKind::Note, "Note"),
     ] {
         task.findings_of(kind).for_each(|message| add(label, message));
+    }
+    for (index, path) in task.maintenance.iter().flat_map(|facts| &facts.to_delete).enumerate() {
+        add(if index == 0 { "Deletes" } else { "" }, path);
     }
     for (index, step) in task.steps.iter().enumerate() {
         add(if index == 0 { "Steps" } else { "" }, &format!("{}. {}", index + 1, step.label));

@@ -4,6 +4,7 @@
 //! - `console` lists an account's workspaces.
 //! - `hive` crawls the workspace's Hive metastore.
 //! - `upgrade` reads and changes both it and Unity Catalog for an upgrade.
+//! - `inspect` describes a table, and `maintain` compacts or vacuums it.
 //! - `observe` reads a table, `plan` turns that into statements, and `run` sends exactly those.
 
 mod action;
@@ -15,6 +16,8 @@ mod checks;
 mod console;
 mod hive;
 mod host;
+mod inspect;
+mod maintain;
 mod observe;
 mod plan;
 pub mod profiles;
@@ -121,7 +124,11 @@ impl Warehouse for Databricks {
     }
 
     fn recheck(&self, task: &Task) -> Result<(), Problem> {
-        run::Run::new(self.client.clone(), task, Assumed::of(task)?, &(), &Mutex::new(Notes::new())).check()
+        let (client, journal) = (self.client.clone(), Mutex::new(Notes::new()));
+        match task.maintenance {
+            Some(_) => maintain::Run::new(client, task, &(), &journal)?.check(),
+            None => run::Run::new(client, task, Assumed::of(task)?, &(), &journal).check(),
+        }
     }
 
     fn claim<'a>(
@@ -132,7 +139,12 @@ impl Warehouse for Databricks {
         monitor: &'a dyn Monitor,
         journal: &'a dyn Journal,
     ) -> Result<Box<dyn Claim + 'a>, Problem> {
-        Ok(Box::new(run::Run::new(self.client.patient(), task, Assumed::of(task)?, monitor, journal)))
+        Ok(match task.maintenance {
+            Some(_) => Box::new(maintain::Run::new(self.client.patient(), task, monitor, journal)?),
+            None => {
+                Box::new(run::Run::new(self.client.patient(), task, Assumed::of(task)?, monitor, journal))
+            }
+        })
     }
 }
 

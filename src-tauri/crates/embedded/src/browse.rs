@@ -1,7 +1,7 @@
 //! The tables in a folder, as the table browser shows them. No data file is opened.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 use lakeshift_core::{ErrorCode, Problem, TableFormat, TableSummary, Task, concurrently};
 use lakeshift_formats::{Folder, Table, discover};
@@ -13,6 +13,14 @@ use crate::{Embedded, LocalCatalog, guarded, lock, refresh};
 const TABLES_AT_ONCE: usize = 8;
 
 pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Problem> {
+    let at_once = if folder.is_remote() { TABLES_AT_ONCE } else { 1 };
+    concurrently(at_once, &find(engine, folder)?, |(fqn, name)| {
+        Ok(TableSummary { name: name.clone(), ..describe(engine, fqn) })
+    })
+}
+
+/// Each table's path and name.
+pub fn find(engine: &Embedded, folder: &Folder) -> Result<Vec<(String, String)>, Problem> {
     let catalog = engine.catalog(folder.root())?;
     let named = catalog.as_ref().map(LocalCatalog::local_entries).transpose()?;
     // A folder that both sides share goes by its Hive name.
@@ -22,14 +30,13 @@ pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Pro
         .rev()
         .filter_map(|entry| Some((entry.folder.as_deref().ok()?, entry)))
         .collect();
-    let summary = |path: &Path| {
-        let mut summary = describe(engine, &path.to_string_lossy());
-        if let Some(entry) = names.get(path) {
-            summary.name = entry.short_name();
-        } else if let Some(relative) = folder.relative(path) {
-            summary.name = relative.as_str().replace('/', ".");
-        }
-        summary
+    let with_name = |path: &PathBuf| {
+        let (fqn, relative) = (path.to_string_lossy().into_owned(), folder.relative(path));
+        let name = names.get(path.as_path()).map(|entry| entry.short_name());
+        let name = name
+            .or(relative.map(|relative| relative.as_str().replace('/', ".")))
+            .unwrap_or(Task::new(&fqn).name);
+        (fqn, name)
     };
     let mut paths = discover(folder)?;
     let other_roots = catalog.map(|catalog| catalog.other_roots()).unwrap_or_default();
@@ -44,10 +51,9 @@ pub fn list(engine: &Embedded, folder: &Folder) -> Result<Vec<TableSummary>, Pro
         paths.sort();
         paths.dedup();
     }
-    let at_once = if folder.is_remote() { TABLES_AT_ONCE } else { 1 };
-    let mut tables = concurrently(at_once, &paths, |path| Ok(summary(path)))?;
+    let mut tables: Vec<_> = paths.iter().map(with_name).collect();
     if !names.is_empty() {
-        tables.sort_by(|a, b| a.name.cmp(&b.name));
+        tables.sort_by(|a, b| a.1.cmp(&b.1));
     }
     Ok(tables)
 }

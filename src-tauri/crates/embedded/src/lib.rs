@@ -8,6 +8,7 @@ mod browse;
 mod catalog;
 mod cleanup;
 mod convert;
+mod inspect;
 mod late_write;
 mod lock;
 mod moves;
@@ -26,7 +27,7 @@ use lakeshift_core::{
     Claim, ConvertOptions, ConvertTarget, ErrorCode, Journal, Monitor, PastRun, Problem, Receipt,
     RunIdentity, Step, TableSummary, Task, Warehouse,
 };
-pub use lakeshift_formats::{Bucket, Change, Observer, StoreUrl};
+pub use lakeshift_formats::{Bucket, Change, Depth, Observer, StoreUrl};
 use lakeshift_formats::{Folder, ReadOptions, catch_panic};
 use lock::Lock;
 use record::Record;

@@ -55,6 +55,8 @@ pub enum Error {
     RecordKey(String),
     #[error("{0}")]
     InvalidOption(String),
+    #[error("{}", .0.message)]
+    NoSuchVersion(lakeshift_core::Problem),
     #[error("The result differs from the source: {0}")]
     Mismatch(String),
     #[error("The run was cancelled")]
@@ -108,7 +110,7 @@ impl Diagnose for Error {
             | Self::ContainsTable { .. }
             | Self::Link { .. }
             | Self::Outside { .. } => ErrorCode::UnsafeLocation,
-            Self::InvalidOption(_) => ErrorCode::InvalidInput,
+            Self::InvalidOption(_) | Self::NoSuchVersion(_) => ErrorCode::InvalidInput,
             Self::Mismatch(_) => ErrorCode::VerificationFailed,
             Self::Cancelled => ErrorCode::Cancelled,
             Self::Internal(_) => ErrorCode::Internal,
@@ -164,6 +166,7 @@ impl Diagnose for Error {
                 "Name columns that tell every row of a partition from the others (--record-key), or name none for a table that only takes appends."
             }
             Self::InvalidOption(_) => "Correct the option, and plan again.",
+            Self::NoSuchVersion(problem) => &problem.next_step,
             Self::Mismatch(_) => "Stop any writers and try again. If it happens again, please report it.",
             Self::Cancelled => "Plan again when you are ready.",
             Self::Internal(_) => "This is a fault in Lakeshift. Please report it.",

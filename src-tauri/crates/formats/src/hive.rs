@@ -27,6 +27,11 @@ pub fn parse(folders: &str) -> Option<Vec<Level>> {
     folders.split_terminator('/').map(level).collect()
 }
 
+/// A folder path without its escapes, for people.
+pub fn readable(folders: &str) -> String {
+    percent_decode_str(&folders.replace(NULL, "null")).decode_utf8_lossy().into()
+}
+
 pub fn folder_name(key: &str, value: Option<&str>) -> String {
     format!("{}={}", escape(key), value.map_or_else(|| NULL.to_owned(), escape))
 }

@@ -4,6 +4,7 @@
 //! - `file` reads, checks and rewrites one Parquet data file.
 //! - `table` reads and writes each format's metadata.
 //! - `conversion` decides what happens to each file, stages the result and verifies it.
+//! - `inspection` finds out a table's versions, files and health.
 //! - `declared` reads, sums and copies a table as a catalog declares it, and `text` reads its CSV or JSON.
 
 mod conversion;
@@ -11,6 +12,7 @@ mod declared;
 mod error;
 mod file;
 mod hive;
+mod inspection;
 mod limits;
 mod schema;
 mod snapshot;
@@ -23,6 +25,7 @@ mod work;
 pub use conversion::{Assessment, Before, Conversion, Cutover, Expected, Staging};
 pub use declared::{Declared, Definition, FileKind, NewCopy, is_copy, is_untouched};
 pub use error::{Error, Result};
+pub use inspection::{Depth, Inspector};
 pub use snapshot::{ReadOptions, Snapshot};
 pub use storage::{
     Bucket, Change, Entry, Folder, Listing, Observer, RelPath, StoreUrl, Versioned, WORK_FOLDER,

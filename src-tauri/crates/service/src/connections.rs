@@ -222,7 +222,7 @@ fn catalog_in(root: &Path) -> Option<LocalCatalog> {
 }
 
 /// Understands a path as people paste it: in quotes, with `~`, or as a `file:` URL.
-fn as_path(text: &str) -> String {
+pub(crate) fn as_path(text: &str) -> String {
     if Path::new(text).exists() {
         return text.into();
     }

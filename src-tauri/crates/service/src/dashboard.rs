@@ -54,7 +54,8 @@ impl Service {
             _ => "All workspaces".into(),
         };
         let shared = sharing.count(&Vec::from_iter(parts.iter().map(|part| part.connection.as_str())));
-        let figures = dashboard::summarise(title, &parts, shared, Utc::now());
+        let figures = dashboard::summarise(title, &parts, shared, Utc::now())
+            .with_health(self.known_health(scope)?.tally);
         if !figures.is_live {
             // They are only a cache, so a full disk must not keep them from being shown.
             drop(self.keep(&key_of(scope, &workspaces), &figures));

@@ -74,9 +74,16 @@ impl<'a> TaskRun<'a> {
             let engine = self.service.engine_for_task(task);
             let mut ending = without_running.unwrap_or_else(|| self.run_on_table(engine.as_ref(), attempt));
             let workspace = match &engine {
-                Ok(Engine::Workspace(workspace)) if !workspace.0.read_only => Some(workspace),
+                Ok(Engine::Workspace(workspace))
+                    if !workspace.0.read_only && run.kind != OperationKind::Maintain =>
+                {
+                    Some(workspace)
+                }
                 _ => None,
             };
+            if task.is_ready() && !run.dry_run && run.kind != OperationKind::Cleanup {
+                self.service.forget_health(run)?;
+            }
             ending.audit_catalog =
                 workspace.and_then(|workspace| audit_catalog(&workspace.0)).map(Into::into);
             self.service.store.finish_run(&run.run_id, task, &ending, start.elapsed())?;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Dimension, GrantFate, ObjectFilter, Place, Stage};
+use crate::inspect::HealthTally;
 use crate::inventory::{CrawlState, ObjectKind};
 use crate::{Strategy, TableFormat};
 
@@ -41,6 +42,9 @@ pub struct Dashboard {
     pub conversions: Vec<ConversionCount>,
     /// The folders that these workspaces share with each other or with any other.
     pub shared: SharedCount,
+    /// Of the tables that have been scanned or inspected, as they were then.
+    #[serde(default)]
+    pub health: HealthTally,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -4,6 +4,7 @@ use chrono::TimeDelta;
 
 use super::census::Counted;
 use super::{Dashboard, Dimension, NextStep, ObjectFilter, Part, Place, Stage};
+use crate::inspect::{HealthTally, Severity};
 use crate::inventory::CrawlState;
 use crate::text::{bytes, count, some_of};
 
@@ -117,6 +118,22 @@ pub(super) fn next_steps(dashboard: &Dashboard, parts: &[Part]) -> Vec<NextStep>
         in_workspaces(&is_old, "Refresh the crawl of", "It is more than a week old.", Place::Inventory),
     ];
     steps.into_iter().flatten().collect()
+}
+
+impl Dashboard {
+    /// A table in danger comes before any other step.
+    pub fn with_health(mut self, health: HealthTally) -> Self {
+        let dangers = health.findings.iter().filter(|found| found.severity == Severity::Danger);
+        let step = (health.in_danger > 0).then(|| NextStep {
+            title: format!("Look at {} in danger", count(health.in_danger, "table")),
+            detail: dangers.map(|found| format!("{}.", found.label)).collect::<Vec<_>>().join(" "),
+            place: Place::Health,
+            connection: None,
+            filter: None,
+        });
+        self.next_steps.splice(..0, step);
+        Self { health, ..self }
+    }
 }
 
 fn pending_copies(parts: &[Part]) -> String {

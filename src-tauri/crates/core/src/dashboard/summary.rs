@@ -13,6 +13,7 @@ use super::{
     Amount, Breakdown, Census, ConversionCount, ConversionKind, Dashboard, Dimension, GrantCount, GrantFate,
     Moment, SharedCount, Slice, Tally, WorkspaceProgress,
 };
+use crate::inspect::HealthTally;
 use crate::inventory::CrawlState;
 
 /// One workspace, with what the store knows of it.
@@ -72,6 +73,7 @@ pub fn summarise(title: String, parts: &[Part], shared: SharedCount, now: DateTi
         unknown_grants: all().filter(|one| one.has_unknown_grants()).count() as u64,
         conversions: conversions(parts),
         shared,
+        health: HealthTally::default(),
     };
     dashboard.next_steps = next_steps(&dashboard, parts);
     dashboard

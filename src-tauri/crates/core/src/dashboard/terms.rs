@@ -57,6 +57,7 @@ terms! {
         Shared "shared" "Open shared tables",
         History "history" "Open history",
         Connections "connections" "Open connections",
+        Health "health" "Open health",
     }
 }
 

@@ -56,6 +56,7 @@ fn large() -> Report {
         slices: (0..5000).map(slice).collect(),
     };
     let dashboard = Dashboard {
+        health: Default::default(),
         title: "prod".into(),
         made_at: DateTime::UNIX_EPOCH,
         is_live: false,

@@ -61,6 +61,16 @@ fn the_ui_has_the_current_types() {
     all.visit::<dashboard::Dashboard>();
     all.visit::<dashboard::ReportFormat>();
     all.visit::<dashboard::RowPage>();
+    all.visit::<inspect::AdviceRequest>();
+    all.visit::<inspect::EngineChoice>();
+    all.visit::<inspect::FormatAdvice>();
+    all.visit::<inspect::HealthScan>();
+    all.visit::<inspect::InspectRequest>();
+    all.visit::<inspect::Inspection>();
+    all.visit::<inspect::MaintenanceRequest>();
+    all.visit::<inspect::RowSample>();
+    all.visit::<inspect::ScanRequest>();
+    all.visit::<inspect::Term>();
     all.visit::<inventory::CrawlProgress>();
     all.visit::<inventory::CrawlRequest>();
     all.visit::<mapping::EditOutcome>();

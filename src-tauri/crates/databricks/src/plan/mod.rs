@@ -9,7 +9,7 @@ mod twin;
 
 pub use follow_up::{follow_up, way_back_steps};
 use lakeshift_core::{ConvertTarget, ErrorCode, Finding, Problem, TableFormat, Task, Verdict};
-pub use path::check_storage_url;
+pub use path::{check_storage_url, url_in};
 
 use crate::Databricks;
 use crate::observe::{Definition, Sharing, convertible_format, folder};

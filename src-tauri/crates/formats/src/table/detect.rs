@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use lakeshift_core::TableFormat;
+use lakeshift_core::inspect::Rival;
 
 use super::iceberg;
 use crate::{Error, Folder, Listing, RelPath, Result, hive};
@@ -97,6 +98,22 @@ pub(super) fn two_owners(folder: &Folder, cause: &str) -> Error {
         format!("Converting {} could discard commits: {cause}", folder.location()),
         "Decide which format is current, and move the other's metadata folder out of the table.",
     )
+}
+
+/// The formats whose metadata the folder holds, the one that was written last first.
+pub(super) fn claims(listing: &Listing) -> Vec<Rival> {
+    let claim = |format| {
+        let files = || listing.files_under(metadata_folder(format)).filter(|path| !path.is_litter());
+        let written = files().filter_map(|path| listing.files.get(path)).map(|entry| entry.modified_ms).max();
+        files().any(|path| marker(path) == Some(("", format))).then(|| Rival {
+            format,
+            metadata_files: files().count() as u64,
+            last_written: written.and_then(|at| chrono::DateTime::from_timestamp_millis(at.cast_signed())),
+        })
+    };
+    let mut claims: Vec<Rival> = WITH_METADATA.into_iter().filter_map(claim).collect();
+    claims.sort_by_key(|claim| std::cmp::Reverse(claim.last_written));
+    claims
 }
 
 pub(super) fn format_of(folder: &Folder, listing: &Listing) -> Result<(TableFormat, Option<Mirror>)> {

@@ -13,6 +13,7 @@ pub(crate) use detect::Mirror;
 pub use detect::{is_inside_table, metadata_folder};
 pub use discover::discover;
 use lakeshift_core::TableFormat;
+use lakeshift_core::inspect::{Rival, no_such_version};
 use lakeshift_core::text::count;
 
 use crate::file::{FooterReader, Remembered, bound_leaves, can_read};
@@ -25,6 +26,15 @@ pub struct Table {
     pub(crate) listing: Listing,
     pub(crate) format: TableFormat,
     pub(crate) mirror: Option<Mirror>,
+    /// Present if it is only looked at.
+    pub(crate) view: Option<View>,
+}
+
+/// The part of a table that its reader is to give.
+#[derive(Debug, Clone)]
+pub(crate) struct View {
+    pub version: Option<String>,
+    pub max_files: Option<usize>,
 }
 
 /// What a table's metadata says, without opening any data file.
@@ -66,12 +76,51 @@ impl Table {
         let listing = folder.list()?;
         detect::refuse_nested_tables(&folder, &listing)?;
         let (format, mirror) = detect::format_of(&folder, &listing)?;
-        Ok(Self { folder, listing, format, mirror })
+        Ok(Self { folder, listing, format, mirror, view: None })
     }
 
     /// Opens one format's view of a folder that may hold a second one, as it does during a cutover.
     pub fn open_as(folder: Folder, format: TableFormat) -> Result<Self> {
-        Ok(Self { listing: folder.list()?, folder, format, mirror: None })
+        Ok(Self { listing: folder.list()?, folder, format, mirror: None, view: None })
+    }
+
+    /// Also opens a folder that two formats claim, as `wanted` or else as the one that was written last.
+    pub(crate) fn open_leniently(folder: Folder, wanted: Option<TableFormat>) -> Result<(Self, Vec<Rival>)> {
+        detect::refuse_enclosing_table(&folder)?;
+        let listing = folder.list()?;
+        detect::refuse_nested_tables(&folder, &listing)?;
+        let mut claims = detect::claims(&listing);
+        let (found, mirror, mut rivals) = match (detect::format_of(&folder, &listing), &claims[..]) {
+            (Ok((format, mirror)), _) => (format, mirror, Vec::new()),
+            (Err(Error::Unsupported { .. }), [newest, _, ..]) => (newest.format, None, claims.clone()),
+            (Err(error), _) => return Err(error),
+        };
+        let format = wanted.unwrap_or(found);
+        claims.retain(|claim| claim.format == format);
+        if format != found && claims.is_empty() {
+            return Err(Error::InvalidOption(format!("{} is {found}, not {format}", folder.location())));
+        }
+        rivals.retain(|rival| rival.format != format);
+        Ok((Self { folder, listing, format, mirror: mirror.filter(|_| format == found), view: None }, rivals))
+    }
+
+    pub(crate) fn seen_as(&self, view: View) -> Self {
+        let (folder, listing, mirror) = (self.folder.clone(), self.listing.clone(), self.mirror.clone());
+        Self { folder, listing, format: self.format, mirror, view: Some(view) }
+    }
+
+    /// An earlier one, if its view asks for that.
+    fn version(&self) -> Option<&str> {
+        self.view.as_ref()?.version.as_deref()
+    }
+
+    /// Leaves as many files as its view asks for.
+    fn narrow<T>(&self, files: &mut Vec<T>) {
+        files.truncate(self.view.as_ref().and_then(|view| view.max_files).unwrap_or(usize::MAX));
+    }
+
+    fn no_such_version(&self, version: &str) -> Error {
+        Error::NoSuchVersion(no_such_version(self.folder.location(), self.format, version))
     }
 
     pub fn format(&self) -> TableFormat {

@@ -26,7 +26,7 @@ const REQUESTS_AT_ONCE: usize = 6;
 pub type Report<'a> = &'a (dyn Fn(CrawlProgress) + Sync);
 
 /// Cancelled by [`Service::cancel_crawl`], or by a problem that ends the crawl.
-struct Stop<'a> {
+pub(crate) struct Stop<'a> {
     service: &'a Service,
     key: String,
     flag: Arc<AtomicBool>,
@@ -204,7 +204,7 @@ impl Crawler<'_> {
 }
 
 impl<'a> Stop<'a> {
-    fn under_key(service: &'a Service, prefix: &str, of_several: Option<&'a Stop<'a>>) -> Self {
+    pub(crate) fn under_key(service: &'a Service, prefix: &str, of_several: Option<&'a Stop<'a>>) -> Self {
         let stop =
             Self { service, key: format!("{prefix}{}", Uuid::new_v4()), flag: Arc::default(), of_several };
         locked(&service.cancel_flags).insert(stop.key.clone(), stop.flag.clone());

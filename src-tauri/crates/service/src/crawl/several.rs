@@ -47,7 +47,7 @@ impl Service {
         self.cancel_all(CANCEL_KEY);
     }
 
-    pub(super) fn cancel_all(&self, prefix: &str) {
+    pub(crate) fn cancel_all(&self, prefix: &str) {
         let flags = locked(&self.cancel_flags);
         let ours = flags.iter().filter(|(key, _)| key.starts_with(prefix));
         ours.for_each(|(_, flag)| flag.store(true, Ordering::Relaxed));

@@ -6,6 +6,7 @@ mod columns;
 mod connections;
 mod dashboards;
 mod estates;
+mod health;
 mod history;
 mod journal;
 mod mappings;
@@ -24,7 +25,7 @@ use lakeshift_core::{Diagnose, ErrorCode, Problem};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 /// Applied in order, each once. A released migration is never edited.
-const MIGRATIONS: [&str; 7] = [
+const MIGRATIONS: [&str; 8] = [
     include_str!("migrations/0001_history.sql"),
     include_str!("migrations/0002_workspaces.sql"),
     include_str!("migrations/0003_inventory.sql"),
@@ -32,6 +33,7 @@ const MIGRATIONS: [&str; 7] = [
     include_str!("migrations/0005_groups.sql"),
     include_str!("migrations/0006_dashboard.sql"),
     include_str!("migrations/0007_buckets.sql"),
+    include_str!("migrations/0008_health.sql"),
 ];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 

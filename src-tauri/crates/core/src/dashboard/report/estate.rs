@@ -6,7 +6,7 @@ use super::charts;
 use super::parts::{figure, first, name, percent, rest, size, text, time};
 use crate::dashboard::{Breakdown, Dashboard, Dimension, GrantFate, Stage, Tally, WorkspaceProgress};
 use crate::inventory::CrawlState;
-use crate::text::number;
+use crate::text::{count, number};
 
 const MAX_WORKSPACES: usize = 200;
 const MAX_SLICES: usize = 25;
@@ -138,6 +138,37 @@ pub fn conversions(Dashboard { conversions, .. }: &Dashboard) -> Markup {
                                 td { (charts::share("neutral", count.conversions, most)) }
                                 (figure(count.conversions))
                                 td.number { code { (serde_json::json!(count.kind.strategy).as_str().unwrap_or_default()) } }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Nothing until a table has been checked.
+pub fn health(Dashboard { health, .. }: &Dashboard) -> Markup {
+    html! {
+        @if let Some(oldest) = health.oldest_check {
+            section.whole #health {
+                h2 { "Table health" }
+                p {
+                    (count(health.checked, "table")) " checked since " (time(oldest)) ": "
+                    (number(health.in_danger)) " in danger, " (number(health.with_warnings)) " with warnings, "
+                    (number(health.unreadable)) " unreadable and " (number(health.healthy)) " healthy."
+                }
+                @if !health.findings.is_empty() {
+                    table.counts {
+                        thead { tr { th { "Finding" } th {} th.number { "Tables" } th.number { "Severity" } } }
+                        tbody {
+                            @for found in &health.findings {
+                                tr {
+                                    td { (found.label) }
+                                    td { (charts::share("neutral", found.tables, health.checked)) }
+                                    (figure(found.tables))
+                                    td.number { (found.severity.label()) }
+                                }
                             }
                         }
                     }

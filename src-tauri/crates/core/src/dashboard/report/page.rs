@@ -46,6 +46,7 @@ pub fn page(report: &Report) -> Markup {
                         (estate::grants(dashboard))
                     }
                     (estate::conversions(dashboard))
+                    (estate::health(dashboard))
                     @if has_objects { (objects::table(report)) }
                 }
                 footer { "Made by Lakeshift " (env!("CARGO_PKG_VERSION")) ". Times are in UTC." }

@@ -49,7 +49,7 @@ pub fn explain(table: &Table, cause: String) -> Error {
     damage.unwrap_or_else(|| Error::Corrupt { path: table.folder.root().join(LOG), cause })
 }
 
-fn versioned(path: &RelPath) -> Option<(u64, &str, &RelPath)> {
+pub(super) fn versioned(path: &RelPath) -> Option<(u64, &str, &RelPath)> {
     let (version, kind) = path.as_str().strip_prefix("_delta_log/")?.split_once('.')?;
     (version.len() == 20 && !path.is_litter()).then_some((version.parse().ok()?, kind, path))
 }

@@ -133,13 +133,14 @@ pub fn check_names<'a>(folder: &'a Folder, files: impl Iterator<Item = &'a RelPa
 }
 
 fn open(table: &Table) -> Result<Log> {
-    let Opened { engine, snapshot, head, found: files } = open_with(table, |snapshot, engine| {
+    let Opened { engine, snapshot, head, found: mut files } = open_with(table, |snapshot, engine| {
         let mut files = Vec::new();
         for batch in scan(snapshot)?.scan_metadata(engine)? {
             files = batch?.visit_scan_files(files, Vec::push)?;
         }
         Ok(files)
     })?;
+    table.narrow(&mut files);
     let paths = table.all_inside(files.iter().map(|file| locate(table, &file.path)))?;
     Ok(Log { engine, snapshot, head, files: paths.into_iter().zip(files).collect() })
 }
@@ -151,7 +152,7 @@ pub(super) struct Opened<T> {
     pub found: T,
 }
 
-/// Opens the newest version, and lets `ask` use the kernel on it.
+/// Opens the newest version or that of its view, and lets `ask` use the kernel on it.
 pub(super) fn open_with<T>(
     table: &Table,
     ask: impl FnOnce(&SnapshotRef, &dyn Engine) -> DeltaResult<T>,
@@ -166,12 +167,24 @@ pub(super) fn open_with<T>(
         .map_or(Arc::new(LocalFileSystem::new()) as _, |(bucket, _)| bucket.store.clone());
     let executor = Arc::new(TokioMultiThreadExecutor::new(runtime()?.handle().clone()));
     let engine = DefaultEngineBuilder::new(store).with_task_executor(executor).build();
+    let version =
+        table.version().map(|text| text.parse().map_err(|_| table.no_such_version(text))).transpose()?;
     let replay = || {
-        let snapshot = delta_kernel::Snapshot::builder_for(root.as_str()).build(&engine)?;
+        let builder = delta_kernel::Snapshot::builder_for(root.as_str());
+        let snapshot = version
+            .into_iter()
+            .fold(builder, |builder, version| builder.at_version(version))
+            .build(&engine)?;
         ask(&snapshot, &engine).map(|found| (snapshot, found))
     };
     match catch_panic(replay) {
         Ok(Ok((snapshot, found))) => Ok(Opened { engine: Box::new(engine), snapshot, head, found }),
+        Ok(Err(_))
+            if let Some(text) = table.version()
+                && let Err(unknown) = super::ledger(table, Some(text)) =>
+        {
+            Err(unknown)
+        }
         Ok(Err(error)) => {
             Err(rules::refusal(table, &error).unwrap_or_else(|| log::explain(table, error.to_string())))
         }

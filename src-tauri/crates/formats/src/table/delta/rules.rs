@@ -35,7 +35,8 @@ pub(super) const UNDERSTOOD: [&str; 25] = [
     "vacuumProtocolCheck",
     "variantType",
 ];
-const CATALOG_OWNED: [&str; 4] = ["catalogManaged", "catalogOwned", "coordinatedCommits", "managedCommit"];
+pub(super) const CATALOG_OWNED: [&str; 4] =
+    ["catalogManaged", "catalogOwned", "coordinatedCommits", "managedCommit"];
 
 pub fn table_rules(table: &Table, snapshot: &Snapshot, engine: &dyn Engine) -> Result<Vec<String>> {
     let mut rules = Vec::new();

@@ -58,8 +58,11 @@ impl Merger {
             None => {
                 let (library, runtime) = (timeline.library.clone(), runtime()?);
                 let no_options = std::iter::empty::<(&str, &str)>();
+                let as_of = table.version().map(|instant| ReadOptions::new().with_as_of_timestamp(instant));
                 match guarded(|| {
-                    runtime.block_on(library.table.create_file_group_reader_with_options(None, no_options))
+                    runtime.block_on(
+                        library.table.create_file_group_reader_with_options(as_of.as_ref(), no_options),
+                    )
                 }) {
                     Ok(reader) => return Ok(Self { library, reader }),
                     Err(cause) => cause,

@@ -1,6 +1,8 @@
 //! Hudi: its timeline and logs are read through hudi-core. That library cannot write, so commits are written here.
 
 mod evolution;
+mod groups;
+mod ledger;
 mod merge;
 mod names;
 mod read;
@@ -9,6 +11,7 @@ mod slices;
 mod timeline;
 mod write;
 
+pub use ledger::ledger;
 pub use merge::Merge;
 pub use names::{META_COLUMNS, base_file_name, is_base_file, is_meta_column, is_side_file};
 pub use read::{outline, read};

@@ -47,6 +47,15 @@ pub fn is_instant(text: &str) -> bool {
     matches!(text.len(), 14 | 17) && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The instant in the name of a base file or a log.
+pub fn instant_in(name: &str) -> Option<&str> {
+    let stem = match is_log_file(name) {
+        true => name.split_once(".log.")?.0,
+        false => name.rsplit_once('.').filter(|_| is_base_file(name))?.0,
+    };
+    stem.rsplit('_').next()
+}
+
 /// It becomes part of an Avro name.
 pub fn table_name(folder: &Folder) -> String {
     let name = folder.name().replace(|c: char| !c.is_ascii_alphanumeric(), "_");

@@ -33,7 +33,7 @@ pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
 }
 
 pub fn read(table: &Table) -> Result<Snapshot> {
-    if let Some((action, instant)) = timeline::pending(table) {
+    if let Some((action, instant)) = timeline::all_pending(table).next().filter(|_| table.view.is_none()) {
         let what =
             format!("The Hudi table {} has an unfinished {action}, from {instant}", table.folder.location());
         return Err(Error::unsupported(what, "Let it finish, or have Hudi roll it back, and plan again."));
@@ -48,7 +48,8 @@ pub fn read(table: &Table) -> Result<Snapshot> {
     let columns =
         columns.map_err(|cause| unreadable(table, &cause, "Change the table with its own engine first."))?;
 
-    let slices = slices::current(table, &timeline)?;
+    let mut slices = slices::current(table, &timeline)?;
+    table.narrow(&mut slices);
     let all_paths: Vec<RelPath> = slices.iter().flat_map(|slice| slice.paths.clone()).collect();
     let mut snapshot = Snapshot::new(TableFormat::Hudi, columns.fields.clone(), Matching::ByName);
     snapshot.files = files(table, &timeline, &columns, slices)?;
@@ -90,7 +91,7 @@ pub fn read(table: &Table) -> Result<Snapshot> {
 }
 
 /// Each with whether a key generator formats it as a time.
-fn partition_fields(timeline: &Timeline) -> impl Iterator<Item = (&str, bool)> {
+pub(super) fn partition_fields(timeline: &Timeline) -> impl Iterator<Item = (&str, bool)> {
     let generator = ["hoodie.table.keygenerator.class", "hoodie.table.keygenerator.type"]
         .map(|key| timeline.setting(key));
     let is_time = |text: &str| text.to_lowercase().contains("timestamp");

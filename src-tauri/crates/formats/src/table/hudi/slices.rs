@@ -37,7 +37,12 @@ pub fn current(table: &Table, timeline: &Timeline) -> Result<Vec<Slice>> {
         let cause = "it only points at the files of a table in another format";
         return Err(unreadable(table, cause, "Move its .hoodie folder out, and convert that table."));
     }
-    for path in table.listing.files.keys().filter(|path| !path.is_under(".hoodie")) {
+    for path in table
+        .listing
+        .files
+        .keys()
+        .filter(|path| !path.is_under(".hoodie") && !timeline.later.contains(path.as_str()))
+    {
         let (folder, name) = (path.folder_prefix().trim_end_matches('/'), path.name());
         if let Some(mut log) = name.parse::<LogFile>().ok().filter(|_| is_log_file(name)) {
             log.set_completion_time(view);

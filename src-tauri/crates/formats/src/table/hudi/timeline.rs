@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use hudi_core::timeline::completion_time::CompletionTimeView;
 use hudi_core::timeline::view::TimelineView;
 use serde::Deserialize;
 use serde_json::Map;
@@ -21,6 +22,7 @@ pub const PROPERTIES: &str = ".hoodie/hoodie.properties";
 pub(super) const SOURCE_FORMAT: &str = "lakeshift.source-format";
 const CHANGING_ACTIONS: [&str; 7] =
     ["commit", "deltacommit", "replacecommit", "compaction", "logcompaction", "clustering", "restore"];
+const USE_POSITIONS: &str = "hoodie.merge.use.record.positions";
 const LAST_INSTANT: &str = "99991231235959999";
 
 pub struct Timeline {
@@ -29,6 +31,8 @@ pub struct Timeline {
     settings: HashMap<String, String>,
     /// Oldest first. Archived ones are not among them.
     pub(super) commits: Vec<Commit>,
+    /// In a view of an earlier instant, the files that came after it.
+    pub(super) later: HashSet<String>,
 }
 
 /// hudi-core cannot be given a store or its credentials, so it reads a table in a bucket from local copies.
@@ -47,21 +51,35 @@ pub(super) struct Commit {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Contents {
     partition_to_write_stats: Option<HashMap<String, Vec<Written>>>,
+    partition_to_replace_file_ids: Option<HashMap<String, Vec<String>>>,
     extra_metadata: Option<HashMap<String, Option<String>>>,
+    pub operation_type: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Written {
-    path: Option<String>,
+#[serde(rename_all = "camelCase")]
+pub(super) struct Written {
+    pub path: Option<String>,
+    pub num_writes: Option<i64>,
+    pub num_inserts: Option<i64>,
+    pub num_update_writes: Option<i64>,
+    pub num_deletes: Option<i64>,
+    pub file_size_in_bytes: Option<i64>,
 }
 
 impl Contents {
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.partition_to_write_stats
-            .iter()
-            .flat_map(HashMap::values)
-            .flatten()
-            .filter_map(|file| file.path.as_deref())
+        self.written().filter_map(|file| file.path.as_deref())
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = &Written> {
+        self.partition_to_write_stats.iter().flat_map(HashMap::values).flatten()
+    }
+
+    /// Each by its folder and file id.
+    pub fn replaced_groups(&self) -> impl Iterator<Item = (&str, &str)> {
+        let folders = self.partition_to_replace_file_ids.iter().flatten();
+        folders.flat_map(|(folder, ids)| ids.iter().map(|id| (folder.as_str(), id.as_str())))
     }
 
     fn extra(&self, key: &str) -> Option<&str> {
@@ -83,7 +101,7 @@ impl Timeline {
             )
         };
         // Without positions, a log could not tell rows of one key apart.
-        let options = [("hoodie.merge.use.record.positions", "true")];
+        let options = [(USE_POSITIONS, "true")];
         let opened =
             guarded(|| runtime.block_on(hudi_core::table::Table::new_with_options(root.as_str(), options)));
         let opened = opened.map_err(refusal)?;
@@ -102,14 +120,35 @@ impl Timeline {
             })?;
             commits.push(Commit { instant: instant.timestamp.clone(), path, contents });
         }
+        let mut later = HashSet::new();
+        if let Some(instant) = table.version() {
+            let position = commits.iter().position(|commit| commit.instant == instant);
+            let after = commits.split_off(position.ok_or_else(|| table.no_such_version(instant))? + 1);
+            later.extend(after.iter().flat_map(|commit| commit.contents.paths()).map(str::to_owned));
+            commits.iter().flat_map(|commit| commit.contents.paths()).for_each(|path| _ = later.remove(path));
+        }
         let newest = commits.last().map_or(LAST_INSTANT, |commit| &commit.instant);
         let view =
             guarded(|| runtime.block_on(opened.timeline.create_view_as_of(newest))).map_err(refusal)?;
-        Ok(Self { library: Arc::new(Library { table: opened, copies }), view, settings, commits })
+        Ok(Self { library: Arc::new(Library { table: opened, copies }), view, settings, commits, later })
     }
 
     pub(super) fn setting(&self, key: &str) -> Option<&str> {
         self.settings.get(key).map(String::as_str).filter(|text| !text.is_empty())
+    }
+
+    /// Without those that were added to open it.
+    pub(super) fn stated_settings(&self) -> impl Iterator<Item = (String, String)> {
+        self.settings
+            .clone()
+            .into_iter()
+            .filter(|(key, _)| ![USE_POSITIONS, "hoodie.base.path"].contains(&key.as_str()))
+    }
+
+    /// Whether it completed before every commit that is still on the timeline.
+    pub(super) fn is_archived(&self, instant: &str) -> bool {
+        self.commits.first().is_none_or(|first| instant < first.instant.as_str())
+            && self.view.is_committed(instant)
     }
 
     pub(super) fn has_setting_under(&self, prefix: &str) -> bool {
@@ -137,15 +176,19 @@ impl Timeline {
         self.commits.iter().any(|commit| commit.contents.extra(SOURCE_FORMAT) == Some("parquet"))
     }
 
-    /// A commit that only deletes may state none.
     pub(super) fn schema_text(&self) -> Option<&str> {
-        let stated = self.commits.iter().rev().filter_map(|commit| commit.contents.extra("schema"));
+        self.schema_text_in(&self.commits)
+    }
+
+    /// A commit that only deletes may state none.
+    pub(super) fn schema_text_in<'a>(&'a self, commits: &'a [Commit]) -> Option<&'a str> {
+        let stated = commits.iter().rev().filter_map(|commit| commit.contents.extra("schema"));
         stated.chain(self.setting("hoodie.table.create.schema")).find(|text| text.starts_with('{'))
     }
 }
 
-/// A write that has begun and not ended, by its action and instant.
-pub(super) fn pending(table: &Table) -> Option<(&str, &str)> {
+/// The writes that have begun and not ended, each by its action and instant.
+pub(super) fn all_pending(table: &Table) -> impl Iterator<Item = (&str, &str)> {
     let (mut begun, mut completed) = (BTreeMap::new(), HashSet::new());
     for (time, rest) in instant_files(table).filter_map(|path| path.name().split_once('.')) {
         match rest.split_once('.') {
@@ -155,8 +198,8 @@ pub(super) fn pending(table: &Table) -> Option<(&str, &str)> {
         }
     }
     let is_open =
-        |(time, action): &(&str, &str)| !completed.contains(time) && CHANGING_ACTIONS.contains(action);
-    begun.into_iter().find(is_open).map(|(time, action)| (action, time))
+        move |(time, action): &(&str, &str)| !completed.contains(time) && CHANGING_ACTIONS.contains(action);
+    begun.into_iter().filter(is_open).map(|(time, action)| (action, time))
 }
 
 /// Gives hudi-core's error, or the message of its panic.
@@ -185,7 +228,7 @@ fn copy_timeline(table: &Table) -> Result<TempDir> {
     Ok(copies)
 }
 
-fn instant_files(table: &Table) -> impl Iterator<Item = &RelPath> {
+pub(super) fn instant_files(table: &Table) -> impl Iterator<Item = &RelPath> {
     table.listing.files_under(".hoodie").filter(|path| {
         matches!(path.folder_prefix(), ".hoodie/" | ".hoodie/timeline/")
             && path.name().split(['.', '_']).next().is_some_and(is_instant)

@@ -8,6 +8,7 @@ use iceberg::spec::{
 };
 use serde_json::json;
 
+use super::read::snapshot_named;
 use crate::table::Table;
 use crate::{Error, RelPath, Result};
 
@@ -30,7 +31,8 @@ impl Entry {
 }
 
 pub fn live_entries(table: &Table, metadata: &TableMetadata) -> Result<Vec<Entry>> {
-    let Some(snapshot) = metadata.current_snapshot() else { return Ok(Vec::new()) };
+    let viewed = table.version().map(|id| snapshot_named(table, metadata, id)).transpose()?;
+    let Some(snapshot) = viewed.or(metadata.current_snapshot()) else { return Ok(Vec::new()) };
     entries_in(table, metadata, &manifests_of(table, metadata, snapshot)?)
 }
 
@@ -65,16 +67,7 @@ pub fn entries_in(table: &Table, metadata: &TableMetadata, manifests: &[Manifest
     let paths = inside(&mut manifests.iter().map(|manifest| manifest.manifest_path.as_str()))?;
     let listed: Vec<_> = paths.iter().zip(manifests).collect();
     let parsed = folder.read_each(&listed, |(path, listed)| {
-        let bytes = with_default_header(&folder.read(path)?, metadata, listed);
-        let (entries, manifest) = folder.decode(path, || Manifest::parse_avro(&bytes))?.into_parts();
-        let live: Vec<_> = entries.into_iter().filter(|entry| entry.is_alive()).collect();
-        let stated =
-            listed.added_files_count.zip(listed.existing_files_count).map(|(a, b)| a as usize + b as usize);
-        if stated.is_some_and(|stated| live.len() < stated) {
-            return Err(
-                folder.corrupt(path, "it is truncated: it lists fewer files than its manifest list says")
-            );
-        }
+        let (live, manifest) = live_in(table, metadata, path, listed)?;
         let manifest = Arc::new(manifest);
         let inherit = |entry: ManifestEntryRef| {
             (entry.sequence_number().unwrap_or(listed.sequence_number), entry, manifest.clone())
@@ -98,6 +91,24 @@ pub fn entries_in(table: &Table, metadata: &TableMetadata, manifests: &[Manifest
         Err(Error::unsupported(what, "Rewrite the table's files as plain Parquet first."))
     };
     paths.into_iter().zip(parsed).map(entry).collect()
+}
+
+pub fn live_in(
+    table: &Table,
+    metadata: &TableMetadata,
+    path: &RelPath,
+    listed: &ManifestFile,
+) -> Result<(Vec<ManifestEntryRef>, ManifestMetadata)> {
+    let folder = &table.folder;
+    let bytes = with_default_header(&folder.read(path)?, metadata, listed);
+    let (entries, manifest) = folder.decode(path, || Manifest::parse_avro(&bytes))?.into_parts();
+    let live: Vec<_> = entries.into_iter().filter(|entry| entry.is_alive()).collect();
+    let stated =
+        listed.added_files_count.zip(listed.existing_files_count).map(|(a, b)| a as usize + b as usize);
+    if stated.is_some_and(|stated| live.len() < stated) {
+        return Err(folder.corrupt(path, "it is truncated: it lists fewer files than its manifest list says"));
+    }
+    Ok((live, manifest))
 }
 
 /// Java takes a manifest's schema and spec from the table, so some manifests lack them; the crate does not.

@@ -1,4 +1,6 @@
-use iceberg::spec::{DataContentType, NameMapping, PartitionSpec, TableMetadata, Transform};
+use iceberg::spec::{
+    DataContentType, NameMapping, PartitionSpec, SchemaRef, SnapshotRef, TableMetadata, Transform,
+};
 use lakeshift_core::text::some_of;
 use lakeshift_core::{Finding, TableFormat};
 use serde::Deserialize;
@@ -28,8 +30,14 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
         columns
             .learn_names(table.folder.decode(&head.path, || mapping.parse::<NameMapping>())?.fields().iter());
     }
+    let viewed = table.version().map(|id| snapshot_named(table, &metadata, id)).transpose()?;
     let schema = columns
-        .fields(metadata.current_schema().as_struct().fields(), "")
+        .fields(
+            schema_of(&metadata, viewed.filter(|viewed| Some(*viewed) != metadata.current_snapshot()))
+                .as_struct()
+                .fields(),
+            "",
+        )
         .map_err(|cause| unreadable(table, &cause))?;
 
     let mut snapshot = Snapshot::new(TableFormat::Iceberg, schema, Matching::ById);
@@ -39,8 +47,9 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
     snapshot.properties =
         metadata.properties().clone().into_iter().filter(|(key, _)| is_user_property(key)).collect();
 
-    let (data, delete_files): (Vec<Entry>, Vec<Entry>) =
+    let (mut data, delete_files): (Vec<Entry>, Vec<Entry>) =
         live_entries(table, &metadata)?.into_iter().partition(is_data);
+    table.narrow(&mut data);
     let footers = table.footers(options);
     snapshot.files = table.folder.read_each(&data, |entry| {
         let footer = footers.read(&entry.path)?;
@@ -90,6 +99,21 @@ pub(super) fn open(table: &Table, stated: Option<&str>) -> Result<(Head, TableMe
         }
     })?;
     Ok((head, metadata))
+}
+
+pub(super) fn snapshot_named<'a>(
+    table: &Table,
+    metadata: &'a TableMetadata,
+    id: &str,
+) -> Result<&'a SnapshotRef> {
+    id.parse().ok().and_then(|id| metadata.snapshot_by_id(id)).ok_or_else(|| table.no_such_version(id))
+}
+
+/// Time travel reads an earlier snapshot with the columns that it was written with.
+pub(super) fn schema_of<'a>(metadata: &'a TableMetadata, earlier: Option<&SnapshotRef>) -> &'a SchemaRef {
+    earlier
+        .and_then(|snapshot| metadata.schema_by_id(snapshot.schema_id()?))
+        .unwrap_or(metadata.current_schema())
 }
 
 /// Some writers put column defaults into version 2 tables, which the crate reads only as version 3.

@@ -70,7 +70,7 @@ fn find_here(table: &Table, uri: &str) -> Result<RelPath> {
 }
 
 /// The files that a Databricks overwrite replaced, which stay on disk until a vacuum.
-fn replaced_files(table: &Table) -> Result<HashSet<String>> {
+pub fn replaced_files(table: &Table) -> Result<HashSet<String>> {
     #[derive(Deserialize)]
     struct Marker {
         #[serde(default)]

@@ -1,11 +1,14 @@
 //! Reads a folder of Parquet files, with or without Hive-style partitions.
 
 mod committed;
+mod ledger;
 mod merge;
 mod partitions;
 
 use lakeshift_core::text::{count, some_of};
 use lakeshift_core::{Finding, TableFormat};
+
+pub use ledger::ledger;
 
 use super::Table;
 use crate::file::{FooterReader, Matching, duration_columns};
@@ -20,7 +23,11 @@ pub fn outline(table: &Table) -> Result<(Vec<RelPath>, Vec<String>)> {
 }
 
 pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
-    let (paths, uncommitted) = data_paths(table)?;
+    if let Some(version) = table.version() {
+        return Err(table.no_such_version(version));
+    }
+    let (mut paths, uncommitted) = data_paths(table)?;
+    table.narrow(&mut paths);
     let footers = FooterReader::new(&table.folder);
     let mut files = table
         .folder

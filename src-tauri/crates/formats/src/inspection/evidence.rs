@@ -1,0 +1,106 @@
+//! Compares what a table's metadata names with what its folder holds.
+
+use std::collections::HashSet;
+
+use lakeshift_core::TableFormat;
+use lakeshift_core::inspect::{Amassed, Evidence, FileSet, Retention, Rival};
+use lakeshift_core::text::{bytes, count};
+
+use super::{IN_USE, Ledger};
+use crate::{RelPath, Table};
+
+pub fn gather(
+    table: &Table,
+    ledger: &mut Ledger,
+    rivals: &[Rival],
+    kept_for_undo: &HashSet<RelPath>,
+) -> Evidence {
+    let size = |path: &RelPath| table.listing.files.get(path).map_or(0, |entry| entry.size);
+    let sized = |paths: &[&RelPath]| FileSet::from_iter(paths.iter().map(|path| (path.as_str(), size(path))));
+    let mut unfinished: Vec<&RelPath> = table.listing.files.keys().filter(|path| is_scratch(path)).collect();
+    unfinished.extend(&ledger.unfinished);
+    unfinished.sort();
+    unfinished.dedup();
+
+    // Beside a rival, the files that this format does not name are the other's.
+    let is_checked = rivals.is_empty() && table.format != TableFormat::Parquet && !ledger.names_too_few;
+    let is_unnamed = |path: &&RelPath| {
+        may_be_data(path)
+            && size(path) > 0
+            && !ledger.released.contains_key(path.as_str())
+            && unfinished.binary_search(path).is_err()
+    };
+    let unnamed = table.listing.files.keys().filter(|_| is_checked).filter(is_unnamed);
+    let (forgotten, unknown): (Vec<&RelPath>, Vec<&RelPath>) = unnamed
+        .filter(|path| !kept_for_undo.contains(*path))
+        .partition(|path| table.listing.files[*path].modified_ms < ledger.forgotten_before_ms);
+
+    let versions = ledger.timeline.iter().filter(|version| version.can_open).count() as u64;
+    let mut earlier = Amassed { versions, ..Amassed::default() };
+    let released = ledger.released.iter().filter(|(_, at)| **at != IN_USE);
+    let held = released.filter_map(|(path, at)| {
+        Some((table.listing.files.get(path.as_str())?.size, *at < ledger.expired_before))
+    });
+    let is_vacuumed = table.format == TableFormat::Delta;
+    for (size, is_expired) in held.chain(forgotten.iter().map(|path| (size(path), is_vacuumed))) {
+        (earlier.files, earlier.bytes) = (earlier.files + 1, earlier.bytes + size);
+        earlier.expired_bytes += if is_expired { size } else { 0 };
+    }
+
+    let current = &ledger.current;
+    let mut missing: Vec<_> = current
+        .files
+        .iter()
+        .filter(|file| file.is_missing(table))
+        .map(|file| (file.path.as_str(), file.bytes))
+        .collect();
+    missing.extend(ledger.missing_metadata.iter().map(|path| (path.as_str(), 0)));
+    missing.sort_unstable();
+    // Many deletion vectors share one file.
+    missing.dedup_by_key(|(path, _)| *path);
+    let evidence = Evidence {
+        files: current.data().count() as u64,
+        bytes: current.bytes(),
+        is_partitioned: !current.description.partitioning.is_empty(),
+        layout: Some(current.layout(1)),
+        changes: current.changes().map(|file| (file.path.as_str(), file.bytes)).collect(),
+        stored_rows: current.stored_rows(),
+        deleted_rows: current.deleted_rows(),
+        most_logs: ledger.most_logs,
+        earlier,
+        retention: Retention::riskiest(table.format, &current.description.properties),
+        unknown: sized(&unknown),
+        missing: missing.into_iter().collect(),
+        unfinished: sized(&unfinished),
+        ..Evidence::of(table.format)
+    };
+    let forgotten = sized(&forgotten);
+    if !is_checked && table.format != TableFormat::Parquet {
+        let cause = if rivals.is_empty() {
+            "some of its metadata cannot be read"
+        } else {
+            "another format's lie among them"
+        };
+        ledger.gaps.push(format!("Files that the table does not know were not looked for, since {cause}."));
+    } else if forgotten.files > 0 {
+        ledger.gaps.push(format!(
+            "It is not known whose {} ({}) are, since they are older than the history that was read. They are counted as earlier versions'.",
+            count(forgotten.files, "file"),
+            bytes(forgotten.bytes)
+        ));
+    }
+    evidence
+}
+
+fn may_be_data(path: &RelPath) -> bool {
+    !path.is_hidden() && !path.is_litter() && !path.is_metadata()
+}
+
+/// Where Hadoop's, Spark's and Hive's committers keep a job's files until it ends.
+fn is_scratch(path: &RelPath) -> bool {
+    let is_staging = |folder: &str| {
+        folder == "_temporary"
+            || [".spark-staging-", ".hive-staging"].iter().any(|start| folder.starts_with(start))
+    };
+    !path.is_litter() && path.folder_prefix().split('/').any(is_staging)
+}
