@@ -7,7 +7,7 @@ import { journey } from "./support/journey";
 import { confirm, review } from "./support/steps";
 
 journey(
-  "a token saved in the keyring outlasts a restart, converts and undoes, and is written nowhere else",
+  "a token saved in the keyring outlasts a restart, converts, undoes and vacuums, and is written nowhere else",
   { timeout: 400_000 },
   async ({ warehouse, desktop, launch, root }) => {
     const catalog = await warehouse.newCatalog("sales", "web");
@@ -85,6 +85,16 @@ journey(
       ["1", "a"],
       ["2", null],
     ]);
+
+    await app.click("Done");
+    await app.click(`Inspect ${clicks}`);
+    await app.click("Maintenance");
+    await app.click("Delete old files…");
+    await app.sees(/Would delete.*VACUUM.*Time travel/);
+    expect(await app.isEnabled("Vacuum 1 table")).toBe(false);
+    await app.type("This deletes data for good", await app.text(".phrase"));
+    await app.click("Vacuum 1 table");
+    await app.sees("1 table vacuumed");
 
     expect(existsSync(join(root, "home/.local/share/keyrings/login.keyring"))).toBe(true);
     // The search can see into the store, where the connection's name is.

@@ -4,6 +4,9 @@ import { WizardProvider } from "./convert/WizardProvider";
 import { ConnectionsProvider } from "./connections/ConnectionsProvider";
 import { CrawlProvider } from "./crawl/CrawlProvider";
 import { DashboardProvider } from "./dashboard/DashboardProvider";
+import { GlossaryProvider } from "./glossary/GlossaryProvider";
+import { HealthProvider } from "./health/HealthProvider";
+import { InspectorProvider } from "./inspector/InspectorProvider";
 import { InventoryViewProvider } from "./inventory/InventoryViewProvider";
 import { OperationsProvider } from "./operations/OperationsProvider";
 import { SharedViewProvider } from "./shared/SharedViewProvider";
@@ -21,19 +24,25 @@ export function App(): ReactNode {
           <NavigationProvider>
             <OperationsProvider>
               <ConnectionsProvider>
-                <WizardProvider>
-                  <CrawlProvider>
-                    <InventoryViewProvider>
-                      <UpgradeProvider>
-                        <SharedViewProvider>
-                          <DashboardProvider>
-                            <Shell />
-                          </DashboardProvider>
-                        </SharedViewProvider>
-                      </UpgradeProvider>
-                    </InventoryViewProvider>
-                  </CrawlProvider>
-                </WizardProvider>
+                <GlossaryProvider>
+                  <InspectorProvider>
+                    <HealthProvider>
+                      <WizardProvider>
+                        <CrawlProvider>
+                          <InventoryViewProvider>
+                            <UpgradeProvider>
+                              <SharedViewProvider>
+                                <DashboardProvider>
+                                  <Shell />
+                                </DashboardProvider>
+                              </SharedViewProvider>
+                            </UpgradeProvider>
+                          </InventoryViewProvider>
+                        </CrawlProvider>
+                      </WizardProvider>
+                    </HealthProvider>
+                  </InspectorProvider>
+                </GlossaryProvider>
               </ConnectionsProvider>
             </OperationsProvider>
           </NavigationProvider>

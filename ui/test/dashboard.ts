@@ -52,6 +52,15 @@ export function dashboard(parts: Partial<Dashboard> = {}): Dashboard {
     unknown_grants: 0,
     conversions: [],
     shared: { total: 0, unresolved: 0 },
+    health: {
+      findings: [],
+      oldest_check: null,
+      checked: 0,
+      in_danger: 0,
+      with_warnings: 0,
+      unreadable: 0,
+      healthy: 0,
+    },
     ...parts,
   };
 }

@@ -24,10 +24,10 @@ export class App {
     return new App(await openBrowser(desktop, { "webkitgtk:browserOptions": { binary, args } }));
   }
 
-  /** The visible text of the open dialog, or else of the window, on one line. */
+  /** The visible text of the topmost dialog, or else of the window, on one line. */
   text(within = "body"): Promise<string> {
     return this.browser.execute((selector) => {
-      const scope = document.querySelector("[role=dialog]") ?? document.documentElement;
+      const scope = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document.documentElement;
       const part = scope.querySelector<HTMLElement>(selector) ?? (selector === "body" ? scope : null);
       return (part as HTMLElement | null)?.innerText.replace(/\s+/g, " ").trim() ?? "";
     }, within);
@@ -117,7 +117,7 @@ export class App {
     const found = await this.browser.execute((wanted) => {
       const scope = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document;
       const controls = scope.querySelectorAll<HTMLElement>(
-        "button, input, select, textarea, [role=menuitem], [role=grid]",
+        "button, input, select, textarea, [role=menuitem], [role=tab], [role=grid]",
       );
       return [...controls].find((control) => {
         const label = control.getAttribute("aria-label") ?? control.textContent?.trim();

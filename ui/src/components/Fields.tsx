@@ -1,5 +1,6 @@
 import { Check, ChevronDown, Minus, Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { Explained } from "../glossary/Explained";
 
 type InputProps = Omit<ComponentProps<"input">, "value" | "onChange">;
 
@@ -55,7 +56,10 @@ export function SearchInput({ label, ...props }: TextInputProps & { label: strin
         placeholder={label}
         onKeyDown={(event) => {
           if (event.key === "Escape") props.onChange("");
-          if (event.key === "ArrowDown") document.querySelector<HTMLElement>("main [role=grid]")?.focus();
+          if (event.key === "ArrowDown") {
+            const scope = event.currentTarget.closest("main, [role=dialog]");
+            scope?.querySelector<HTMLElement>("[role=grid]")?.focus();
+          }
         }}
       />
     </span>
@@ -138,7 +142,11 @@ export function Checkbox({ checked, onChange, hint, children, ...props }: Checkb
       {children && (
         <span>
           {children}
-          {hint && <small>{hint}</small>}
+          {hint && (
+            <small>
+              <Explained text={hint} />
+            </small>
+          )}
         </span>
       )}
     </label>

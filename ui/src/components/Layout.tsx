@@ -45,7 +45,7 @@ export function Facts({ children }: { children: ReactNode }): ReactNode {
   return <dl className="facts">{children}</dl>;
 }
 
-export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+export function Fact({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div>
       <dt>{label}</dt>

@@ -42,6 +42,7 @@ export function SampleForm({ primary }: { primary?: boolean }): ReactNode {
 interface PathFormProps {
   label: string;
   verb: string;
+  placeholder?: string;
   suggested?: string;
   primary?: boolean;
   /** Whether a folder from the picker is used at once. */
@@ -51,9 +52,10 @@ interface PathFormProps {
   children: ReactNode;
 }
 
-function PathForm({
+export function PathForm({
   label,
   verb,
+  placeholder = "Type or paste a path",
   suggested,
   primary,
   submitOnChoice,
@@ -84,7 +86,7 @@ function PathForm({
         <TextInput
           className="mono grow"
           aria-label={label}
-          placeholder="Type or paste a path"
+          placeholder={placeholder}
           autoFocus={primary}
           value={path}
           onChange={setTyped}

@@ -5,6 +5,8 @@ import { Route, StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Field, TextInput } from "../components/Fields";
 import { Figures, Stage } from "../components/Layout";
+import { TableLink } from "../inspector/TableLinks";
+import { taskTable } from "../inspector/tableRefs";
 import { ApprovalFields, ApproveButton, useApproval } from "../operations/Approval";
 import { leftOut, planFigures, readyTasks } from "../operations/summaries";
 import { findingsOf } from "../operations/TaskFacts";
@@ -38,7 +40,9 @@ export function ConfirmStage({
           <ul>
             {ready.slice(0, TABLES_LISTED).map((task) => (
               <li key={task.fqn} className="row">
-                <code className="clip grow">{task.name}</code>
+                <span className="clip grow">
+                  <TableLink table={taskTable(task)} name={task.name} />
+                </span>
                 {lacksUndo(task) && <StatusMark mark={{ tone: "failed", label: "No undo" }} />}
                 {findingsOf(task, "loss").length > 0 && (
                   <StatusMark mark={{ tone: "warning", label: "Loss accepted" }} />

@@ -3,6 +3,7 @@ import { type ReactNode, useId } from "react";
 import type { ConvertOptions, Impact } from "../api/types";
 import { Button } from "../components/Button";
 import { type Choice, Select } from "../components/Fields";
+import { Explained } from "../glossary/Explained";
 
 export type KeyChoices = Required<Pick<Impact, "columns" | "key_columns">>;
 type Keys = Pick<ConvertOptions, "record_key" | "ordering_field">;
@@ -38,7 +39,7 @@ export function RecordKeyEditor({ choices, keys, onChange }: RecordKeyEditorProp
             onChange={() => start(choices.key_columns.slice(0, 1))}
           />
           <span>
-            Native, with a record key
+            <Explained text="Native, with a record key" />
             <small>
               {canBeNative
                 ? "Rewrites every file. Takes updates and deletes too."

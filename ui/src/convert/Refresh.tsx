@@ -46,7 +46,7 @@ export function RefreshNotice({ tables }: { tables: TableSummary[] }): ReactNode
   );
   const title = `${count(due.length, "table")} ${due.length === 1 ? "needs" : "need"} a refresh`;
   return (
-    <div className="refresh-notice">
+    <div className="flush-notice">
       <Notice tone="warning" title={title} actions={action}>
         {(Object.keys(LAGS) as Refresh[]).map((kind) => {
           const names = due.filter((table) => table.due_refresh === kind).map(({ name }) => name);

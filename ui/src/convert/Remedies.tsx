@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Task } from "../api/types";
+import { CautionLines } from "../components/CautionLines";
 import { Checkbox, CommitInput, Field, Select } from "../components/Fields";
 import { findingsOf } from "../operations/TaskFacts";
 import { PartitionEditor } from "./PartitionEditor";
@@ -10,7 +11,7 @@ import { useWizard } from "./WizardProvider";
 /** The answers that a table's plan asks for. One that was given stays in view, so that it can be taken back. */
 export function Remedies({ task }: { task: Task }): ReactNode {
   const [options, set] = useTableOptions(task);
-  const { keyChoices, change } = useWizard();
+  const { keyChoices, wantKeys, change } = useWizard();
   const code = "problem" in task.verdict ? task.verdict.problem.code : null;
   const inferred = task.impact?.inferred_partitions ?? [];
   const timeZone = options.time_zone ?? task.impact?.time_zone;
@@ -44,6 +45,13 @@ export function Remedies({ task }: { task: Task }): ReactNode {
         >
           Cut over to Iceberg
         </Checkbox>
+      )}
+      {choices && wantKeys.has(task.fqn) && options.record_key.length === 0 && (
+        <CautionLines
+          cautions={[
+            "The advice was for upserts, which need a record key. Choose Native, and then its columns.",
+          ]}
+        />
       )}
       {choices && !options.refresh && (
         <RecordKeyEditor

@@ -10,7 +10,9 @@ import { PlanTotals, Provenance } from "../operations/PlanTotals";
 import { PlanView } from "../operations/PlanView";
 import { count } from "../text/quantities";
 import { Remedies } from "./Remedies";
+import { HealthFact, HealthNote } from "./TableHealth";
 import { TableOptions } from "./TableOptions";
+import { useHealthChecks } from "./useHealthChecks";
 import { useWizard } from "./WizardProvider";
 
 export function ReviewStage(): ReactNode {
@@ -19,6 +21,7 @@ export function ReviewStage(): ReactNode {
   const shown = savedPlan ?? plan.data;
   // An earlier plan stays in view while the next is made, but cannot be used.
   const usable = plan.loading || plan.problem ? undefined : shown;
+  const checks = useHealthChecks(shown?.plan.kind === "convert" ? shown.plan.tasks : undefined);
 
   const start = (
     <>
@@ -41,6 +44,10 @@ export function ReviewStage(): ReactNode {
       {shown ? (
         <PlanView
           plan={shown.plan}
+          health={
+            shown.plan.kind === "convert" ? (task) => <HealthFact task={task} checks={checks} /> : undefined
+          }
+          note={({ fqn }) => <HealthNote check={checks.done.get(fqn)} />}
           remedies={savedPlan ? undefined : (task) => <Remedies task={task} />}
           options={savedPlan ? undefined : (task) => <TableOptions task={task} />}
         />

@@ -1,5 +1,5 @@
-import { ArrowRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowRight, Lightbulb } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import type { TableSummary } from "../api/types";
 import { Button } from "../components/Button";
 import { Select } from "../components/Fields";
@@ -7,6 +7,7 @@ import { Footer } from "../components/Layout";
 import { useShortcut } from "../shell/shortcuts";
 import { ALL_FORMATS, FORMATS } from "../text/labels";
 import { bytes, count, number, sum } from "../text/quantities";
+import { AdviceDialog } from "./advice/AdviceDialog";
 import { pick } from "./picks";
 import { inGroup, isEligible } from "./tableFilter";
 import { useWizard } from "./WizardProvider";
@@ -19,6 +20,7 @@ export function SelectionBar({
   shown: TableSummary[];
 }): ReactNode {
   const { picks, change } = useWizard();
+  const [isAsking, setAsking] = useState(false);
   const picked = inGroup(tables, "picked", picks);
   const eligible = shown.filter(isEligible);
   const hidden = picks.size - inGroup(shown, "picked", picks).length;
@@ -56,6 +58,10 @@ export function SelectionBar({
   );
   return (
     <Footer start={summary}>
+      {isAsking && <AdviceDialog tables={picked} onClose={() => setAsking(false)} />}
+      <Button icon={Lightbulb} isDisabled={picks.size === 0} onPress={() => setAsking(true)}>
+        Which format?
+      </Button>
       <Select
         label="Target for the whole selection"
         value=""

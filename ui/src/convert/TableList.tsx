@@ -1,10 +1,12 @@
 import { Ban } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { TableSummary } from "../api/types";
+import type { ConvertTarget, TableSummary } from "../api/types";
 import { FormatBadge } from "../components/Badges";
 import { Checkbox, Select } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
 import { ProblemNotice } from "../components/Notices";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { RowLink } from "../inspector/TableLinks";
 import { FORMATS } from "../text/labels";
 import { bytes, count, number } from "../text/quantities";
 import { goalOf, goalsOf, pick, type Picks, unpick } from "./picks";
@@ -27,6 +29,20 @@ function shortReason({ problem, fqn, name }: TableSummary, parent: string | null
   return problem?.message.replace(`${fqn}/`, "").replace(fqn, () => nameWithin(name, parent)) ?? "Ineligible";
 }
 
+/** The options that a finding or the advice can turn on before the review shows them. */
+function OptionMarks({ target }: { target: ConvertTarget | undefined }): ReactNode {
+  const { compact, rewrite, iceberg_physical } = target?.options ?? {};
+  const marks = [compact && "Merges small files", rewrite && "Rewrites", iceberg_physical && "Cuts over"];
+  return marks.map(
+    (mark) =>
+      mark && (
+        <span key={mark} className="badge other clip">
+          {mark}
+        </span>
+      ),
+  );
+}
+
 interface TableListProps {
   tables: TableSummary[];
   inWorkspace: boolean;
@@ -36,6 +52,7 @@ interface TableListProps {
 
 export function TableList({ tables, inWorkspace, parent }: TableListProps): ReactNode {
   const { picks, change } = useWizard();
+  const connection = useConnections().current?.name ?? null;
   const [activeFqn, setActiveFqn] = useState<string | null>(null);
   const active = Math.max(
     0,
@@ -79,6 +96,10 @@ export function TableList({ tables, inWorkspace, parent }: TableListProps): Reac
           <code className={isEligible(table) ? "clip" : "clip muted"} title={table.fqn}>
             {nameWithin(table.name, parent)}
           </code>
+          {(table.format || !inWorkspace) && (
+            <RowLink table={{ table: table.fqn, connection }} name={table.name} />
+          )}
+          <OptionMarks target={picks.get(table.fqn)} />
           {table.due_refresh && <RefreshMark due={table.due_refresh} />}
         </>
       ),

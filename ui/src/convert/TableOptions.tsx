@@ -56,7 +56,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
           <Checkbox
             checked={compact}
             onChange={(on) => set({ compact: on })}
-            hint="Within each partition, into files of up to 128 MB."
+            hint="Compaction within each partition, into files of up to 128 MB."
           >
             Merge small files
           </Checkbox>
@@ -74,7 +74,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
           <Checkbox
             checked={map_by_id}
             onChange={(on) => set({ map_by_id: on })}
-            hint="Keeps more files after a rename. Some readers ignore ids."
+            hint="Column mapping keeps more files after a rename. Some readers ignore ids."
           >
             Map columns by id
           </Checkbox>
@@ -83,7 +83,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
           <Checkbox
             checked={widen_types}
             onChange={(on) => set({ widen_types: on })}
-            hint="Keeps files with narrower types. Readers need Delta 4.0."
+            hint="Type widening keeps files with narrower types. Readers need Delta 4.0."
           >
             Widen types
           </Checkbox>

@@ -1,6 +1,14 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { api } from "../api/commands";
-import type { Approval, NotDelta, Review, RunMode, TableSummary } from "../api/types";
+import type {
+  Approval,
+  ConvertOptions,
+  Inspection,
+  NotDelta,
+  Review,
+  RunMode,
+  TableSummary,
+} from "../api/types";
 import { type Query, useQuery } from "../api/useQuery";
 import { requiredContext } from "../components/context";
 import { useAnnounce } from "../components/Toasts";
@@ -8,7 +16,9 @@ import { useConnections } from "../connections/ConnectionsProvider";
 import { useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { nounOf } from "../text/labels";
-import { pick, type Picks, stillOffered, upgradedTables } from "./picks";
+import { type Needs, NO_NEEDS } from "./advice/needs";
+import { findTable, type Found } from "./findTable";
+import { pick, type Picks, stillOffered, upgradedTables, withOptions } from "./picks";
 import type { KeyChoices } from "./RecordKeyEditor";
 import type { TableGroup } from "./tableFilter";
 import { useListing } from "./useListing";
@@ -28,6 +38,10 @@ interface Draft {
   given: TableSummary[];
   /** By task. A plan that refuses a record key lists no columns to correct it with, so the earlier ones are kept. */
   keyChoices: ReadonlyMap<string, KeyChoices>;
+  /** The answers to "Which format?". */
+  needs: Needs;
+  /** The tables that were advised to have a record key. */
+  wantKeys: ReadonlySet<string>;
   search: string;
   group: TableGroup;
   reviewing: boolean;
@@ -45,6 +59,8 @@ const BLANK: Draft = {
   visited: new Map(),
   given: [],
   keyChoices: new Map(),
+  needs: NO_NEEDS,
+  wantKeys: new Set(),
   search: "",
   group: "all",
   reviewing: false,
@@ -70,6 +86,24 @@ interface Wizard extends Draft {
   openSavedPlan: () => void;
   /** Opens the review of these tables' conversion to Delta. */
   convertToDelta: (tables: NotDelta[]) => void;
+  /** Opens the wizard in a table's connection, with that table picked and these options on. */
+  takeTable: (inspection: Inspection, options: Partial<ConvertOptions>) => Promise<void>;
+}
+
+interface Arrival extends Found {
+  options: Partial<ConvertOptions>;
+}
+
+/** Earlier picks stay. A refresh has no target to choose, so alone it goes straight to its review. */
+function arrived(draft: Draft, { schema, table, options }: Arrival): Draft {
+  const goal = options.refresh ? "refresh" : undefined;
+  const picks = withOptions(pick(draft.picks, [table], goal), [table.fqn], options);
+  // One that cannot be picked is shown with its reason.
+  const view = picks.has(table.fqn)
+    ? ({ search: "", group: "picked" } as const)
+    : ({ search: table.name, group: "all" } as const);
+  const reviewing = goal !== undefined && picks.size === 1 && picks.has(table.fqn);
+  return { ...draft, ...view, picks, schema, reviewing, savedPlan: null, confirming: null };
 }
 
 const [WizardContext, useWizard] = requiredContext<Wizard>("useWizard");
@@ -77,7 +111,7 @@ export { useWizard };
 
 /** Lives above the screens, so that neither Back nor a look at History loses anything. */
 export function WizardProvider({ children }: { children: ReactNode }): ReactNode {
-  const { current } = useConnections();
+  const { all, current, switchTo } = useConnections();
   const connection = current?.name ?? null;
   const place = JSON.stringify([connection, current?.location]);
   const { revision, wizardRunner: runner, openFollowUp } = useOperations();
@@ -86,11 +120,16 @@ export function WizardProvider({ children }: { children: ReactNode }): ReactNode
   const [draft, setDraft] = useState(BLANK);
   const [draftPlace, setDraftPlace] = useState(place);
   const [leftResult, setLeftResult] = useState<object | null>(null);
+  const [arrival, setArrival] = useState<Arrival | null>(null);
   // Another connection starts afresh, but a run under way stays in view.
   if (place !== draftPlace) {
     setDraftPlace(place);
     setDraft(BLANK);
     setLeftResult(runner.state.phase === "finished" ? runner.state : null);
+  }
+  if (arrival?.connection.name === connection) {
+    setArrival(null);
+    setDraft((last) => arrived(last, arrival));
   }
   const phase = leftResult === runner.state ? "idle" : runner.state.phase;
 
@@ -171,6 +210,16 @@ export function WizardProvider({ children }: { children: ReactNode }): ReactNode
       const picks = pick(new Map(), offered, "DELTA");
       leaveRun({ ...BLANK, schema, given: offered, picks, group: "picked", reviewing: true });
       goTo("convert");
+    },
+    takeTable: async (inspection, options) => {
+      const found = await findTable(inspection, all, current);
+      const isHere = found.connection.name === connection;
+      // A result's picks have had their run.
+      if (phase === "finished") leaveRun({ ...BLANK, schema });
+      else leaveRun(isHere ? { visited: tablesBySchema } : {});
+      setArrival({ ...found, options });
+      if (isHere) goTo("convert");
+      else switchTo(found.connection, "convert");
     },
   };
   return <WizardContext value={wizard}>{children}</WizardContext>;

@@ -47,9 +47,14 @@ export function pick(picks: Picks, tables: readonly TableSummary[], wanted?: Goa
     const refresh = goal === "refresh";
     // A refresh ignores its target.
     const to = refresh ? table.format : goal;
-    // Options were chosen for one goal, so another starts afresh.
+    // Options were chosen for one goal, so another starts afresh, but for those that cure the table's own files.
+    const { compact, rewrite } = picked && !refresh ? picked.options : DEFAULT_OPTIONS;
     if (goal && to && goal !== earlier && goals.includes(goal)) {
-      next.set(table.fqn, { table: table.fqn, to, options: { ...DEFAULT_OPTIONS, refresh } });
+      next.set(table.fqn, {
+        table: table.fqn,
+        to,
+        options: { ...DEFAULT_OPTIONS, refresh, compact, rewrite },
+      });
     }
   }
   return next;

@@ -7,6 +7,7 @@ import { useCrawls } from "../crawl/CrawlProvider";
 import { NotCrawled } from "../crawl/NotCrawled";
 import { useNavigation } from "../shell/NavigationProvider";
 import { BreakdownCard } from "./BreakdownCard";
+import { HealthCard } from "./HealthCard";
 import { NextSteps } from "./NextSteps";
 import { Obstacles } from "./Obstacles";
 import { Progress } from "./Progress";
@@ -21,6 +22,7 @@ export function Board({ answer: { scope, figures } }: { answer: Answer }): React
   useEffect(() => void requestAnimationFrame(() => setTimeout(() => performance.mark("dashboard"))), []);
   const isRollUp = scope.of !== "workspace";
   const hasObjects = figures.progress.total.objects > 0;
+  const isChecked = figures.health.checked > 0;
   if (!hasObjects && !isRollUp) return <NoObjects figures={figures} />;
   return (
     <div className="board">
@@ -29,6 +31,7 @@ export function Board({ answer: { scope, figures } }: { answer: Answer }): React
       {isRollUp && <WorkspacesCard workspaces={figures.workspaces} />}
       {hasObjects && <Obstacles obstacles={figures.obstacles} />}
       <NextSteps steps={figures.next_steps} />
+      {isChecked && <HealthCard health={figures.health} />}
       {hasObjects && figures.breakdowns.map((one) => <BreakdownCard key={one.dimension} breakdown={one} />)}
       <div className="side-figures">
         {hasObjects && <CopiesCard figures={figures} />}
@@ -38,15 +41,17 @@ export function Board({ answer: { scope, figures } }: { answer: Answer }): React
         )}
         {figures.shared.total > 0 && <SharedCard figures={figures} />}
       </div>
+      {!isChecked && <HealthCard health={figures.health} />}
     </div>
   );
 }
 
-function NoObjects({ figures: { workspaces, conversions } }: { figures: Dashboard }): ReactNode {
+function NoObjects({ figures: { workspaces, conversions, health } }: { figures: Dashboard }): ReactNode {
   const { goTo } = useNavigation();
   const { workOf } = useCrawls();
   const [workspace] = workspaces;
   const converted = conversions.length > 0 && <ConversionsCard conversions={conversions} />;
+  const checked = health.checked > 0 && <HealthCard health={health} />;
 
   if (!workspace?.has_catalog) {
     const convert = (
@@ -54,14 +59,25 @@ function NoObjects({ figures: { workspaces, conversions } }: { figures: Dashboar
         Convert its tables
       </Button>
     );
-    const why = "This folder has no metastore to upgrade, so its dashboard counts only conversions.";
-    return converted ? (
-      <div className="centered">
-        {converted}
+    const why =
+      "This folder has no metastore to upgrade, so its dashboard counts only conversions and health.";
+    return converted || checked ? (
+      <div className="board of-folder">
+        <HealthCard health={health} />
+        <ConversionsCard conversions={conversions} />
         <Notice tone="neutral" title={why} actions={convert} />
       </div>
     ) : (
-      <Empty icon={ArrowRightLeft} title="No conversions yet" action={convert}>
+      <Empty
+        icon={ArrowRightLeft}
+        title="No conversions yet"
+        action={
+          <div className="row">
+            {convert}
+            <Button onPress={() => goTo("health")}>Check their health</Button>
+          </div>
+        }
+      >
         {why}
       </Empty>
     );
@@ -84,7 +100,12 @@ function NoObjects({ figures: { workspaces, conversions } }: { figures: Dashboar
           The crawl ended early, its filter matched no schema, or you may not see any. Its report says more.
         </Empty>
       )}
-      {converted && <div className="centered">{converted}</div>}
+      {(converted || checked) && (
+        <div className="centered">
+          {checked}
+          {converted}
+        </div>
+      )}
     </>
   );
 }

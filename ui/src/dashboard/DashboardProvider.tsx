@@ -2,13 +2,16 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "re
 import type { ConversionKind, ObjectFilter, WorkspaceScope } from "../api/types";
 import { requiredContext } from "../components/context";
 import { useConnections } from "../connections/ConnectionsProvider";
+import type { HealthFilter } from "../health/standing";
 import { useNavigation } from "../shell/NavigationProvider";
 import { type Destination, useArrival } from "./destinations";
 import type { Measure } from "./measures";
 
 /** The rows behind a figure. */
 export type Opened =
-  { of: "objects"; filter: ObjectFilter } | { of: "conversions"; kind: ConversionKind | null };
+  | { of: "objects"; filter: ObjectFilter }
+  | { of: "conversions"; kind: ConversionKind | null }
+  | { of: "health"; filter: HealthFilter };
 
 interface DashboardView {
   scope: WorkspaceScope;
@@ -83,6 +86,9 @@ export function DashboardProvider({ children }: { children: ReactNode }): ReactN
     open,
     openRows: (filter) => open({ of: "objects", filter }),
     leadTo: (wanted, destination) => {
+      // The Health screen shows one connection, and a roll-up's tables may be in any.
+      if (destination.place === "health" && rollUp)
+        return open({ of: "health", filter: { standing: "in_danger" } });
       enter(wanted);
       setTrip({ connection: wanted ?? name, destination });
     },

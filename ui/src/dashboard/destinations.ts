@@ -5,6 +5,7 @@ import { inventoryApi } from "../api/inventory";
 import type { ObjectFilter, ObjectRow, Place, RowPage } from "../api/types";
 import { useAnnounce } from "../components/Toasts";
 import { useConnections } from "../connections/ConnectionsProvider";
+import { useHealth } from "../health/HealthProvider";
 import { useInventoryView } from "../inventory/InventoryViewProvider";
 import { EVERYTHING } from "../inventory/query";
 import { ALL_MATCHES } from "../inventory/selection";
@@ -25,6 +26,7 @@ export const PLACES: Record<Place, string> = {
   shared: "Open shared tables",
   history: "Open history",
   connections: "Open connections",
+  health: "Open health",
 };
 
 /** More objects than this are not selected one by one: the wizard then checks them all. */
@@ -51,6 +53,7 @@ export function useArrival(): (destination: Destination) => void {
   const inventory = useInventoryView();
   const upgrade = useUpgrade();
   const shared = useSharedView();
+  const health = useHealth();
   const announce = useAnnounce();
 
   async function rowsOf(filter: ObjectFilter | null, limit: number): Promise<RowPage | null> {
@@ -115,6 +118,9 @@ export function useArrival(): (destination: Destination) => void {
       case "connections":
         if (current) show(current);
         return goTo(place);
+      case "health":
+        health.dismiss();
+        return health.showOnly({ standing: "in_danger" });
       case "locations":
         return goTo(place);
     }

@@ -5,6 +5,7 @@ import type { HistoryPage } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Loading, ProblemNotice } from "../components/Notices";
+import { runTable } from "../inspector/tableRefs";
 import { RunActions, UndoBatchButton } from "../operations/RunActions";
 import { RunView } from "../operations/RunView";
 import { TaskHeader } from "../operations/TaskBrowser";
@@ -46,7 +47,11 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
       {!detail && !problem && <Loading>Reading the run…</Loading>}
       {detail && (
         <article className="detail" tabIndex={0} aria-label={detail.run.name}>
-          <TaskHeader task={detail.task} mark={attentionMark(detail.run)} />
+          <TaskHeader
+            task={detail.task}
+            mark={attentionMark(detail.run)}
+            table={runTable(detail.run, detail.task)}
+          />
           <RunActions run={detail.run}>
             {undoable.length > 1 && <UndoBatchButton operationId={detail.run.operation_id} />}
           </RunActions>

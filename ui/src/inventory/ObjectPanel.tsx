@@ -7,6 +7,8 @@ import { Button } from "../components/Button";
 import { Facts } from "../components/Layout";
 import { Loading, ProblemNotice } from "../components/Notices";
 import { useCrawls } from "../crawl/CrawlProvider";
+import { InspectButton } from "../inspector/TableLinks";
+import { hiveTable } from "../inspector/tableRefs";
 import { AccessFacts } from "./AccessFacts";
 import { Assessment, UpgradeFacts } from "./Assessment";
 import { DefinitionFacts, SourceFacts } from "./DefinitionFacts";
@@ -73,6 +75,7 @@ export function ObjectPanel({ connection, id, onSkip, onOpen, onClose }: ObjectP
             <div className="row wrap">
               <h2>{row.name}</h2>
               {row.format && <ProviderBadge provider={row.format} />}
+              <InspectButton table={hiveTable(connection, row.kind, row.name)} name={row.name} />
               <span className="grow" />
               <RowStatus row={row} />
             </div>

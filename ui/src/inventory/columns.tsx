@@ -3,6 +3,9 @@ import type { FacetValue, InventoryRow, InventorySort } from "../api/types";
 import { StatusMark, ToneIcon } from "../components/Badges";
 import { Message } from "../components/Message";
 import { Path } from "../components/Path";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { RowLink } from "../inspector/TableLinks";
+import { hiveTable } from "../inspector/tableRefs";
 import { bytes, count, sum } from "../text/quantities";
 import {
   KindIcon,
@@ -38,7 +41,7 @@ const COLUMNS: InventoryColumn[] = [
     title: "Name",
     least: 216,
     share: 4,
-    cell: objectName,
+    cell: (row) => <ObjectName object={row} />,
   },
   { sort: "kind", title: "Type", least: 76, cell: ({ kind }) => KINDS[kind].label },
   { sort: "status", title: "Status", least: 108, cell: (row) => <RowStatus row={row} /> },
@@ -86,8 +89,15 @@ export function columnsFitting(width: number): InventoryColumn[] {
   );
 }
 
+interface ObjectNameProps {
+  /** Without a connection, it is in the current one. */
+  object: Pick<InventoryRow, "kind" | "name"> & { connection?: string };
+}
+
 /** A long name gives up its schema before its own part. */
-export function objectName({ kind, name }: Pick<InventoryRow, "kind" | "name">): ReactNode {
+export function ObjectName({ object: { kind, name, connection } }: ObjectNameProps): ReactNode {
+  const home = useConnections().current?.name;
+  const within = connection ?? home;
   const ownStart = kind === "schema" || kind === "cluster" ? 0 : name.indexOf(".") + 1;
   return (
     <>
@@ -96,6 +106,7 @@ export function objectName({ kind, name }: Pick<InventoryRow, "kind" | "name">):
         {ownStart > 0 && <span className="clip muted">{name.slice(0, ownStart)}</span>}
         <span className="clip">{name.slice(ownStart)}</span>
       </code>
+      {within && <RowLink table={hiveTable(within, kind, name)} name={name} />}
     </>
   );
 }

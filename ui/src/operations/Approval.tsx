@@ -24,6 +24,8 @@ export function useApproval(confirmation: Confirmation): ApprovalDraft {
 /** These are in no form, so that Enter in a field never starts a run. */
 export function ApprovalFields({ plan, draft }: { plan: Plan; draft: ApprovalDraft }): ReactNode {
   const { reminder, phrase } = draft.confirmation;
+  const isHarmless =
+    plan.kind === "retry" || plan.kind === "alias" || (plan.kind === "maintain" && phrase === null);
   const prompt = (
     <>
       This deletes data for good. Type <code className="phrase">{phrase}</code> to confirm.
@@ -31,10 +33,7 @@ export function ApprovalFields({ plan, draft }: { plan: Plan; draft: ApprovalDra
   );
   return (
     <>
-      <Notice
-        tone={plan.kind === "retry" || plan.kind === "alias" ? "neutral" : "warning"}
-        title={reminder}
-      />
+      <Notice tone={isHarmless ? "neutral" : "warning"} title={reminder} />
       {phrase !== null && (
         <Field label={prompt}>
           <TextInput className="mono" name="phrase" value={draft.typed} onChange={draft.setTyped} />

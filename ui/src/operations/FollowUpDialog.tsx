@@ -1,7 +1,7 @@
-import { ArrowLeft, CircleCheck } from "lucide-react";
+import { ArrowLeft, ArrowRight, CircleCheck } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import { api } from "../api/commands";
-import type { Confirmation, Review, RunSelection } from "../api/types";
+import type { MaintenanceAction, Operation, RunSelection } from "../api/types";
 import { type Query, useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
@@ -20,7 +20,8 @@ import {
 import { ReviewedPlan } from "../upgrade/dialogs/ReviewedPlan";
 import { groupTitle } from "../workspaces/upgrade/followUp";
 import { GroupUpgrade } from "../workspaces/upgrade/GroupUpgrade";
-import { ApprovalFields, ApproveButton, NoteInput, useApproval } from "./Approval";
+import { Approve } from "./Approve";
+import { MaintenancePreview } from "./MaintenancePreview";
 import { OperationResult } from "./OperationResult";
 import { type FollowUp, type PlannedFollowUp, useOperations } from "./OperationsProvider";
 import { PlanView } from "./PlanView";
@@ -40,7 +41,15 @@ const TITLES = {
   revert: "Revert",
 };
 
+const MAINTENANCE_TITLES: Record<MaintenanceAction, string> = {
+  optimize: "Optimize",
+  purge: "Purge deleted rows",
+  vacuum: "Vacuum",
+  set_retention: "Set the retention",
+};
+
 function titleOf(followUp: FollowUp): string {
+  if (followUp.action === "maintain") return MAINTENANCE_TITLES[followUp.request.action];
   if (followUp.action === "group") return groupTitle(followUp);
   if (followUp.action !== "move") return TITLES[followUp.action];
   return followUp.request.as_alias ? "Create aliases" : "Move tables and views";
@@ -48,7 +57,7 @@ function titleOf(followUp: FollowUp): string {
 
 const NOTHING_TO_DO = {
   undo: "Nothing here is left to undo.",
-  cleanup: "No conversion here still has a backup.",
+  cleanup: "Nothing here still has a backup.",
   retry: "No table here still lacks anything.",
 };
 
@@ -71,15 +80,7 @@ export function FollowUpDialog(): ReactNode {
       {state.phase === "finished" && (
         <Stage label="Result">
           <OperationResult operation={state.operation} />
-          <CloseFooter
-            start={
-              isDryRun(state.operation) && (
-                <Button icon={ArrowLeft} onPress={followUpRunner.reset}>
-                  Back to the plan
-                </Button>
-              )
-            }
-          />
+          <CloseFooter start={<WayOn followUp={followUp} operation={state.operation} />} />
         </Stage>
       )}
     </Dialog>
@@ -100,11 +101,31 @@ function Preview({ followUp }: { followUp: FollowUp }): ReactNode {
       return followUp.reviewing ? <MovePreview followUp={followUp} /> : <MoveForm followUp={followUp} />;
     case "group":
       return <GroupUpgrade followUp={followUp} />;
+    case "maintain":
+      return <MaintenancePreview key={followUp.request.action} followUp={followUp} />;
     case "undo":
     case "cleanup":
     case "retry":
       return <PlanPreview {...followUp} />;
   }
+}
+
+function WayOn({ followUp, operation }: { followUp: FollowUp; operation: Operation }): ReactNode {
+  const { followUpRunner, openFollowUp } = useOperations();
+  if (isDryRun(operation)) {
+    return (
+      <Button icon={ArrowLeft} onPress={followUpRunner.reset}>
+        Back to the plan
+      </Button>
+    );
+  }
+  const vacuum = followUp.action === "maintain" && followUp.afterwards;
+  if (!vacuum || operation.runs.some(({ run }) => run.outcome !== "maintained")) return null;
+  return (
+    <Button icon={ArrowRight} onPress={() => openFollowUp(vacuum)}>
+      Go on to the vacuum…
+    </Button>
+  );
 }
 
 function CloseFooter({ start }: { start?: ReactNode }): ReactNode {
@@ -154,35 +175,6 @@ function PlanPreview({ action, selection }: { action: PlannedFollowUp; selection
         </Empty>
       )}
       {review.confirmation ? <Approve review={review} confirmation={review.confirmation} /> : <CloseFooter />}
-    </>
-  );
-}
-
-function Approve({ review, confirmation }: { review: Review; confirmation: Confirmation }): ReactNode {
-  const { followUpRunner, closeFollowUp } = useOperations();
-  const draft = useApproval(confirmation);
-  const [note, setNote] = useState("");
-  return (
-    <>
-      <div className="approval stack">
-        <h3>{confirmation.question}</h3>
-        <ApprovalFields plan={review.plan} draft={draft} />
-      </div>
-      <Footer start={<NoteInput note={note} onChange={setNote} />}>
-        <Button onPress={closeFollowUp}>Cancel</Button>
-        <ApproveButton
-          plan={review.plan}
-          draft={draft}
-          onApprove={(approval) =>
-            followUpRunner.run(review, {
-              mode: "apply",
-              approval,
-              note: note.trim() || null,
-              approved_by: null,
-            })
-          }
-        />
-      </Footer>
     </>
   );
 }

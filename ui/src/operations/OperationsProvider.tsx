@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type {
+  MaintenanceAction,
+  MaintenanceRequest,
   MoveRequest,
   ObjectSelection,
   RevertRequest,
@@ -21,6 +23,7 @@ export type FollowUp =
   | VerifyFollowUp
   | RevertFollowUp
   | MoveFollowUp
+  | MaintenanceFollowUp
   | GroupFollowUp;
 
 export interface VerifyFollowUp {
@@ -42,6 +45,20 @@ export interface MoveFollowUp {
   connection: string;
   request: MoveRequest;
   reviewing: boolean;
+}
+
+export interface MaintenanceFollowUp {
+  action: "maintain";
+  request: MaintenanceRequest;
+  /** The retention as it was typed. */
+  hoursText: string;
+  /** The vacuum that waits for this change of retention. */
+  afterwards?: MaintenanceFollowUp;
+}
+
+export function maintenanceOf(connection: string | null, table: string, action: MaintenanceAction): FollowUp {
+  const request = { connection, tables: [table], action, retain_hours: null, accept_short_retention: false };
+  return { action: "maintain", request, hoursText: "" };
 }
 
 /** Without a selection, these take all that is upgraded. */

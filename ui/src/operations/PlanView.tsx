@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
-import type { Blocker, Plan, Task } from "../api/types";
+import type { Blocker, ErrorCode, Plan, Task } from "../api/types";
 import { BlockerNotice } from "../components/BlockerNotice";
 import { Fact, Facts } from "../components/Layout";
-import { Message } from "../components/Message";
 import { Notice, ProblemNotice } from "../components/Notices";
+import { Explained } from "../glossary/Explained";
 import { withoutOptions } from "../text/labels";
+import { MaintenanceFacts } from "./MaintenanceFacts";
 import { ActionFacts, ChangeFacts } from "./ObjectFacts";
 import { verdictMark, VERDICTS } from "./summaries";
 import { TaskBrowser, type TaskSearch } from "./TaskBrowser";
@@ -20,12 +21,29 @@ interface PlanViewProps {
   fix?: (blocker: Blocker, task: Task) => ReactNode;
   /** Facts that follow an object's action. */
   reason?: (task: Task) => ReactNode;
+  /** Facts that follow the data. */
+  health?: (task: Task) => ReactNode;
+  /** A mark beside its name in the list. */
+  note?: (task: Task) => ReactNode;
   start?: TaskSearch;
 }
 
-export function PlanView({ plan, remedies, options, fix, reason, start }: PlanViewProps): ReactNode {
+export function PlanView({
+  plan,
+  remedies,
+  options,
+  fix,
+  reason,
+  health,
+  note,
+  start,
+}: PlanViewProps): ReactNode {
   return (
-    <TaskBrowser items={plan.tasks} describe={(task) => ({ task, mark: verdictMark(task) })} start={start}>
+    <TaskBrowser
+      items={plan.tasks}
+      describe={(task) => ({ task, mark: verdictMark(task), note: note?.(task) })}
+      start={start}
+    >
       {(task) => (
         <>
           <VerdictNotice task={task} fix={fix} />
@@ -33,11 +51,17 @@ export function PlanView({ plan, remedies, options, fix, reason, start }: PlanVi
           <Facts>
             <ActionFacts task={task} />
             {reason?.(task)}
+            <MaintenanceFacts task={task} label="Would delete" />
             <ImpactFacts task={task} />
+            {health?.(task)}
             <FindingFacts task={task} except="loss" />
             <ChangeFacts task={task} />
             {!hasSql(task) && <PlannedSteps task={task} />}
-            {task.way_back && <Fact label="How to undo">{task.way_back}</Fact>}
+            {task.way_back && (
+              <Fact label="How to undo">
+                <Explained text={task.way_back} />
+              </Fact>
+            )}
             {options?.(task)}
             <WriterOptions task={task} />
             {/* With their SQL, the steps would push the way back and the options out of sight. */}
@@ -48,6 +72,9 @@ export function PlanView({ plan, remedies, options, fix, reason, start }: PlanVi
     </TaskBrowser>
   );
 }
+
+/** The refusals whose next step names an option that has a control here. */
+const HAS_CONTROL: ErrorCode[] = ["needs_record_key", "short_retention", "needs_retention"];
 
 function hasSql({ steps }: Task): boolean {
   return steps.some((step) => step.sql);
@@ -70,7 +97,7 @@ function VerdictNotice({ task, fix }: { task: Task; fix: PlanViewProps["fix"] })
       {problem && !unaccepted && blockers.length === 0 && (
         <ProblemNotice
           problem={
-            problem.code === "needs_record_key"
+            HAS_CONTROL.includes(problem.code)
               ? { ...problem, next_step: withoutOptions(problem.next_step) }
               : problem
           }
@@ -81,7 +108,7 @@ function VerdictNotice({ task, fix }: { task: Task; fix: PlanViewProps["fix"] })
         <Notice tone="warning" title={unaccepted ? "Refused until you accept what is lost" : "What is lost"}>
           {losses.map((loss, index) => (
             <p key={index}>
-              <Message text={loss} />
+              <Explained text={loss} />
             </p>
           ))}
         </Notice>

@@ -7,6 +7,7 @@ import { Message } from "../components/Message";
 import { Notice, ProblemNotice } from "../components/Notices";
 import { describeBackup, runMark, withoutOptions } from "../text/labels";
 import { dateTime, duration, number } from "../text/quantities";
+import { MaintenanceFacts } from "./MaintenanceFacts";
 import { ActionFacts, ChangeFacts } from "./ObjectFacts";
 import { FindingFacts, ImpactFacts, PlannedSteps, RecordedSteps, WriterOptions } from "./TaskFacts";
 
@@ -23,6 +24,7 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
       {task.verdict.state === "already" && <Notice tone="neutral" title={task.verdict.reason} />}
       <Facts>
         <ActionFacts task={task} />
+        <MaintenanceFacts task={task} label="Its preview" />
         {(run.outcome === "dry_run" || (run.outcome === "converted" && run.backup !== "restored")) && (
           <WriterOptions task={task} />
         )}

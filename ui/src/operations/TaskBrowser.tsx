@@ -5,6 +5,8 @@ import { Button } from "../components/Button";
 import { Copyable } from "../components/Copy";
 import { SearchInput } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
+import { InspectButton, RowLink } from "../inspector/TableLinks";
+import { type TableRef, taskTable } from "../inspector/tableRefs";
 import { type Shortcut, shortcutLabel, useShortcut } from "../shell/shortcuts";
 import { isRefresh, type Mark } from "../text/labels";
 import { KindIcon, KINDS } from "../inventory/marks";
@@ -26,9 +28,17 @@ export interface TaskSearch {
   id?: string;
 }
 
+interface Description {
+  task: Task;
+  mark: Mark;
+  fraction?: number;
+  /** Goes beside its name. */
+  note?: ReactNode;
+}
+
 interface TaskBrowserProps<T> {
   items: readonly T[];
-  describe: (item: T) => { task: Task; mark: Mark; fraction?: number };
+  describe: (item: T) => Description;
   /** The item to show until the person chooses one. By default, the first that needs attention. */
   suggested?: number;
   start?: TaskSearch;
@@ -121,14 +131,18 @@ function isFound(words: string[], { name, upgrade }: Task, mark: Mark): boolean 
   return words.every((word) => text.includes(word));
 }
 
-function TaskLine({ task, mark, fraction }: { task: Task; mark: Mark; fraction?: number }): ReactNode {
+function TaskLine({ task, mark, fraction, note }: Description): ReactNode {
+  const link = <RowLink table={taskTable(task)} name={task.name} />;
   if (task.upgrade) {
     return (
       <div className="task-line of-object">
         <KindIcon kind={task.upgrade.kind} />
-        <code className="clip" title={task.name}>
-          {task.name}
-        </code>
+        <div className="row named">
+          <code className="clip" title={task.name}>
+            {task.name}
+          </code>
+          {link}
+        </div>
         <div className="row spread">
           {fraction ? (
             <progress value={fraction} aria-label={task.name} />
@@ -142,9 +156,14 @@ function TaskLine({ task, mark, fraction }: { task: Task; mark: Mark; fraction?:
   }
   return (
     <div className="task-line">
-      <code className="clip" title={task.fqn}>
-        {task.name}
-      </code>
+      <div className="row named">
+        <code className="clip" title={task.fqn}>
+          {task.name}
+        </code>
+        {link}
+        <span className="grow" />
+        {note}
+      </div>
       <div className="row spread">
         {fraction === undefined ? <Route of={task} /> : <progress value={fraction} aria-label={task.name} />}
         <StatusMark mark={mark} />
@@ -153,7 +172,13 @@ function TaskLine({ task, mark, fraction }: { task: Task; mark: Mark; fraction?:
   );
 }
 
-export function TaskHeader({ task, mark }: { task: Task; mark: Mark }): ReactNode {
+interface TaskHeaderProps {
+  task: Task;
+  mark: Mark;
+  table?: TableRef | null;
+}
+
+export function TaskHeader({ task, mark, table = taskTable(task) }: TaskHeaderProps): ReactNode {
   return (
     <header className="task-header">
       <div className="row wrap">
@@ -161,6 +186,7 @@ export function TaskHeader({ task, mark }: { task: Task; mark: Mark }): ReactNod
         {task.upgrade && <span className="badge other">{KINDS[task.upgrade.kind].label}</span>}
         {isRefresh(task) && <span className="badge other">Refresh</span>}
         <Route of={task} />
+        <InspectButton table={table} name={task.name} />
         <span className="grow" />
         <StatusMark mark={mark} />
       </div>

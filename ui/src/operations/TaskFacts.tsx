@@ -7,6 +7,7 @@ import { CopyButton } from "../components/Copy";
 import { Fact } from "../components/Layout";
 import { Message } from "../components/Message";
 import { Statement } from "../components/Statement";
+import { Explained, explainedInTurn } from "../glossary/Explained";
 import { OUTCOMES, STEP_STATES, strategyOf } from "../text/labels";
 import { bytes, count, duration, number } from "../text/quantities";
 import { sparkOptions } from "./sparkOptions";
@@ -19,7 +20,10 @@ export function ImpactFacts({ task }: { task: Task }): ReactNode {
       {strategy && (
         <Fact label="Strategy">
           <p>
-            <strong>{strategy.label}.</strong> {strategy.meaning}
+            <strong>
+              <Explained text={strategy.label} />.
+            </strong>{" "}
+            <Explained text={strategy.meaning} />
           </p>
         </Fact>
       )}
@@ -103,10 +107,10 @@ export function FindingFacts({ task, except }: { task: Task; except?: FindingKin
     if (kind === except || messages.length === 0) return null;
     return (
       <Fact key={kind} label={FINDINGS[kind]}>
-        {messages.map((message, index) => (
+        {explainedInTurn(messages).map((message, index) => (
           <p key={index} className="finding">
             {(kind === "loss" || kind === "warning") && <ToneIcon tone="warning" />}
-            <Message text={message} />
+            {message}
           </p>
         ))}
       </Fact>

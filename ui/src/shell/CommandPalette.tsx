@@ -1,4 +1,5 @@
-import type { ReactNode } from "react";
+import { ScanEye } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import {
   Autocomplete,
   Dialog,
@@ -10,6 +11,9 @@ import {
   useFilter,
 } from "react-aria-components";
 import { MenuEntry } from "../components/Menu";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { useInspector } from "../inspector/InspectorProvider";
+import { looksLikeTable } from "../inspector/tableRefs";
 import { shortcutLabel } from "./shortcuts";
 import type { Command } from "./useCommands";
 
@@ -21,6 +25,13 @@ export function CommandPalette({
   onClose: () => void;
 }): ReactNode {
   const filter = useFilter({ sensitivity: "base" });
+  const { inspect } = useInspector();
+  const connection = useConnections().current?.name ?? null;
+  const [typed, setTyped] = useState("");
+  const table = typed.trim();
+  const inspecting: Command[] = looksLikeTable(table)
+    ? [{ label: `Inspect ${table}`, icon: ScanEye, run: () => inspect({ table, connection }) }]
+    : [];
 
   function choose(command: Command): void {
     onClose();
@@ -31,14 +42,18 @@ export function CommandPalette({
     <ModalOverlay className="overlay top" isOpen isDismissable onOpenChange={onClose}>
       <Modal className="modal palette">
         <Dialog className="dialog" aria-label="Commands">
-          <Autocomplete filter={(label, typed) => filter.contains(label, typed)}>
+          <Autocomplete
+            inputValue={typed}
+            onInputChange={setTyped}
+            filter={(label) => filter.contains(label, table)}
+          >
             <TextField aria-label="Command" autoFocus>
-              <Input placeholder="Type a command" spellCheck={false} />
+              <Input placeholder="Type a command, or a table’s path or name" spellCheck={false} />
             </TextField>
             <Menu className="menu" renderEmptyState={() => <p className="muted">No command matches.</p>}>
-              {commands.map((command) => (
+              {[...commands, ...inspecting].map((command) => (
                 <MenuEntry
-                  key={command.label}
+                  key={inspecting.includes(command) ? "typed" : command.label}
                   label={command.label}
                   icon={command.icon}
                   detail={command.shortcut && <kbd>{shortcutLabel(command.shortcut)}</kbd>}

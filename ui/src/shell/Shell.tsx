@@ -5,7 +5,9 @@ import { useConnections } from "../connections/ConnectionsProvider";
 import { ConnectionsScreen } from "../connections/ConnectionsScreen";
 import { CrawlDialog } from "../crawl/CrawlDialog";
 import { DashboardScreen } from "../dashboard/DashboardScreen";
+import { HealthScreen } from "../health/HealthScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
+import { InspectorHost } from "../inspector/InspectorHost";
 import { InventoryScreen } from "../inventory/InventoryScreen";
 import { LocationsScreen } from "../locations/LocationsScreen";
 import { MappingScreen } from "../mapping/MappingScreen";
@@ -45,6 +47,7 @@ export function Shell(): ReactNode {
       <ConnectionDialogs />
       <CrawlDialog />
       <FollowUpDialog />
+      <InspectorHost />
       {paletteOpen && <CommandPalette commands={commands} onClose={() => setPaletteOpen(false)} />}
     </div>
   );
@@ -60,6 +63,7 @@ function CurrentScreen(): ReactNode {
   if (screen === "shared") return <SharedScreen />;
   if (!current) return <WelcomeScreen />;
   if (screen === "dashboard") return <DashboardScreen connection={current} />;
+  if (screen === "health") return <HealthScreen key={current.name} connection={current} />;
   if (screen === "mapping") return <MappingScreen search={mappingSearch} />;
   if (screen === "upgrade") return <UpgradeScreen key={current.name} connection={current} />;
   return screen === "inventory" ? (

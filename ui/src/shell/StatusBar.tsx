@@ -7,6 +7,8 @@ import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { scopeRunMark } from "../crawl/useScopeCrawl";
 import { workMark } from "../crawl/work";
+import { useHealth } from "../health/HealthProvider";
+import { scanMark } from "../health/ScanActivity";
 import { useOperations } from "../operations/OperationsProvider";
 import { describeProgress } from "../operations/RunProgress";
 import { headline } from "../operations/summaries";
@@ -36,6 +38,7 @@ export function StatusBar(): ReactNode {
   const { screen, goTo, showHistory } = useNavigation();
   const resumable = useQuery(countResumable, revision).data;
   const upgrade = useUpgrade();
+  const { running: scan } = useHealth();
   const upgradeInView = screen === "upgrade" && upgradeRunner.state.phase !== "running";
   const wizardInView = screen === "convert" && wizardRunner.state.phase !== "running";
 
@@ -56,6 +59,7 @@ export function StatusBar(): ReactNode {
       <span className="grow" />
       <CrawlLinks />
       <ScopeCrawlLink />
+      <StatusLink mark={scan && screen !== "health" ? scanMark(scan) : null} onPress={() => goTo("health")} />
       <StatusLink
         mark={
           resumable

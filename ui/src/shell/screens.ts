@@ -4,6 +4,7 @@ import {
   CircleArrowUp,
   Combine,
   HardDrive,
+  HeartPulse,
   History,
   LayoutDashboard,
   type LucideIcon,
@@ -22,6 +23,7 @@ export type ScreenName =
   | "workspaces"
   | "shared"
   | "convert"
+  | "health"
   | "history"
   | "connections";
 
@@ -29,7 +31,7 @@ interface ScreenEntry {
   name: ScreenName;
   label: string;
   icon: LucideIcon;
-  shortcut: Shortcut;
+  shortcut?: Shortcut;
   /** The heading of the group that it begins in the sidebar. */
   heading?: string;
 }
@@ -43,17 +45,20 @@ const ENTRIES: Omit<ScreenEntry, "shortcut">[] = [
   { name: "workspaces", label: "Workspaces", icon: Network, heading: "Account" },
   { name: "shared", label: "Shared tables", icon: Combine },
   { name: "convert", label: "Convert", icon: ArrowRightLeft, heading: "Table formats" },
+  { name: "health", label: "Health", icon: HeartPulse },
   { name: "history", label: "History", icon: History, heading: "General" },
   { name: "connections", label: "Connections", icon: Plug },
 ];
 
-/** The keys run along the keyboard, so the tenth is 0. */
-export const SCREENS: ScreenEntry[] = ENTRIES.map((entry, index) => ({
-  ...entry,
-  shortcut: { key: String((index + 1) % 10), command: true },
-}));
+const NUMBERED = ENTRIES.filter(({ name }) => name !== "health");
+
+/** The keys run along the keyboard, so the tenth is 0 and there is no eleventh. */
+export const SCREENS: ScreenEntry[] = ENTRIES.map((entry) => {
+  const position = NUMBERED.indexOf(entry) + 1;
+  return position > 0 ? { ...entry, shortcut: { key: String(position % 10), command: true } } : entry;
+});
 
 export const UPGRADE_SCREENS: ScreenName[] = ["inventory", "mapping", "locations", "upgrade"];
 
 /** The screens that work on the current connection. */
-export const WORK_SCREENS: ScreenName[] = ["dashboard", ...UPGRADE_SCREENS, "convert"];
+export const WORK_SCREENS: ScreenName[] = ["dashboard", ...UPGRADE_SCREENS, "convert", "health"];

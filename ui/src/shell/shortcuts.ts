@@ -20,12 +20,16 @@ export function matches(event: KeyboardEvent, { key, command = false }: Shortcut
   );
 }
 
+export function topDialog(): HTMLElement | undefined {
+  return [...document.querySelectorAll<HTMLElement>("[role=dialog]")].at(-1);
+}
+
 type Owner = RefObject<HTMLElement | null>;
 
-/** Hears keys pressed anywhere. An open dialog keeps the keyboard to itself, unless `owner` is in it. */
+/** Hears keys pressed anywhere. The topmost dialog keeps the keyboard to itself, unless `owner` is in it. */
 export function useKeys(onKey: (event: KeyboardEvent) => void, owner?: Owner): void {
   const listener = useEffectEvent((event: KeyboardEvent) => {
-    const dialog = document.querySelector("[role=dialog]");
+    const dialog = topDialog();
     if (!dialog || dialog.contains(owner?.current ?? null)) onKey(event);
   });
   useEffect(() => {

@@ -6,9 +6,11 @@ import {
   FlaskConical,
   FolderInput,
   FolderOpen,
+  HeartPulse,
   Import,
   Link2,
   type LucideIcon,
+  ScanEye,
   ScanSearch,
   Search,
   ShieldCheck,
@@ -22,6 +24,8 @@ import { ADD_BUCKET, ADD_WORKSPACE } from "../connections/formStarts";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { useDashboardCommands } from "../dashboard/useDashboardCommands";
+import { useHealth } from "../health/HealthProvider";
+import { useInspector } from "../inspector/InspectorProvider";
 import {
   CLEAN_UP_ALL,
   moveIn,
@@ -50,6 +54,8 @@ export function useCommands(): Command[] {
   const upgrade = useUpgrade();
   const { openFollowUp } = useOperations();
   const { workOf, showOptions } = useCrawls();
+  const { ask } = useInspector();
+  const health = useHealth();
   const [, setTheme] = useTheme();
   const dashboardCommands = useDashboardCommands();
   const searchable =
@@ -57,6 +63,7 @@ export function useCommands(): Command[] {
     (current !== null &&
       (screen === "inventory" ||
         screen === "mapping" ||
+        screen === "health" ||
         (screen === "upgrade" && upgrade.stage !== "check") ||
         (screen === "convert" && wizard.stage === "pick")));
 
@@ -69,6 +76,16 @@ export function useCommands(): Command[] {
     })),
     searchable && { label: "Find", icon: Search, shortcut: { key: "f", command: true }, run: focusSearch },
     ...dashboardCommands,
+    { label: "Inspect a table…", icon: ScanEye, run: ask },
+    current !== null &&
+      !health.running && {
+        label: "Scan the tables’ health",
+        icon: HeartPulse,
+        run: () => {
+          health.showOnly({});
+          health.scan(current.name, null);
+        },
+      },
     current !== null &&
       !workOf(current.name).crawl && {
         label: "Crawl the metastore…",

@@ -1,11 +1,13 @@
 import { useEffect } from "react";
+import { topDialog } from "./shortcuts";
 
-/** The first of these that exists takes a focus that has nowhere to go. */
-const REFUGES = ["[role=dialog]", "main [role=grid]", "main .stage"];
+/** Without a dialog, the first of these that exists takes a focus that has nowhere to go. */
+const REFUGES = ["main [role=grid]", "main .stage"];
 
 function rescue(): void {
   if (document.activeElement !== document.body) return;
-  const refuge = REFUGES.map((selector) => document.querySelector<HTMLElement>(selector)).find(Boolean);
+  const refuge =
+    topDialog() ?? REFUGES.map((selector) => document.querySelector<HTMLElement>(selector)).find(Boolean);
   refuge?.focus({ preventScroll: true });
 }
 

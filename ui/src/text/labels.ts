@@ -95,12 +95,15 @@ export const KINDS: Record<OperationKind, KindText> = {
   revert: { verb: "Revert", ongoing: "Reverting", done: "reverted" },
   move: { verb: "Move", ongoing: "Moving", done: "moved" },
   alias: { verb: "Alias", ongoing: "Creating aliases", done: "aliased" },
+  maintain: { verb: "Maintain", ongoing: "Maintaining", done: "maintained" },
 };
 
 const REFRESH: KindText = { verb: "Refresh", ongoing: "Refreshing", done: "refreshed" };
+const VACUUM: KindText = { verb: "Vacuum", ongoing: "Vacuuming", done: "vacuumed" };
 
 /** To the service a refresh is a conversion. A batch reads as a refresh if every table that would run is one. */
 export function kindOf(kind: OperationKind, tasks: readonly Task[]): KindText {
+  if (kind === "maintain" && tasks[0]?.maintenance?.action === "vacuum") return VACUUM;
   const ready = tasks.filter(({ verdict }) => verdict.state === "ready");
   const telling = ready.length > 0 ? ready : tasks;
   return kind === "convert" && telling.length > 0 && telling.every(isRefresh) ? REFRESH : KINDS[kind];
@@ -127,6 +130,7 @@ export const OUTCOMES: Record<Outcome, Mark> = {
   reverted: { label: "Reverted", tone: "done" },
   moved: { label: "Moved", tone: "done" },
   aliased: { label: "Aliased", tone: "done" },
+  maintained: { label: "Maintained", tone: "done" },
   dry_run: { label: "Dry run", tone: "neutral" },
   already: { label: "Nothing to do", tone: "neutral" },
   refused: { label: "Refused", tone: "warning" },
@@ -147,6 +151,7 @@ export const STATUSES: Record<Status, string> = {
   reverted: "Reverted",
   moved: "Moved",
   aliased: "Aliased",
+  maintained: "Maintained",
   skipped: "Skipped",
   failed: "Failed",
 };

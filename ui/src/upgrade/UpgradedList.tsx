@@ -7,14 +7,14 @@ import { type Column, Grid } from "../components/Grid";
 import { Message } from "../components/Message";
 import { ProblemNotice } from "../components/Notices";
 import { type Segment, Segments } from "../components/Segments";
-import { objectName } from "../inventory/columns";
+import { ObjectName } from "../inventory/columns";
 import { useInventoryView } from "../inventory/InventoryViewProvider";
 import { upgradeTrouble, verificationMark } from "../inventory/marks";
 import { EVERYTHING } from "../inventory/query";
 import { useInventoryRows } from "../inventory/useInventoryRows";
 
 const COLUMNS: Column<InventoryRow>[] = [
-  { header: "Upgraded object", width: "minmax(0, 1fr)", cell: objectName },
+  { header: "Upgraded object", width: "minmax(0, 1fr)", cell: (row) => <ObjectName object={row} /> },
   { header: "Verification", width: "112px", cell: (row) => <StatusMark mark={verificationMark(row)} /> },
   { header: "Details", width: "minmax(0, 1fr)", cell: details },
 ];

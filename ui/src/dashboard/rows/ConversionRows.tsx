@@ -7,6 +7,7 @@ import { Route } from "../../components/Badges";
 import { Button } from "../../components/Button";
 import { type Column, Grid } from "../../components/Grid";
 import { ProblemNotice } from "../../components/Notices";
+import { RowLink } from "../../inspector/TableLinks";
 import { useNavigation } from "../../shell/NavigationProvider";
 import { FORMATS, STRATEGIES } from "../../text/labels";
 import { count, dateTime } from "../../text/quantities";
@@ -28,7 +29,16 @@ const WORKSPACE: Column<ConversionRow> = {
 };
 
 const COLUMNS: Column<ConversionRow>[] = [
-  { header: "Table", width: "minmax(0, 1fr)", cell: ({ name }) => <code className="clip">{name}</code> },
+  {
+    header: "Table",
+    width: "minmax(0, 1fr)",
+    cell: ({ name, connection }) => (
+      <>
+        <code className="clip">{name}</code>
+        <RowLink table={{ table: name, connection }} name={name} />
+      </>
+    ),
+  },
   {
     header: "Formats",
     width: "180px",

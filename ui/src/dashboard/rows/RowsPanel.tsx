@@ -5,6 +5,7 @@ import { useDashboardView } from "../DashboardProvider";
 import { ALL_OBJECTS } from "../filters";
 import type { Answer } from "../useFigures";
 import { ConversionRows } from "./ConversionRows";
+import { HealthRows } from "./HealthRows";
 import { ObjectRows } from "./ObjectRows";
 
 /** The rows behind the figure that was pressed, under the cards. Closed, it is the way to all objects. */
@@ -57,11 +58,9 @@ export function RowsPanel({ answer }: { answer: Answer }): ReactNode {
         if (key === "Escape" && !(target instanceof HTMLInputElement && target.value)) close();
       }}
     >
-      {opened.of === "objects" ? (
-        <ObjectRows answer={answer} filter={opened.filter} onClose={close} />
-      ) : (
-        <ConversionRows answer={answer} kind={opened.kind} onClose={close} />
-      )}
+      {opened.of === "objects" && <ObjectRows answer={answer} filter={opened.filter} onClose={close} />}
+      {opened.of === "conversions" && <ConversionRows answer={answer} kind={opened.kind} onClose={close} />}
+      {opened.of === "health" && <HealthRows answer={answer} filter={opened.filter} onClose={close} />}
     </section>
   );
 }

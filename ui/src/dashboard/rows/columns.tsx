@@ -3,7 +3,7 @@ import type { GrantCount, ObjectRow } from "../../api/types";
 import { ToneIcon } from "../../components/Badges";
 import type { Column } from "../../components/Grid";
 import { Message } from "../../components/Message";
-import { objectName } from "../../inventory/columns";
+import { ObjectName } from "../../inventory/columns";
 import { KINDS, Unknown } from "../../inventory/marks";
 import { withoutOptions } from "../../text/labels";
 import { bytes } from "../../text/quantities";
@@ -33,7 +33,7 @@ export function objectColumns({ width, isRollUp, fate, fates }: Setting): Column
   const columns: (Column<ObjectRow> | false)[] = [
     isRollUp && { header: "Workspace", width: "128px", cell: ({ connection }) => clipped(connection) },
     { header: "Type", width: isRollUp ? "72px" : "88px", cell: ({ kind }) => KINDS[kind].label },
-    { header: "Id", width: "minmax(0, 3fr)", cell: objectName },
+    { header: "Id", width: "minmax(0, 3fr)", cell: (row) => <ObjectName object={row} /> },
     {
       header: "Migrated",
       width: "72px",

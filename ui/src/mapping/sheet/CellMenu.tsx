@@ -1,7 +1,11 @@
-import { ArrowDownAZ, ArrowDownToLine, Columns3, Copy, Eraser, Scissors } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { ArrowDownAZ, ArrowDownToLine, Columns3, Copy, Eraser, ScanEye, Scissors } from "lucide-react";
+import { type ReactNode, useMemo, useRef } from "react";
 import { Menu, Popover, Separator } from "react-aria-components";
+import { inventoryApi } from "../../api/inventory";
+import { useQuery } from "../../api/useQuery";
 import { MenuEntry } from "../../components/Menu";
+import { useInspector } from "../../inspector/InspectorProvider";
+import { hiveTable, type TableRef } from "../../inspector/tableRefs";
 import { count } from "../../text/quantities";
 import { clear, fillSelectionDown, perform, select } from "../actions";
 import { copy, cut } from "../clipboard";
@@ -14,6 +18,16 @@ import { useEditor } from "../useEditor";
 export interface Point {
   x: number;
   y: number;
+}
+
+/** A row may also be a view's, or have no source at all, and only the inventory knows. */
+function useSourceTable(connection: string, source: string | undefined): TableRef | null {
+  const load = useMemo(
+    () => (source ? () => inventoryApi.detail(connection, `table:${source}`) : null),
+    [connection, source],
+  );
+  const object = useQuery(load).data?.row;
+  return object ? hiveTable(connection, object.kind, object.name) : null;
 }
 
 /** The menu of the selected cells. */
@@ -31,6 +45,9 @@ export function CellMenu({ at, onClose }: { at: Point; onClose: () => void }): R
   const wholeColumns = covering({ ...range, top: 0, bottom: editor.size.rows - 1 }, selection.active);
   const order = sortBy(query, selection.active.column);
   const direction = order.descending ? "Sort descending" : "Sort ascending";
+  const source = query.sheet === "tables" ? editor.state.rows.get(selection.active.row)?.source : undefined;
+  const table = useSourceTable(editor.connection, source);
+  const { inspect } = useInspector();
 
   return (
     <>
@@ -85,6 +102,8 @@ export function CellMenu({ at, onClose }: { at: Point; onClose: () => void }): R
             icon={ArrowDownAZ}
             onAction={() => editor.show(order)}
           />
+          {table && <Separator />}
+          {table && <MenuEntry label={`Inspect ${source}`} icon={ScanEye} onAction={() => inspect(table)} />}
         </Menu>
       </Popover>
     </>

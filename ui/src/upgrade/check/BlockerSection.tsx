@@ -9,6 +9,8 @@ import { Message } from "../../components/Message";
 import { Section } from "../../components/Section";
 import { useAnnounce } from "../../components/Toasts";
 import { useCrawls } from "../../crawl/CrawlProvider";
+import { TableLink } from "../../inspector/TableLinks";
+import { hiveTable } from "../../inspector/tableRefs";
 import { KindIcon } from "../../inventory/marks";
 import { AccessList } from "../../operations/ObjectFacts";
 import { BLOCKER_CAUSES, withoutOptions } from "../../text/labels";
@@ -110,10 +112,11 @@ interface BlockedLineProps {
 }
 
 function BlockedLine({ cause, object: { name, facts, blockers }, withRemedy }: BlockedLineProps): ReactNode {
+  const { connection } = usePlanning();
   return (
     <li className="object-line">
       <KindIcon kind={facts.kind} />
-      <code>{name}</code>
+      <TableLink table={hiveTable(connection, facts.kind, name)} name={name} />
       <div>
         {blockers.map(({ message, remedy }, index) => (
           <p key={index}>

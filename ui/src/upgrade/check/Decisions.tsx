@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import type { Task } from "../../api/types";
 import { Capped } from "../../components/Capped";
 import { Section } from "../../components/Section";
+import { TableLink } from "../../inspector/TableLinks";
+import { hiveTable } from "../../inspector/tableRefs";
 import { KindIcon } from "../../inventory/marks";
 import { AccessList } from "../../operations/ObjectFacts";
 import { AcceptFewerRows, AcceptWidening, SupplySql } from "../Fixes";
@@ -12,7 +14,8 @@ import { usePlanning } from "../usePlanning";
 export function Decisions({ tasks }: { tasks: Task[] }): ReactNode {
   const { options } = useUpgrade();
   const accepted = new Set(options.accepted);
-  const queries = usePlanning().settings.data?.view_sql ?? {};
+  const { connection, settings } = usePlanning();
+  const queries = settings.data?.view_sql ?? {};
   const decided = tasks.flatMap(({ name, upgrade: facts }) =>
     facts && (accepted.has(facts.id) || Object.hasOwn(queries, facts.id)) ? { name, facts } : [],
   );
@@ -27,7 +30,7 @@ export function Decisions({ tasks }: { tasks: Task[] }): ReactNode {
               {shown.map(({ name, facts }) => (
                 <li key={facts.id} className="object-line">
                   <KindIcon kind={facts.kind} />
-                  <code>{name}</code>
+                  <TableLink table={hiveTable(connection, facts.kind, name)} name={name} />
                   <div>
                     {Object.hasOwn(queries, facts.id) && (
                       <p>It is created from the query that you supplied.</p>

@@ -6,6 +6,8 @@ import { Button } from "../../components/Button";
 import { SearchInput } from "../../components/Fields";
 import { Message } from "../../components/Message";
 import { Empty } from "../../components/Notices";
+import { TableLink } from "../../inspector/TableLinks";
+import { taskTable } from "../../inspector/tableRefs";
 import { needsAttention } from "../../operations/summaries";
 import { number } from "../../text/quantities";
 import { buildGraph, excerpt, type GraphNode, lineage } from "./graph";
@@ -112,7 +114,7 @@ function Chosen({
   const problem = task && "problem" in task.verdict ? task.verdict.problem.message : null;
   return (
     <div className="whole-reason row" role="status">
-      <code>{name}</code>
+      <TableLink table={task ? taskTable(task) : null} name={name} />
       <StatusMark mark={mark} />
       <span className="grow muted">{problem ? <Message text={problem} /> : task?.upgrade?.action}</span>
       {task && (

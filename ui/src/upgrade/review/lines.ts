@@ -21,6 +21,7 @@ export function accessLines({ review, untranslated }: UpgradeReview): AccessLine
 
 export interface LeftOutLine {
   name: string;
+  isTable: boolean;
   mark: Mark;
   reason: string;
 }
@@ -29,11 +30,17 @@ export interface LeftOutLine {
 export function leftOutLines({ review, left_out }: UpgradeReview): LeftOutLine[] {
   const blocked = review.plan.tasks.flatMap((task) =>
     "problem" in task.verdict
-      ? { name: task.name, mark: verdictMark(task), reason: task.verdict.problem.message }
+      ? {
+          name: task.name,
+          isTable: task.upgrade?.kind === "table",
+          mark: verdictMark(task),
+          reason: task.verdict.problem.message,
+        }
       : [],
   );
-  const passedOver = left_out.map(({ name, status, reason }): LeftOutLine => ({
+  const passedOver = left_out.map(({ id, name, status, reason }): LeftOutLine => ({
     name,
+    isTable: id.startsWith("table:"),
     reason,
     mark: { label: status === "unmapped" ? "Not mapped" : "Skipped", tone: "neutral" },
   }));

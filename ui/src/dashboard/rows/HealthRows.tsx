@@ -1,0 +1,50 @@
+import { X } from "lucide-react";
+import { type ReactNode, useCallback } from "react";
+import { inspectApi } from "../../api/inspect";
+import { usePacedQuery } from "../../api/usePacedQuery";
+import { Button } from "../../components/Button";
+import { ProblemNotice } from "../../components/Notices";
+import { HealthList } from "../../health/HealthList";
+import { filterTables, findingLabel, type HealthFilter, STANDINGS } from "../../health/standing";
+import { count } from "../../text/quantities";
+import { useDashboardView } from "../DashboardProvider";
+import type { Answer } from "../useFigures";
+import { Chip } from "./Chips";
+
+interface HealthRowsProps {
+  answer: Answer;
+  filter: HealthFilter;
+  onClose: () => void;
+}
+
+export function HealthRows({ answer: { scope, figures }, filter, onClose }: HealthRowsProps): ReactNode {
+  const { open } = useDashboardView();
+  const { data, problem, reload } = usePacedQuery(
+    useCallback(() => inspectApi.knownHealth(scope), [scope]),
+    Date.parse(figures.made_at),
+  );
+  const tables = filterTables(data?.tables ?? [], filter);
+  const { standing, finding } = filter;
+  const label = finding ? findingLabel(figures.health, finding) : standing && STANDINGS[standing].label;
+  return (
+    <>
+      <header className="toolbar">
+        <h3>Table health</h3>
+        <div className="row grow" role="group" aria-label="Filters">
+          {label && <Chip label={label} onRemove={() => open({ of: "health", filter: {} })} />}
+        </div>
+        <span className="muted" role="status">
+          {data && !problem && count(tables.length, "table")}
+        </span>
+        <Button variant="quiet" icon={X} aria-label="Close the rows" onPress={onClose} />
+      </header>
+      {problem ? (
+        <ProblemNotice title="The tables’ health could not be read" problem={problem} onRetry={reload} />
+      ) : (
+        <div className="browser">
+          <HealthList tables={tables} finding={finding} />
+        </div>
+      )}
+    </>
+  );
+}

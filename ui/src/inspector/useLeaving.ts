@@ -1,0 +1,25 @@
+import type { Inspection, MaintenanceAction } from "../api/types";
+import { maintenanceOf, useOperations } from "../operations/OperationsProvider";
+import { useInspector } from "./InspectorProvider";
+
+interface Leaving {
+  /** Uncovers the screen, for a button that leads to one. */
+  leave: () => void;
+  maintain: (inspection: Inspection, action: MaintenanceAction) => void;
+}
+
+/** The inspector can lie over a follow-up's dialog, which each way out of it has to allow for. */
+export function useLeaving(): Leaving {
+  const { close } = useInspector();
+  const { followUp, openFollowUp, closeFollowUp } = useOperations();
+  return {
+    leave: () => {
+      close();
+      closeFollowUp();
+    },
+    maintain: ({ connection, fqn }, action) => {
+      if (followUp) close();
+      openFollowUp(maintenanceOf(connection, fqn, action));
+    },
+  };
+}
