@@ -132,3 +132,19 @@ def test_refresh_opens_only_the_new_file(table, proxy):
     assert {request.key for request in proxy.seen if request.gets(".parquet")} == {f"{table.prefix}/{new}"}
     table.assert_reads("iceberg", together(ORDERS, later))
     table.assert_reads("delta", together(ORDERS, later))
+
+
+@pytest.mark.parametrize("table_format", ["delta", "iceberg", "hudi", "parquet"])
+def test_a_table_is_inspected_and_its_bucket_scanned(table, bucket, table_format):
+    table.write(table_format, ORDERS, ["region"])
+
+    with table.unchanged():
+        seen = table.inspect("--rows")
+
+    assert (seen["format"], seen["health"]) == (table_format.upper(), [])
+    assert seen["state"]["rows"] == len(seen["sample"]["rows"]) == ORDERS.num_rows
+    assert "s3://" not in str([option["statement"] for option in seen["maintenance"]])
+    table.put("region=x/stray.parquet", table.get(seen["state"]["listed_files"][0]["path"]))
+    (scanned,) = table.lakeshift("health", bucket.url).expect(0).json["tables"]
+    kinds = [found["kind"] for found in scanned["findings"]]
+    assert (scanned["fqn"], kinds) == (table.url, [] if table_format == "parquet" else ["unknown_files"])

@@ -70,7 +70,8 @@ HUDI = {
     "spark.kryo.registrator": "org.apache.spark.HoodieSparkKryoRegistrar",
     "spark.sql.catalogImplementation": "in-memory",
     "spark.sql.extensions": ENGINES["spark.sql.extensions"]
-    + ",org.apache.spark.sql.hudi.HoodieSparkSessionExtension",
+    + ",org.apache.spark.sql.hudi.HoodieSparkSessionExtension"
+    + ",org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
 }
 LIKE_DATABRICKS = {
     "spark.sql.ansi.enabled": "true",

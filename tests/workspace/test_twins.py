@@ -107,6 +107,8 @@ def test_a_twin_that_cannot_follow_is_deprecated_once_that_is_accepted(
         "parquet",
         deprecation(table, twin),
     )
+    refusal = table.lakeshift("maintain", table.fqn, "--optimize", "--yes").expect(1).result
+    assert (refusal["problem"]["code"], twin.fqn in refusal["error"]) == ("unsafe_location", True)
     assert_marked(table, twin)
 
 

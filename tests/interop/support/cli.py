@@ -85,6 +85,16 @@ class Convertible:
         cutover = ["--iceberg-physical"] if to == "iceberg" else []
         return ["convert", self.argument, "--to", to, *cutover, *options]
 
+    def inspect(self, *options):
+        return self.lakeshift("inspect", self.argument, *options).expect(0).json
+
+    def findings(self):
+        """By kind, each with its figures by key."""
+        return {
+            found["kind"]: found | {figure["key"]: figure["value"] for figure in found["figures"]}
+            for found in self.inspect()["health"]
+        }
+
     def attempt(self, to, *options):
         return self.lakeshift(*self.command(to, "--yes", *options))
 

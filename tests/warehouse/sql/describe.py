@@ -18,6 +18,8 @@ DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING"
 
 
 def describe(context: Context, cursor: Cursor) -> Result:
+    if cursor.at("QUERY"):
+        return names.run(context, cursor.tokens)
     cursor.accept("TABLE")
     any(map(cursor.accept, ("EXTENDED", "FORMATTED", "DETAIL", "HISTORY")))
     table, result = _run(context, cursor)

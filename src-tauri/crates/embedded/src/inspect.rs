@@ -1,10 +1,8 @@
 //! A folder's table in the inspector, with what Lakeshift's own records add to it. Nothing is locked or written.
 
-use std::collections::HashSet;
-
 use lakeshift_core::inspect::{InspectRequest, Inspection, RowSample, SparkAddress, spark_maintenance};
 use lakeshift_core::{Problem, Refresh, Strategy};
-use lakeshift_formats::{Depth, Folder, Inspector, RelPath, Result};
+use lakeshift_formats::{Depth, Inspector};
 
 use crate::record::Record;
 use crate::{Embedded, browse, guarded, refresh};
@@ -24,9 +22,11 @@ impl Embedded {
             // Halfway through its moves, a folder may be no table at all.
             let explained =
                 |error| Record::refuse_if_unfinished(&folder).err().unwrap_or(Problem::from(error));
-            let (has_backup, kept) = kept_for_undo(&folder)?;
+            let has_backup = Record::all(&folder)?
+                .iter()
+                .any(|(_, header)| header.run.task.strategy != Some(Strategy::Uniform));
             let mut inspector = Inspector::open(folder.clone(), request).map_err(explained)?;
-            let mut seen = inspector.observe(depth, &kept).map_err(explained)?;
+            let mut seen = inspector.observe(depth).map_err(explained)?;
 
             let due = || inspector.table().due_refresh(&|| refresh::listing_before(&folder)).ok().flatten();
             match (seen.uniform || seen.evidence.unknown.files > 0).then(due).flatten() {
@@ -63,20 +63,4 @@ impl Embedded {
     pub fn find_tables(&self, location: &str) -> Result<Vec<(String, String)>, Problem> {
         browse::find(self, &self.folder(location)?)
     }
-}
-
-/// Whether a conversion can still be undone, and the files that the table had before it.
-fn kept_for_undo(folder: &Folder) -> Result<(bool, HashSet<RelPath>)> {
-    let (mut has_backup, mut kept) = (false, HashSet::new());
-    for (record, header) in Record::all(folder)? {
-        if !matches!(header.run.task.strategy, Some(Strategy::Uniform | Strategy::Append))
-            && let Some(cutover) = record.cutover()?
-        {
-            has_backup = true;
-            let parked: HashSet<&RelPath> =
-                cutover.parked().chain(cutover.relocated.iter().map(|(from, _)| from)).collect();
-            kept.extend(cutover.needed.iter().filter(|path| !parked.contains(path)).cloned());
-        }
-    }
-    Ok((has_backup, kept))
 }

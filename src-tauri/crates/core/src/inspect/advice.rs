@@ -272,6 +272,7 @@ fn with_legacy(users: &Users, later: Choice, writes: bool) -> FormatAdvice {
     FormatAdvice {
         headline: "Do not convert in place yet".into(),
         not_in_place: Some(not_in_place.into()),
+        cautions: Vec::new(),
         ..way_to(
             request,
             Choice::Plain(request.source),

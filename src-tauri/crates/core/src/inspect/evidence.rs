@@ -18,9 +18,11 @@ pub struct Evidence {
     pub layout: Option<FileLayout>,
     /// Delete files, deletion vectors or logs.
     pub changes: FileSet,
-    /// The rows that the data files store, and how many of them are marked as deleted. An equality delete counts as one.
+    /// The rows that the data files store, and how many of them are marked as deleted.
     pub stored_rows: Option<u64>,
     pub deleted_rows: u64,
+    /// Equality deletes, each of which may match any number of rows.
+    pub deleted_keys: u64,
     /// The most logs that one of Hudi's file groups has.
     pub most_logs: u64,
     pub earlier: Amassed,
@@ -72,6 +74,7 @@ impl Evidence {
             changes: FileSet::default(),
             stored_rows: None,
             deleted_rows: 0,
+            deleted_keys: 0,
             most_logs: 0,
             earlier: Amassed::default(),
             retention: None,

@@ -286,24 +286,32 @@ fn skew(table: &Evidence) -> Option<Draft> {
 }
 
 fn delete_build_up(table: &Evidence) -> Option<Draft> {
-    let changes = table.changes.files;
-    let share = table.stored_rows.map(|stored| percent(table.deleted_rows, stored).min(100));
+    let (changes, rows, keys) = (table.changes.files, table.deleted_rows, table.deleted_keys);
+    let share = table.stored_rows.map(|stored| percent(rows.saturating_add(keys), stored).min(100));
     let are_many = changes >= MANY_DELETE_FILES.max(table.files / 10);
     let noun = if table.format == Delta { "deletion vector" } else { "delete file" };
+    let deleted = match (rows, keys, share) {
+        (_, 0, Some(share)) => format!("{}: {share}% of those stored", count(rows, "row")),
+        (_, 0, None) => count(rows, "row"),
+        (0, ..) => count(keys, "key"),
+        _ => format!("{} and {}", count(rows, "row"), count(keys, "key")),
+    };
     (table.format != Hudi && changes > 0 && (are_many || share >= Some(10))).then(|| Draft {
         summary: format!(
-            "Its {} have {}, for {}{}.",
-            count(table.files, "data file"),
+            "It has {} beside {}, for {deleted}.",
             count(changes, noun),
-            count(table.deleted_rows, "deleted row"),
-            share.map(|share| format!(": {share}% of those stored")).unwrap_or_default()
+            count(table.files, "data file")
         ),
         why: "Every query reads the deleted rows and then drops them, and their values stay on storage.",
         remedy: "Rewrite the affected files, which folds the deletes in.".into(),
-        figures: vec![
+        figures: [
             ("change_files", "Delete files or vectors", changes),
-            ("deleted_rows", "Deleted rows", table.deleted_rows),
-        ],
+            ("deleted_rows", "Deleted rows", rows),
+            ("deleted_keys", "Deleted keys", keys),
+        ]
+        .into_iter()
+        .filter(|(.., value)| *value > 0)
+        .collect(),
         action: Some(MaintenanceAction::Purge),
         cure: Some(Cure::ConvertRewriting),
         ..Draft::default()

@@ -32,7 +32,7 @@ pub fn spark_maintenance(seen: &Observation, address: &SparkAddress) -> Vec<Main
     let (setup, statements) = match evidence.format {
         TableFormat::Delta => (Vec::new(), delta(&location, setting.unwrap_or_default())),
         TableFormat::Iceberg => iceberg(&location, address, setting.unwrap_or_default()),
-        TableFormat::Hudi => hudi(&location, setting.unwrap_or_default()),
+        TableFormat::Hudi => (Vec::new(), hudi(&location)),
         TableFormat::Parquet => (Vec::new(), parquet(&location, seen)),
     };
     let is_offered = |action| match action {
@@ -103,30 +103,19 @@ fn iceberg(location: &str, address: &SparkAddress, setting: String) -> (Vec<Stri
     (setup, statements)
 }
 
-fn hudi(location: &str, setting: String) -> (Vec<String>, Statements) {
-    let word = split(location).1.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    let name = format!("{word}_{}", short_digest(location));
-    let register =
-        format!("CREATE TABLE IF NOT EXISTS {} USING hudi LOCATION {}", identifier(&name), literal(location));
-    let path = literal(location);
-    let statements = vec![
+/// Its retention is a setting of the writer, so no statement changes that.
+fn hudi(location: &str) -> Statements {
+    let (name, path) = (format!("{}_{}", plain_name(location), short_digest(location)), literal(location));
+    let register = format!("CREATE TABLE IF NOT EXISTS {} USING hudi LOCATION {path}", identifier(&name));
+    let at_once = "options => 'hoodie.compact.inline.max.delta.commits=1'";
+    vec![
         (MaintenanceAction::Optimize, vec![format!("CALL run_clustering(path => {path})")]),
         (
             MaintenanceAction::Purge,
-            vec![format!(
-                "CALL run_compaction(op => 'scheduleandexecute', path => {path}, options => 'hoodie.compact.inline.max.delta.commits=1')"
-            )],
+            vec![format!("CALL run_compaction(op => 'scheduleandexecute', path => {path}, {at_once})")],
         ),
-        (
-            MaintenanceAction::Vacuum,
-            vec![register.clone(), format!("CALL run_clean(table => {})", literal(&name))],
-        ),
-        (
-            MaintenanceAction::SetRetention,
-            vec![register, format!("ALTER TABLE {} {setting}", identifier(&name))],
-        ),
-    ];
-    (Vec::new(), statements)
+        (MaintenanceAction::Vacuum, vec![register, format!("CALL run_clean(table => {})", literal(&name))]),
+    ]
 }
 
 fn parquet(location: &str, seen: &Observation) -> Statements {
@@ -135,14 +124,13 @@ fn parquet(location: &str, seen: &Observation) -> Statements {
         true => (String::new(), "REBALANCE".into()),
         false => (format!(" PARTITIONED BY ({columns})"), format!("REBALANCE({columns})")),
     };
-    let word = split(location).1.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let statements = vec![
         // Spark would otherwise take one file's columns for all, and read a folder `007` as 7.
         "SET spark.sql.parquet.mergeSchema = true".into(),
         "SET spark.sql.sources.partitionColumnTypeInference.enabled = false".into(),
         format!(
             "CREATE TABLE {} USING parquet{partitions} LOCATION {}\nAS SELECT /*+ {hint} */ * FROM parquet.{}",
-            identifier(&format!("{word}_compacted")),
+            identifier(&format!("{}_compacted", plain_name(location))),
             literal(&format!("{location}_compacted")),
             identifier(location)
         ),
@@ -191,6 +179,11 @@ fn cautions(action: MaintenanceAction, seen: &Observation, address: &SparkAddres
 /// The folder above, and the table's own.
 fn split(location: &str) -> (&str, &str) {
     location.rsplit_once(['/', '\\']).unwrap_or(("", location))
+}
+
+/// The folder's name, as Hive allows a table's.
+fn plain_name(location: &str) -> String {
+    split(location).1.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
 fn short_digest(text: &str) -> String {

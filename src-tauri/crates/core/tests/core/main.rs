@@ -5,6 +5,7 @@ mod assessment;
 mod dashboard;
 mod editor;
 mod estate;
+mod inspect;
 mod locations;
 mod mapping_files;
 mod merging;

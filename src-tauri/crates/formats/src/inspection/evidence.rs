@@ -1,7 +1,5 @@
 //! Compares what a table's metadata names with what its folder holds.
 
-use std::collections::HashSet;
-
 use lakeshift_core::TableFormat;
 use lakeshift_core::inspect::{Amassed, Evidence, FileSet, Retention, Rival};
 use lakeshift_core::text::{bytes, count};
@@ -9,12 +7,7 @@ use lakeshift_core::text::{bytes, count};
 use super::{IN_USE, Ledger};
 use crate::{RelPath, Table};
 
-pub fn gather(
-    table: &Table,
-    ledger: &mut Ledger,
-    rivals: &[Rival],
-    kept_for_undo: &HashSet<RelPath>,
-) -> Evidence {
+pub fn gather(table: &Table, ledger: &mut Ledger, rivals: &[Rival]) -> Evidence {
     let size = |path: &RelPath| table.listing.files.get(path).map_or(0, |entry| entry.size);
     let sized = |paths: &[&RelPath]| FileSet::from_iter(paths.iter().map(|path| (path.as_str(), size(path))));
     let mut unfinished: Vec<&RelPath> = table.listing.files.keys().filter(|path| is_scratch(path)).collect();
@@ -31,9 +24,8 @@ pub fn gather(
             && unfinished.binary_search(path).is_err()
     };
     let unnamed = table.listing.files.keys().filter(|_| is_checked).filter(is_unnamed);
-    let (forgotten, unknown): (Vec<&RelPath>, Vec<&RelPath>) = unnamed
-        .filter(|path| !kept_for_undo.contains(*path))
-        .partition(|path| table.listing.files[*path].modified_ms < ledger.forgotten_before_ms);
+    let (forgotten, unknown): (Vec<&RelPath>, Vec<&RelPath>) =
+        unnamed.partition(|path| table.listing.files[*path].modified_ms < ledger.forgotten_before_ms);
 
     let versions = ledger.timeline.iter().filter(|version| version.can_open).count() as u64;
     let mut earlier = Amassed { versions, ..Amassed::default() };
@@ -65,7 +57,8 @@ pub fn gather(
         layout: Some(current.layout(1)),
         changes: current.changes().map(|file| (file.path.as_str(), file.bytes)).collect(),
         stored_rows: current.stored_rows(),
-        deleted_rows: current.deleted_rows(),
+        deleted_rows: current.deleted(false),
+        deleted_keys: current.deleted(true),
         most_logs: ledger.most_logs,
         earlier,
         retention: Retention::riskiest(table.format, &current.description.properties),
@@ -84,7 +77,7 @@ pub fn gather(
         ledger.gaps.push(format!("Files that the table does not know were not looked for, since {cause}."));
     } else if forgotten.files > 0 {
         ledger.gaps.push(format!(
-            "It is not known whose {} ({}) are, since they are older than the history that was read. They are counted as earlier versions'.",
+            "No version names {} ({}) from before the table's history begins. That is counted among the files of earlier versions.",
             count(forgotten.files, "file"),
             bytes(forgotten.bytes)
         ));
@@ -92,8 +85,12 @@ pub fn gather(
     evidence
 }
 
+/// Spark leaves a deletion vector that nothing names whenever a delete empties a file.
 fn may_be_data(path: &RelPath) -> bool {
-    !path.is_hidden() && !path.is_litter() && !path.is_metadata()
+    !path.name().starts_with("deletion_vector_")
+        && !path.is_hidden()
+        && !path.is_litter()
+        && !path.is_metadata()
 }
 
 /// Where Hadoop's, Spark's and Hive's committers keep a job's files until it ends.

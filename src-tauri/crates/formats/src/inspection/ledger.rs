@@ -92,8 +92,10 @@ impl Version {
         self.data().try_fold(0, |sum: u64, file| sum.checked_add(file.rows?))
     }
 
-    pub fn deleted_rows(&self) -> u64 {
-        self.changes().filter_map(|file| file.rows).fold(0, u64::saturating_add)
+    /// The records of its equality deletes, or else of its other deletes.
+    pub fn deleted(&self, by_key: bool) -> u64 {
+        let files = self.changes().filter(|file| (file.role == FileRole::EqualityDeletes) == by_key);
+        files.filter_map(|file| file.rows).fold(0, u64::saturating_add)
     }
 
     pub fn layout(&self, listed: usize) -> FileLayout {
@@ -126,7 +128,7 @@ impl Version {
             rows: self
                 .stored_rows()
                 .filter(|_| is_exact && is_whole)
-                .map(|rows| rows.saturating_sub(self.deleted_rows())),
+                .map(|rows| rows.saturating_sub(self.deleted(false))),
             change_files: is_whole.then(|| self.changes().count() as u64),
             missing_files: Some(
                 files.partition_point(|(is_there, _)| !is_there) as u64

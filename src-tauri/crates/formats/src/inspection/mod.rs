@@ -7,8 +7,6 @@ mod evidence;
 mod ledger;
 mod sample;
 
-use std::collections::HashSet;
-
 pub(crate) use drawing::Drawing;
 use lakeshift_core::TableFormat;
 use lakeshift_core::inspect::{InspectRequest, Observation, Rival, RowSample, TableState};
@@ -49,8 +47,7 @@ impl<'a> Inspector<'a> {
         iceberg::has_path_based_head(&self.table, self.request.iceberg_metadata.as_deref())
     }
 
-    /// `kept_for_undo` are files of the format that it had before a conversion.
-    pub fn observe(&mut self, depth: Depth, kept_for_undo: &HashSet<RelPath>) -> Result<Observation> {
+    pub fn observe(&mut self, depth: Depth) -> Result<Observation> {
         let (table, request) = (&self.table, self.request);
         let wanted = request.version.as_deref().map(str::trim);
         let mut ledger = match table.format {
@@ -63,7 +60,7 @@ impl<'a> Inspector<'a> {
         if depth == Depth::Everything {
             self.count_by_footers(ledger.earlier.as_mut().unwrap_or(&mut ledger.current));
         }
-        let mut evidence = evidence::gather(&self.table, &mut ledger, &self.rivals, kept_for_undo);
+        let mut evidence = evidence::gather(&self.table, &mut ledger, &self.rivals);
         evidence.rivals.clone_from(&self.rivals);
 
         let shown = ledger.earlier.as_ref().unwrap_or(&ledger.current);

@@ -84,8 +84,10 @@ pub fn ledger(table: &Table, wanted: Option<&str>) -> Result<Ledger> {
         entry.is_current = version == newest;
         entry.marks.extend(log.checkpoints.contains_key(&version).then(|| "checkpoint".into()));
     }
-    if first > 0 {
+    if first > 0 || replay.has_former_format {
         ledger.forgotten_before_ms = log.written_ms(first.min(newest)).unsigned_abs();
+    }
+    if first > 0 {
         ledger.timeline_note = Some(match log.commits.contains_key(&(first - 1)) {
             true => format!("Only the newest {} commits are listed.", number(MAX_VERSIONS as u64)),
             false => format!("The commits before version {first} have been cleaned from the log."),

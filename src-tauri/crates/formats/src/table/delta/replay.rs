@@ -29,6 +29,8 @@ pub struct Replay<'a> {
     protocol: Protocol,
     /// In milliseconds.
     pub released: HashMap<String, i64>,
+    /// Whether it was converted from a format whose earlier versions left their files in the folder.
+    pub has_former_format: bool,
     /// Of the live files, so that no commit has to go through them all.
     rows: i128,
     uncounted: i64,
@@ -77,13 +79,25 @@ impl Live {
 impl<'a> Replay<'a> {
     pub fn new(table: &'a Table) -> Self {
         let (live, metadata, protocol, released) = Default::default();
-        Self { table, live, metadata, protocol, released, rows: 0, uncounted: 0, missing: 0 }
+        Self {
+            table,
+            live,
+            metadata,
+            protocol,
+            released,
+            has_former_format: false,
+            rows: 0,
+            uncounted: 0,
+            missing: 0,
+        }
     }
 
     /// `written_ms` is the time of its file, which stands in for one that it does not state.
     pub fn apply(&mut self, version: u64, actions: Vec<Action>, written_ms: i64) -> TableVersion {
         let info = actions.iter().find_map(|action| action.commit_info.clone()).unwrap_or_default();
         let at_ms = info["inCommitTimestamp"].as_i64().or(info["timestamp"].as_i64()).unwrap_or(written_ms);
+        let source = info["operationParameters"]["sourceFormat"].as_str().filter(|_| version == 0);
+        self.has_former_format |= source.is_some_and(|format| !format.eq_ignore_ascii_case("parquet"));
         let (mut added, mut removed) = (Vec::new(), HashMap::new());
         for action in actions {
             added.extend(action.add.map(|add| Live::of(self.table, add, version)));

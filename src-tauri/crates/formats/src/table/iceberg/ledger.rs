@@ -16,6 +16,7 @@ use super::manifests::locate;
 use super::read::{open, schema_of, snapshot_named};
 use super::schema::Columns;
 use super::snapshots::Snapshots;
+use super::write::{NAME_MAPPING, SOURCE_FORMAT};
 use crate::inspection::{Drawing, IN_USE, Ledger, Version, columns_of};
 use crate::table::Table;
 use crate::{Error, RelPath, Result};
@@ -65,7 +66,11 @@ pub fn ledger(table: &Table, wanted: Option<&str>, stated: Option<&str>) -> Resu
             number(all.len() as u64)
         )),
     };
-    if let Some(oldest) = listed.first().filter(|_| !unlisted.is_empty()) {
+    // A conversion leaves the files of the former format's earlier versions in the folder.
+    let is_converted = |oldest: &SnapshotRef| {
+        oldest.summary().additional_properties.get(SOURCE_FORMAT).is_some_and(|format| format != "parquet")
+    };
+    if let Some(oldest) = listed.first().filter(|oldest| !unlisted.is_empty() || is_converted(oldest)) {
         ledger.forgotten_before_ms = oldest.timestamp_ms().unsigned_abs();
     }
     ledger.current = reader.version(current, &mut ledger.gaps);
@@ -192,7 +197,7 @@ impl Reader<'_> {
             (has(FileRole::DeletionVector), "deletion vectors"),
             (!metadata.default_sort_order().fields.is_empty(), "sort order"),
             (schema.identifier_field_ids().next().is_some(), "identifier fields"),
-            (properties.contains_key(super::write::NAME_MAPPING), "name mapping"),
+            (properties.contains_key(NAME_MAPPING), "name mapping"),
         ];
         let obstacles = id.map_or(0, |id| self.snapshots.obstacles(id).count() as u64);
         let notes = [
