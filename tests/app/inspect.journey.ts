@@ -69,7 +69,7 @@ journey("a table in no connection shows its earlier version, and takes the advic
   await app.sees("Convert to physical Iceberg");
   await app.click("Apply the advice");
   await review(app);
-  await app.sees(/Delta Iceberg.*Metadata only/, "article");
+  await app.sees(/Delta Iceberg.*Delta readers and writers stop working/, "article");
 
   await app.click("Back");
   await app.click("Tables");

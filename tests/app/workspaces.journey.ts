@@ -18,6 +18,7 @@ journey(
       `CREATE TABLE ${orders} AS SELECT * FROM VALUES (1, 'a'), (2, NULL) AS given(id, note)`,
       `CREATE VIEW ${catalog}.sales.recent AS SELECT * FROM ${orders}`,
       `CREATE TABLE ${clicks} AS SELECT 1 AS id`,
+      `INSERT OVERWRITE ${clicks} SELECT 2`,
       `GRANT SELECT ON TABLE ${orders} TO \`${leaver.name}\``,
     );
     await warehouse.control("DELETE", "principals", leaver);
@@ -90,11 +91,19 @@ journey(
     await app.click(`Inspect ${clicks}`);
     await app.click("Maintenance");
     await app.click("Delete old files…");
-    await app.sees(/Would delete.*VACUUM.*Time travel/);
+    await app.sees("Nothing to do");
+    await app.type("Retention in hours", "0");
+    await app.press("Enter");
+    await app.click("Accept a retention under seven days");
+    await app.click("Set the retention to 0 hours first…");
+    await app.click("Maintain 1 table");
+    await app.click("Go on to the vacuum…");
+    await app.sees(/Would delete 1 file.*VACUUM.*Time travel/);
     expect(await app.isEnabled("Vacuum 1 table")).toBe(false);
     await app.type("This deletes data for good", await app.text(".phrase"));
     await app.click("Vacuum 1 table");
     await app.sees("1 table vacuumed");
+    expect(await warehouse.sql(`SELECT * FROM ${clicks}`)).toEqual([["2"]]);
 
     expect(existsSync(join(root, "home/.local/share/keyrings/login.keyring"))).toBe(true);
     // The search can see into the store, where the connection's name is.

@@ -63,14 +63,14 @@ function FindingLine({ finding, task }: { finding: HealthFinding; task: Task }):
     <div className="finding">
       <ToneIcon tone={SEVERITIES[severity].tone} />
       <div className="finding-text">
+        <button
+          className="link"
+          title="Why, and the remedy"
+          onClick={() => table && inspect(table, "health")}
+        >
+          {title}
+        </button>
         <p>
-          <button
-            className="link"
-            title="Why, and the remedy"
-            onClick={() => table && inspect(table, "health")}
-          >
-            {title}
-          </button>{" "}
           <Explained text={summary} />
         </p>
         {offers.map(({ option, offer, taken }) =>

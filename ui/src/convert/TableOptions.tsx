@@ -56,7 +56,7 @@ export function TableOptions({ task }: { task: Task }): ReactNode {
           <Checkbox
             checked={compact}
             onChange={(on) => set({ compact: on })}
-            hint="Compaction within each partition, into files of up to 128 MB."
+            hint="Compaction by partition, up to 128 MB a file."
           >
             Merge small files
           </Checkbox>

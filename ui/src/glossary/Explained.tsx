@@ -27,8 +27,7 @@ function TermMark({ words, term }: { words: string; term: Term }): ReactNode {
   return (
     <TooltipTrigger delay={250} closeDelay={100} shouldCloseOnPress={false}>
       <Focusable>
-        {/* In a label, a press would also tick its box. */}
-        <span className="term" role="button" onClick={(event) => event.preventDefault()}>
+        <span className="term" role="button">
           {words}
         </span>
       </Focusable>

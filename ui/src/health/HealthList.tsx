@@ -18,7 +18,7 @@ interface HealthListProps {
 }
 
 /** From this many pixels on there is room for the age. */
-const WIDE = 900;
+const WIDE = 1000;
 
 /** Tables in the order of their need. A row opens its findings in the inspector. */
 export function HealthList({ tables, finding }: HealthListProps): ReactNode {
@@ -28,7 +28,7 @@ export function HealthList({ tables, finding }: HealthListProps): ReactNode {
   const columns: (Column<TableHealth> | false)[] = [
     {
       header: "Table",
-      width: "minmax(0, 2fr)",
+      width: "minmax(0, 3fr)",
       cell: (table) => (
         <div className="two-lines grow">
           <div className="row">
@@ -46,7 +46,7 @@ export function HealthList({ tables, finding }: HealthListProps): ReactNode {
     },
     {
       header: "Findings",
-      width: "minmax(0, 4fr)",
+      width: "minmax(0, 5fr)",
       cell: (table) => <Findings table={table} lead={finding} />,
     },
     { header: "Files", width: "84px", numeric: true, cell: ({ files }) => <Amount of={files} /> },

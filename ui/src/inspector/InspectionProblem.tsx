@@ -24,7 +24,8 @@ export function InspectionProblem({ problem, table: { table }, reading }: Inspec
   const { close } = useInspector();
   const opening = useAction();
   const asksForFile = problem.code === "needs_metadata_file" || (!data && Boolean(choices.iceberg_metadata));
-  const mayHoldTables = problem.code === "not_a_table" && /[/\\]/.test(table);
+  const mayHoldTables =
+    (problem.code === "not_a_table" || problem.code === "unsafe_location") && /[/\\]/.test(table);
   const title = choices.measure
     ? "The table could not be measured"
     : choices.version

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { FormatBadge } from "../components/Badges";
 import { Button } from "../components/Button";
-import { Copyable } from "../components/Copy";
+import { Copyable, CopyButton } from "../components/Copy";
 import { Loading } from "../components/Notices";
 import { Explained } from "../glossary/Explained";
 import { InspectionProblem } from "./InspectionProblem";
@@ -36,6 +36,7 @@ export function Inspector({ subject }: { subject: Subject }): ReactNode {
                   <Explained text="UniForm" />
                 </span>
               )}
+              {inspection?.connection && <CopyButton text={inspection.fqn} label="Copy the table's name" />}
               <span className="grow" />
               {inspection && (
                 <span title="Read it again">
@@ -52,11 +53,9 @@ export function Inspector({ subject }: { subject: Subject }): ReactNode {
             </div>
             {inspection && (
               <>
-                <Copyable
-                  text={inspection.fqn}
-                  what={inspection.connection ? "the table's name" : "the table's path"}
-                  limit={110}
-                />
+                {!inspection.connection && (
+                  <Copyable text={inspection.fqn} what="the table's path" limit={110} />
+                )}
                 <StateFigures inspection={inspection} reading={reading} />
               </>
             )}

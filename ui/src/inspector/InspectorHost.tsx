@@ -21,7 +21,7 @@ export function InspectorHost(): ReactNode {
       {subject === "asking" ? (
         <AskDialog />
       ) : (
-        subject && <Inspector key={JSON.stringify(subject)} subject={subject} />
+        subject && <Inspector key={subject.opening} subject={subject} />
       )}
       <DropTarget />
     </>
@@ -42,8 +42,13 @@ function AskDialog(): ReactNode {
           submitOnChoice
           onSubmit={(table) => Promise.resolve(inspect({ table, connection: current?.name ?? null }))}
         >
-          Give a table’s folder{current && `, or its name in ${current.name}`}. You can also drop the folder
-          on this window. Only metadata is read.
+          Give a table’s folder
+          {current && (
+            <>
+              , or its name in <strong>{current.name}</strong>
+            </>
+          )}
+          . You can also drop the folder on this window. Only metadata is read.
         </PathForm>
       </div>
     </Dialog>

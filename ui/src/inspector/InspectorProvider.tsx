@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { requiredContext } from "../components/context";
 import type { TableRef } from "./tableRefs";
 
@@ -8,6 +8,8 @@ export type InspectorTab =
 export interface Subject {
   table: TableRef;
   tab: InspectorTab;
+  /** New with each opening, so that even the same table comes to the top of a dialog that covers it. */
+  opening: number;
 }
 
 interface InspectorView {
@@ -26,10 +28,11 @@ export { useInspector };
 export function InspectorProvider({ children }: { children: ReactNode }): ReactNode {
   const [subject, setSubject] = useState<InspectorView["subject"]>(null);
   const [revision, setRevision] = useState(0);
+  const openings = useRef(0);
   const view: InspectorView = {
     subject,
     revision,
-    inspect: (table, tab = "overview") => setSubject({ table, tab }),
+    inspect: (table, tab = "overview") => setSubject({ table, tab, opening: ++openings.current }),
     ask: () => setSubject("asking"),
     close: () => {
       setSubject(null);

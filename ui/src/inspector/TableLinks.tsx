@@ -1,6 +1,6 @@
 /** The ways from a table's name to the inspector. */
 
-import { ScanEye } from "lucide-react";
+import { PanelRightOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../components/Button";
 import { type Shortcut, shortcutLabel } from "../shell/shortcuts";
@@ -47,7 +47,7 @@ export function RowLink({ table, name }: LinkProps): ReactNode {
         inspect(table);
       }}
     >
-      <ScanEye />
+      <PanelRightOpen />
     </button>
   );
 }
@@ -58,7 +58,12 @@ export function InspectButton({ table, name }: LinkProps): ReactNode {
   if (!table) return null;
   return (
     <span className="inspect-button">
-      <Button variant="quiet" icon={ScanEye} aria-label={`Inspect ${name}`} onPress={() => inspect(table)}>
+      <Button
+        variant="quiet"
+        icon={PanelRightOpen}
+        aria-label={`Inspect ${name}`}
+        onPress={() => inspect(table)}
+      >
         Inspect
       </Button>
     </span>

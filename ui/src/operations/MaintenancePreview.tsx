@@ -34,7 +34,7 @@ export function MaintenancePreview({ followUp }: { followUp: MaintenanceFollowUp
         <Checkbox
           checked={request.accept_short_retention}
           onChange={(accept_short_retention) => change({ accept_short_retention })}
-          hint="A vacuum can then delete files that a running query or write still needs, which corrupts the table. Time travel cannot undo that."
+          hint="A vacuum can then remove the files that a running query or write still needs, which corrupts the table. Time travel cannot undo that."
         >
           Accept a retention under seven days
         </Checkbox>

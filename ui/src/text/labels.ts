@@ -218,7 +218,8 @@ const BACKUPS: Record<Backup, string> = {
 
 export function describeBackup(backup: Backup, run: Run): string {
   if (backup === "kept" && run.workspace) return "Kept in the same schema, under another name.";
-  return run.is_refresh ? BACKUPS[backup].replace("conversion", "refresh") : BACKUPS[backup];
+  const work = run.is_refresh ? "refresh" : run.kind === "convert" ? "conversion" : "run";
+  return BACKUPS[backup].replace("conversion", work);
 }
 
 /** Also warns of a run that left something behind, which still counts as done. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { withoutOptions } from "./labels";
-import { shortenMiddle } from "./paths";
+import { commonFolder, shortenMiddle } from "./paths";
 import { age, bytes, count, duration } from "./quantities";
 
 test("sizes round into the next unit", () => {
@@ -46,4 +46,13 @@ test.each([
   ["Ask its owner (data-platform).", "Ask its owner (data-platform)."],
 ])("the remedy %s is shown without options", (remedy, shown) => {
   expect(withoutOptions(remedy)).toBe(shown);
+});
+
+test.each([
+  { name: "one file", paths: ["s3://lake/t/a"], folder: "s3://lake/t/" },
+  { name: "whole names only", paths: ["/t/day=1/a", "/t/day=10/b"], folder: "/t/" },
+  { name: "nothing shared", paths: ["s3://lake/a", "b"], folder: "" },
+  { name: "no files", paths: [], folder: "" },
+])("common folder: $name", ({ paths, folder }) => {
+  expect(commonFolder(paths)).toBe(folder);
 });

@@ -40,9 +40,11 @@ export function AdviceDialog({
   const leaving = advised ? tables.length - sum(advised, (group) => ableTables(group).length) : 0;
 
   function apply(all: Advised[]): void {
+    const next = withAdvice(picks, all);
     const keyed = all.filter(({ advice }) => advice.needs_record_key).flatMap(ableTables);
     change({
-      picks: withAdvice(picks, all),
+      picks: next,
+      ...(next.size > 0 && { group: "picked", search: "" }),
       wantKeys: new Set(keyed.map(({ fqn }) => fqn)),
       reviewing: false,
     });

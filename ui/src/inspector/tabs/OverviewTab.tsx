@@ -9,6 +9,7 @@ import { Message } from "../../components/Message";
 import { Explained, explainedInTurn } from "../../glossary/Explained";
 import { noFindingsMark, SEVERITIES } from "../../health/standing";
 import { FORMATS } from "../../text/labels";
+import { dateTime } from "../../text/quantities";
 import type { Reading } from "../useInspection";
 import { partitionText, WRITE_MODES } from "../words";
 
@@ -19,7 +20,9 @@ interface OverviewTabProps {
 }
 
 export function OverviewTab({ inspection, reading, onShowHealth }: OverviewTabProps): ReactNode {
-  const { state, health, gaps, format, uniform, other_formats, location, fqn } = inspection;
+  const { state, health, gaps, format, uniform, other_formats, location, fqn, timeline, version_word } =
+    inspection;
+  const latest = timeline.find(({ id }) => id === state.version);
   return (
     <div className="detail overview">
       <Facts>
@@ -28,10 +31,10 @@ export function OverviewTab({ inspection, reading, onShowHealth }: OverviewTabPr
           {health.map(({ kind, severity, title, summary }) => (
             <p key={kind} className="finding">
               <ToneIcon tone={SEVERITIES[severity].tone} />
-              <span>
+              <span className="finding-text">
                 <button className="link" onClick={onShowHealth}>
                   {title}
-                </button>{" "}
+                </button>
                 <span className="muted">
                   <Message text={summary} />
                 </span>
@@ -39,6 +42,15 @@ export function OverviewTab({ inspection, reading, onShowHealth }: OverviewTabPr
             </p>
           ))}
         </Fact>
+        {latest && (
+          <Fact label={`Last ${version_word}`}>
+            <p>
+              {latest.operation}
+              {latest.at && `, ${dateTime(latest.at)}`}{" "}
+              <span className="muted">{latest.writer && `by ${latest.writer}`}</span>
+            </p>
+          </Fact>
+        )}
         <Fact label="Format">
           <p>
             <Explained text={uniform ? `${FORMATS[format]} with UniForm` : FORMATS[format]} />

@@ -88,7 +88,9 @@ export function TimelineTab({
         active={Math.min(active, timeline.length - 1)}
         onActivate={setActive}
         onPress={({ id, is_current, can_open }) =>
-          can_open && id !== state.version && reading.choose({ version: is_current ? null : id })
+          can_open &&
+          (id !== state.version || reading.problem) &&
+          reading.choose({ version: is_current ? null : id })
         }
         isSelected={({ id }) => id === state.version}
       />
@@ -116,7 +118,7 @@ function Operation({ version }: { version: TableVersion }): ReactNode {
             {mark}
           </span>
         ))}
-        {!can_open && <StatusMark mark={{ tone: "neutral", label: "Metadata gone" }} />}
+        {!can_open && <StatusMark mark={{ tone: "neutral", label: "Cannot be opened" }} />}
         {Boolean(missing_files) && (
           <StatusMark mark={{ tone: "warning", label: `${count(missing_files ?? 0, "file")} gone` }} />
         )}

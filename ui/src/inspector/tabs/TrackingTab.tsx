@@ -3,7 +3,7 @@ import { Toolbar } from "react-aria-components";
 import type { TrackingLayer, TrackingNode } from "../../api/types";
 import { Path } from "../../components/Path";
 import { useWidth } from "../../components/useWidth";
-import { Explained } from "../../glossary/Explained";
+import { Explained, explainedInTurn } from "../../glossary/Explained";
 import { number } from "../../text/quantities";
 import { COLUMN_GAP, drawTracking, lineage, NODE_HEIGHT } from "./trackingLayout";
 
@@ -23,6 +23,10 @@ export function TrackingTab({ layers }: { layers: TrackingLayer[] }): ReactNode 
   const [hovered, setHovered] = useState<string | null>(null);
   const [pinned, setPinned] = useState<string | null>(null);
   const nodes = layers.flatMap((layer) => layer.nodes);
+  const explanations = explainedInTurn(
+    layers.map(({ explanation }) => explanation),
+    layers.map(({ title }) => title).join("\n"),
+  );
   const traced = nodes.find(({ id }) => id === (hovered ?? pinned));
   const lit = traced && lineage(traced.id, links);
   const light = (...some: TrackingNode[]): string | undefined =>
@@ -33,15 +37,13 @@ export function TrackingTab({ layers }: { layers: TrackingLayer[] }): ReactNode 
       <div className="tracking">
         <div ref={frame}>
           <div className="layer-heads" style={{ gridAutoColumns: columnWidth, columnGap: COLUMN_GAP }}>
-            {layers.map(({ title, explanation }, index) => (
+            {layers.map(({ title }, index) => (
               <Fragment key={index}>
                 <h3>
                   <span className="position">{index + 1}</span>
                   <Explained text={title} />
                 </h3>
-                <p className="remedy">
-                  <Explained text={explanation} after={layers.map((layer) => layer.title).join("\n")} />
-                </p>
+                <p className="remedy">{explanations[index]}</p>
               </Fragment>
             ))}
           </div>

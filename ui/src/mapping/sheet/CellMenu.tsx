@@ -1,4 +1,4 @@
-import { ArrowDownAZ, ArrowDownToLine, Columns3, Copy, Eraser, ScanEye, Scissors } from "lucide-react";
+import { ArrowDownAZ, ArrowDownToLine, Columns3, Copy, Eraser, PanelRightOpen, Scissors } from "lucide-react";
 import { type ReactNode, useMemo, useRef } from "react";
 import { Menu, Popover, Separator } from "react-aria-components";
 import { inventoryApi } from "../../api/inventory";
@@ -103,7 +103,9 @@ export function CellMenu({ at, onClose }: { at: Point; onClose: () => void }): R
             onAction={() => editor.show(order)}
           />
           {table && <Separator />}
-          {table && <MenuEntry label={`Inspect ${source}`} icon={ScanEye} onAction={() => inspect(table)} />}
+          {table && (
+            <MenuEntry label={`Inspect ${source}`} icon={PanelRightOpen} onAction={() => inspect(table)} />
+          )}
         </Menu>
       </Popover>
     </>
