@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # common.sh, sourced first, sets root, cache and system.
+# shellcheck shell=bash disable=SC2154 # common.sh, sourced first, sets cache.
 # What the test warehouse's Spark needs besides Python: Java 17, and the jars of tests/warehouse/jars.txt.
 
 # Prints the home of a Java 17. Spark 3.5 does not support newer ones.
@@ -20,27 +20,8 @@ want_spark() {
   find_java >/dev/null || want openjdk-17-jre-headless java-17-openjdk-headless jre17-openjdk-headless openjdk@17
 }
 
-has_sum() {
-  local tool=(sha256sum)
-  has sha256sum || tool=(shasum --algorithm 256)
-  [ -f "$1" ] && [ "$("${tool[@]}" <"$1" | cut -d' ' -f1)" = "$2" ]
-}
-
 install_spark() {
-  local sum path jar
   JAVA_HOME=$(find_java) || fail "The test warehouse needs Java 17." "Install it, set JAVA_HOME, and run this again."
   export JAVA_HOME
-  mkdir -p "$cache/jars"
-  while read -r sum path; do
-    jar=$cache/jars/${path##*/}
-    if has_sum "$jar" "$sum"; then continue; fi
-    say "Fetching ${path##*/} from Maven Central into $cache/jars"
-    curl --fail --silent --show-error --location --retry 3 --output "$jar.$$" \
-      "https://repo.maven.apache.org/maven2/$path" || fail "Could not fetch ${path##*/}."
-    if ! has_sum "$jar.$$" "$sum"; then
-      rm "$jar.$$"
-      fail "${path##*/} does not have the SHA-256 sum that tests/warehouse/jars.txt pins."
-    fi
-    mv "$jar.$$" "$jar"
-  done <"$root/tests/warehouse/jars.txt"
+  fetch_jars tests/warehouse/jars.txt "$cache/jars"
 }

@@ -33,12 +33,7 @@ install_minio() {
   if [ -x "$LAKESHIFT_TEST_MINIO" ]; then return; fi
   local package=$LAKESHIFT_TEST_MINIO.$$.conda program=$LAKESHIFT_TEST_MINIO.$$
   say "Fetching MinIO from conda-forge into $cache/stores"
-  curl --fail --silent --show-error --location --retry 3 --output "$package" \
-    "https://conda.anaconda.org/conda-forge/linux-64/$minio_package.conda" || fail "Could not fetch MinIO."
-  if ! has_sum "$package" "$minio_sum"; then
-    rm "$package"
-    fail "$minio_package.conda does not have the SHA-256 sum that scripts/stores.sh pins."
-  fi
+  fetch "https://conda.anaconda.org/conda-forge/linux-64/$minio_package.conda" "$package" "$minio_sum" scripts/stores.sh
   unpack_minio "$package" >"$program" || fail "Could not unpack $package."
   rm "$package"
   chmod +x "$program"
@@ -56,7 +51,7 @@ install_azurite() {
   touch "$folder/installed"
 }
 
-# It needs the Python environment, and has_sum from spark.sh.
+# It needs the Python environment, and fetch.sh.
 install_stores() {
   mkdir -p "$cache/stores"
   install_minio

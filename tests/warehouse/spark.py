@@ -131,14 +131,19 @@ class MissingToolError(Exception):
     pass
 
 
-def find_jars(with_hudi: bool) -> list[Path]:
+def cached_jars(pins: list[str], folder_name: str, script: str) -> list[Path]:
+    """The jars of a list's lines, in the folder of the cache that `script` fetches them into."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = cache / "lakeshift" / "jars"
-    names = [line.rpartition("/")[2] for line in JAR_SUMS.read_text().splitlines()]
-    jars = [folder / name for name in names if with_hudi or not name.startswith("hudi")]
+    folder = cache / "lakeshift" / folder_name
+    jars = [folder / line.rpartition("/")[2] for line in pins]
     if missing := [jar.name for jar in jars if not jar.is_file()]:
-        raise MissingToolError(f"{folder} lacks {', '.join(missing)}. scripts/warehouse fetches them.")
+        raise MissingToolError(f"{folder} lacks {', '.join(missing)}. {script} fetches them.")
     return jars
+
+
+def find_jars(with_hudi: bool) -> list[Path]:
+    pins = [line for line in JAR_SUMS.read_text().splitlines() if with_hudi or "/hudi/" not in line]
+    return cached_jars(pins, "jars", "scripts/warehouse")
 
 
 def require_java() -> None:
@@ -148,7 +153,8 @@ def require_java() -> None:
 
 
 class Spark:
-    def __init__(self, folder: Path, with_hudi: bool = False) -> None:
+    def __init__(self, folder: Path, with_hudi: bool = False, settings: dict = LIKE_DATABRICKS) -> None:
+        """A setting of None restores Spark's default."""
         require_java()
         classes = folder / "classes"
         classes.mkdir()
@@ -170,7 +176,8 @@ class Spark:
             # The JVM encodes file names by the locale.
             LC_ALL="en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
         )
-        options = ENGINES | LIKE_DATABRICKS | LOW_LATENCY | places | (HUDI if with_hudi else {})
+        options = ENGINES | LOW_LATENCY | places | (HUDI if with_hudi else {}) | settings
+        options = {key: value for key, value in options.items() if value is not None}
         # The file system's class must exist before the session does.
         SparkContext._ensure_initialized(conf=SparkConf().setAll(options.items()))
         file_systems.compile_into(SparkContext._jvm, classes)
