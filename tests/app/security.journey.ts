@@ -17,7 +17,7 @@ journey("the policy blocks inline code, and a violation would be noticed", async
   await app.browser.refresh();
 });
 
-journey("the web view may call the app's commands, and none of Tauri's", async ({ app }) => {
+journey("the web view may call the app's commands, but few of Tauri's", async ({ app }) => {
   await app.sees("Lakeshift");
   const call = (command: string) =>
     app.browser.execute(`return __TAURI_INTERNALS__.invoke("${command}").then(() => "answered", String)`);
