@@ -34,6 +34,7 @@ const COMMANDS: &[&str] = &[
     "deep_test_connection",
     "list_tables",
     "plan_convert",
+    "plan_register",
     "plan_undo",
     "plan_cleanup",
     "plan_retry",

@@ -51,6 +51,7 @@ fn main() -> tauri::Result<()> {
             connections::deep_test_connection,
             connections::list_tables,
             operations::plan_convert,
+            operations::plan_register,
             operations::plan_undo,
             operations::plan_cleanup,
             operations::plan_retry,

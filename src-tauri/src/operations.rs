@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, Utc};
 use lakeshift_core::{
-    ConvertRequest, HistoryFilter, HistoryPage, HistorySync, Operation, Problem, Review, RunDetail, RunEvent,
-    RunRequest, RunSelection,
+    ConvertRequest, HistoryFilter, HistoryPage, HistorySync, Operation, Problem, RegisterRequest, Review,
+    RunDetail, RunEvent, RunRequest, RunSelection,
 };
 use tauri::State;
 use tauri::ipc::Channel;
@@ -13,6 +13,11 @@ use crate::backend::Backend;
 #[tauri::command]
 pub async fn plan_convert(backend: State<'_, Backend>, request: ConvertRequest) -> Result<Review, Problem> {
     backend.call(move |service| service.plan_convert(&request)).await
+}
+
+#[tauri::command]
+pub async fn plan_register(backend: State<'_, Backend>, request: RegisterRequest) -> Result<Review, Problem> {
+    backend.call(move |service| service.plan_register(&request)).await
 }
 
 #[tauri::command]

@@ -156,7 +156,7 @@ def test_a_hudi_write_that_failed(table):
         "hoodie.precommit.validators": "org.apache.hudi.client.validator.SqlQueryEqualityPreCommitValidator",
         "hoodie.precommit.validators.equality.sql.queries": "SELECT count(*) FROM <TABLE_NAME>",
     }
-    with pytest.raises(RuntimeError, match="(?i)validat"):
+    with pytest.raises(RuntimeError, match=r"(?i)validat"):
         table.sql(insert(5, 6))
 
     findings = table.findings()

@@ -97,6 +97,7 @@ def test_a_version_3_store_keeps_its_inventory_and_mapping_for_an_upgrade(compan
         store.execute("alter table connections drop column bucket")
         store.execute("alter table runs drop column is_refresh")
         store.execute("drop table health")
+        store.execute("alter table connections drop column catalog")
         store.execute("pragma user_version = 3")
 
     company.upgrade().expect(0)

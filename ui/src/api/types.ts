@@ -116,6 +116,39 @@ endpoint: string | null, region: string | null, };
 
 export type Bucketing = { buckets: number, columns: Array<string>, sorted_by: Array<string>, };
 
+/**
+ * Their addresses are `thrift://HOST:PORT`, `glue://REGION` or `glue://REGION/ACCOUNT`, and an http or https URL.
+ */
+export type CatalogKind = "hive" | "glue" | "unity";
+
+/**
+ * A name in a Hive Metastore, Glue or Unity Catalog connection.
+ */
+export type CatalogName = { connection: string,
+/**
+ * `schema.table`, or in Unity Catalog `catalog.schema.table`.
+ */
+name: string, };
+
+export type CatalogSettings = { kind: CatalogKind,
+/**
+ * Hive and Glue: what it is upgraded into. It is given as a Unity Catalog connection's name or a folder, and kept
+ * as that address or path. If absent, a local catalog in Lakeshift's own folder.
+ */
+target: string | null,
+/**
+ * Glue: an AWS profile, and a URL in place of AWS's own.
+ */
+profile: string | null, endpoint: string | null,
+/**
+ * Unity: where its token is, in the keyring or in `LAKESHIFT_UNITY_TOKEN`. Absent if the server asks for none.
+ */
+token: SecretPlace | null,
+/**
+ * Unity: the folder or URL under which copies go that have no location of their own.
+ */
+storage_root: string | null, };
+
 export type CellProblem = { kind: MappingProblemKind,
 /**
  * An error blocks the object. Anything else is a warning.
@@ -159,11 +192,11 @@ phrase: string | null,
 without_undo: Array<string>, };
 
 /**
- * A folder or a bucket of tables, or a Databricks workspace. It holds no secret.
+ * A folder or a bucket of tables, a Databricks workspace, or a catalog on a server. It holds no secret.
  */
 export type Connection = { name: string,
 /**
- * The folder's path, or the bucket's or workspace's URL.
+ * The folder's path, the bucket's or workspace's URL, or the catalog's address.
  */
 location: string, colour: Colour | null,
 /**
@@ -177,7 +210,11 @@ databricks: DatabricksSettings | null,
 /**
  * Present for a folder in an object store.
  */
-bucket?: BucketSettings, };
+bucket?: BucketSettings,
+/**
+ * Present for a Hive Metastore, Glue or open-source Unity Catalog.
+ */
+catalog?: CatalogSettings, };
 
 /**
  * A connection to add, or to put in another's place.
@@ -274,7 +311,11 @@ location: string | null,
 /**
  * Skips the table unless it has this format.
  */
-source_format?: TableFormat, };
+source_format?: TableFormat,
+/**
+ * Also enters the result of a conversion by path in this catalog.
+ */
+register?: CatalogName, };
 
 export type ConvertRequest = {
 /**
@@ -454,6 +495,12 @@ range: CellRange | null,
 is_view_outdated: boolean, summary: MappingSummary, };
 
 export type EngineChoice = { engine: QueryEngine, label: string, reads: Array<TableFormat>, writes: Array<TableFormat>, };
+
+export type EngineStatement = { engine: string, statement: string,
+/**
+ * What has to be put in, as a whole sentence.
+ */
+note: string, };
 
 /**
  * What callers branch on. Messages may be reworded; codes stay.
@@ -742,7 +789,11 @@ format: string | null, serde: SerdeClasses | null, location: string | null,
 /**
  * Absent while unknown.
  */
-columns: Array<HiveColumn> | null, partitioned_by: Array<string>, bucketing: Bucketing | null, properties: { [key in string]: string },
+columns: Array<HiveColumn> | null, partitioned_by: Array<string>,
+/**
+ * How many its catalog lists, where that has been read.
+ */
+partitions?: number, bucketing: Bucketing | null, properties: { [key in string]: string },
 /**
  * Storage and SerDe options.
  */
@@ -1409,9 +1460,9 @@ connection: string, };
  */
 export type Operation = { operation_id: string, kind: OperationKind, runs: Array<RunDetail>, };
 
-export type OperationKind = "convert" | "undo" | "cleanup" | "retry" | "upgrade" | "verify" | "revert" | "move" | "alias" | "maintain";
+export type OperationKind = "convert" | "undo" | "cleanup" | "retry" | "upgrade" | "verify" | "revert" | "move" | "alias" | "maintain" | "register";
 
-export type Outcome = "waiting" | "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "maintained" | "dry_run" | "already" | "refused" | "stale" | "cancelled" | "failed" | "interrupted";
+export type Outcome = "waiting" | "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "maintained" | "registered" | "dry_run" | "already" | "refused" | "stale" | "cancelled" | "failed" | "interrupted";
 
 export type PartitionColumn = { name: string,
 /**
@@ -1482,6 +1533,20 @@ export type Readiness = "ready" | "blocked" | "skipped" | "unmapped" | "upgraded
  * What a converted table lacks until it is refreshed.
  */
 export type Refresh = "iceberg_metadata" | "new_files";
+
+export type RegisterRequest = {
+/**
+ * A path or a URL.
+ */
+table: string, entry: CatalogName,
+/**
+ * Iceberg, for that side of a uniform table. The format that owns the folder if absent.
+ */
+format: TableFormat | null,
+/**
+ * Only `partitions` and `iceberg_metadata` are read.
+ */
+options: ConvertOptions, };
 
 export type Replace = { range: CellRange,
 /**
@@ -1596,6 +1661,10 @@ workspace: string | null, source_format: TableFormat | null, destination_format:
  * The failed step's label and the problem, as one text.
  */
 error: string | null, problem: Problem | null, failed_step: string | null, verification: Verification | null,
+/**
+ * For an Iceberg result that stands, how other engines register it.
+ */
+register_with?: Array<EngineStatement>,
 /**
  * The grants, tags, constraints or owner that a copy could not take over, each with the cause.
  */
@@ -1794,7 +1863,11 @@ export type Site = { connection: string, host: string, workspace_id: string | nu
 /**
  * Overrides the connection's warehouse.
  */
-warehouse_id: string | null, };
+warehouse_id: string | null,
+/**
+ * What a Hive Metastore or Glue is upgraded into, unless that is its default.
+ */
+target?: string, };
 
 export type SizeBucket = { label: string, from_bytes: number, is_small: boolean, files: number, bytes: number, };
 
@@ -1860,7 +1933,7 @@ export type Stage = "verified" | "unverified" | "pending" | "blocked" | "failed"
 /**
  * The coarse result that scripts branch on. [`Outcome`] tells the cases apart.
  */
-export type Status = "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "maintained" | "skipped" | "failed";
+export type Status = "running" | "converted" | "restored" | "cleaned" | "retried" | "upgraded" | "verified" | "reverted" | "moved" | "aliased" | "maintained" | "registered" | "skipped" | "failed";
 
 export type Step = { label: string, sql: string | null, action: Versioned, };
 
@@ -2341,7 +2414,7 @@ rows_checksummed: number,
  */
 metadata_location: string | null,
 /**
- * For a view or a function whose rows were not counted.
+ * For a view, a function or an unreadable table, whose rows were not counted.
  */
 is_definition_only?: boolean, };
 

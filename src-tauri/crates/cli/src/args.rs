@@ -77,13 +77,19 @@ Examples:
   lakeshift refresh /data/orders --dry-run
   lakeshift refresh s3://lake/sales/orders --yes")]
     Refresh(RefreshArgs),
+    /// Enter a table's folder in a Hive Metastore, Glue or Unity Catalog connection, or bring its entry up to date
+    #[command(after_help = "\
+Examples:
+  lakeshift register s3://lake/sales/orders sales.orders --connection glue
+  lakeshift register /data/orders sales.orders_iceberg --format iceberg --connection hms")]
+    Register(RegisterArgs),
     /// Run a saved plan, skipping the tables that have changed since
     #[command(after_help = "\
 Examples:
   lakeshift apply orders.plan.json --dry-run
   lakeshift apply orders.plan.json --digest 9f2c… --approved-by data-platform --yes")]
     Apply(ApplyArgs),
-    /// Undo a conversion, an upgrade, a move or an alias
+    /// Undo a conversion, a registration, an upgrade, a move or an alias
     #[command(after_help = "\
 Examples:
   lakeshift undo 3f2a9c1e
@@ -242,6 +248,9 @@ pub struct ConvertArgs {
     /// Where to put a copy; refused for a table in a folder, which converts in place
     #[arg(long, value_name = "URL")]
     pub location: Option<String>,
+    /// Also enter a table that is converted by path in the connection's catalog, under this name
+    #[arg(long, value_name = "NAME")]
+    pub register: Option<String>,
     /// Use this SQL warehouse instead of the connection's
     #[arg(long, value_name = "ID")]
     pub warehouse: Option<String>,
@@ -263,6 +272,29 @@ pub struct RefreshArgs {
     /// The zone of timestamp partition values that state none [default: the conversion's, or UTC]
     #[arg(long, value_name = "ZONE")]
     pub time_zone: Option<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct RegisterArgs {
+    /// A path or a URL
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub table: String,
+    /// SCHEMA.TABLE, or in Unity Catalog CATALOG.SCHEMA.TABLE
+    pub name: String,
+    /// `iceberg`, for that side of a uniform table [default: the format that owns the folder]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Replace an entry even if its bucketing is lost
+    #[arg(long)]
+    pub accept_loss: bool,
+    /// Correct a Parquet table's partition type, or name its folder levels in order; repeatable
+    #[arg(long = "partition", value_name = "NAME:TYPE")]
+    pub partitions: Vec<PartitionColumn>,
+    /// An Iceberg table's current metadata file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub iceberg_metadata: Option<String>,
     #[command(flatten)]
     pub run: RunArgs,
 }
@@ -348,7 +380,7 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct HistoryArgs {
-    /// A status (converted, upgraded, verified, reverted, moved, aliased, restored, cleaned, retried, maintained, skipped, failed, running), or a finer outcome such as refused or interrupted
+    /// A status (converted, upgraded, verified, reverted, moved, aliased, restored, cleaned, retried, maintained, registered, skipped, failed, running), or a finer outcome such as refused or interrupted
     #[arg(long)]
     pub status: Option<String>,
     /// Text in the table's name or path

@@ -4,14 +4,16 @@ use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
 use lakeshift_core::{
-    Approval, Confirmation, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Operation,
-    OperationKind, Problem, Review, RunEvent, RunMode, RunRequest, RunSelection, TableFormat, Task, Verdict,
-    report, text,
+    Approval, CatalogName, Confirmation, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Operation,
+    OperationKind, Problem, RegisterRequest, Review, RunEvent, RunMode, RunRequest, RunSelection,
+    TableFormat, Task, Verdict, report, text,
 };
 use lakeshift_service::Service;
 use serde_json::json;
 
-use crate::args::{ApplyArgs, CleanupArgs, ConvertArgs, RefreshArgs, ResumeArgs, RunArgs, UndoArgs};
+use crate::args::{
+    ApplyArgs, CleanupArgs, ConvertArgs, RefreshArgs, RegisterArgs, ResumeArgs, RunArgs, UndoArgs,
+};
 use crate::output::{Output, ask, can_ask};
 use crate::progress::{Bars, while_spinning};
 use crate::results;
@@ -22,7 +24,15 @@ pub fn convert(
     connection: Option<String>,
     args: ConvertArgs,
 ) -> Result<bool, Problem> {
+    if args.register.is_some() && args.tables.len() > 1 {
+        return Err(Problem::new(
+            ErrorCode::InvalidInput,
+            "--register names one table, and several were given",
+            "Convert them one at a time.",
+        ));
+    }
     let options = ConvertOptions {
+        register: args.register.map(|name| entry_in(service, connection.as_deref(), name)).transpose()?,
         accept_loss: args.accept_loss,
         iceberg_physical: args.iceberg_physical,
         no_backup: args.no_backup,
@@ -72,6 +82,27 @@ pub fn refresh(
     let request =
         ConvertRequest { connection, warehouse_id: None, targets: tables.into_iter().map(target).collect() };
     carry_out(service, output, run, || service.plan_convert(&request))
+}
+
+pub fn register(
+    service: &Arc<Service>,
+    output: Output,
+    connection: Option<String>,
+    args: RegisterArgs,
+) -> Result<bool, Problem> {
+    let RegisterArgs { table, name, format, accept_loss, partitions, iceberg_metadata, run } = args;
+    let options = ConvertOptions { accept_loss, partitions, iceberg_metadata, ..ConvertOptions::default() };
+    let request = RegisterRequest {
+        table,
+        entry: entry_in(service, connection.as_deref(), name)?,
+        format: format.map(Into::into),
+        options,
+    };
+    carry_out(service, output, run, || service.plan_register(&request))
+}
+
+fn entry_in(service: &Service, connection: Option<&str>, name: String) -> Result<CatalogName, Problem> {
+    Ok(CatalogName { connection: service.connection(connection)?.name, name })
 }
 
 pub fn apply(service: &Arc<Service>, output: Output, args: ApplyArgs) -> Result<bool, Problem> {

@@ -114,8 +114,9 @@ pub fn tables(
     connection: Option<String>,
     place: Option<PathBuf>,
 ) -> Result<(), Problem> {
-    let is_workspace =
-        service.connection(connection.as_deref()).is_ok_and(|connection| connection.databricks.is_some());
+    let is_workspace = service
+        .connection(connection.as_deref())
+        .is_ok_and(|connection| connection.databricks.is_some() || connection.catalog.is_some());
     let (connection, within) = match place {
         Some(name)
             if is_workspace && name.components().count() == 1 && (connection.is_some() || !name.is_dir()) =>

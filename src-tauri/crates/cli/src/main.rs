@@ -72,6 +72,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
         Command::Shared(args) => shared::run(&*service()?, output, cli.connection, args),
         Command::Convert(args) => change::convert(&service()?, output, cli.connection, args),
         Command::Refresh(args) => change::refresh(&service()?, output, cli.connection, args),
+        Command::Register(args) => change::register(&service()?, output, cli.connection, args),
         Command::Apply(args) => change::apply(&service()?, output, args),
         Command::Undo(args) => change::undo(&service()?, output, args),
         Command::Cleanup(args) => change::cleanup(&service()?, output, args),

@@ -2,7 +2,9 @@
 
 use comfy_table::{Cell, Color};
 use lakeshift_core::text::{count, number, printable};
-use lakeshift_core::{FindingKind, Operation, OperationKind, Outcome, Run, RunDetail, Status, StepState};
+use lakeshift_core::{
+    EngineStatement, FindingKind, Operation, OperationKind, Outcome, Run, RunDetail, Status, StepState,
+};
 use serde_json::{Value, json};
 
 use crate::output::{Output, cell, optional_cell, table, words};
@@ -115,6 +117,15 @@ fn text(operation: &Operation) -> String {
                 .then(|| printable(&format!("{}: write to it with these options:", run.name))),
         );
         lines.extend(options);
+    }
+    // The statements of many tables would bury the results; the JSON has them all.
+    if let [RunDetail { run, .. }] = operation.runs.as_slice() {
+        for EngineStatement { engine, statement, note } in &run.register_with {
+            lines.extend(
+                [format!("To register it in {engine}. {note}"), format!("    {statement}")]
+                    .map(|line| printable(&line)),
+            );
+        }
     }
     let tally = Outcome::ALL.map(|outcome| (outcome, runs().filter(|run| run.outcome == outcome).count()));
     let tally: Vec<String> = tally

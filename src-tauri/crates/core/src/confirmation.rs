@@ -57,6 +57,7 @@ impl Confirmation {
                 (format!("Vacuum {subject}?"), "Time travel to the versions that used these files ends.")
             }
             OperationKind::Maintain => (format!("Maintain {subject}?"), "No row is changed."),
+            OperationKind::Register => (format!("Register {subject}?"), "No file is changed."),
             OperationKind::Cleanup => (
                 format!("Delete the backups of {subject}?"),
                 "These conversions can then no longer be undone.",

@@ -5,13 +5,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Problem;
+use crate::terms::terms;
+use crate::{Problem, TableFormat};
 
-/// A folder or a bucket of tables, or a Databricks workspace. It holds no secret.
+/// A folder or a bucket of tables, a Databricks workspace, or a catalog on a server. It holds no secret.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Connection {
     pub name: String,
-    /// The folder's path, or the bucket's or workspace's URL.
+    /// The folder's path, the bucket's or workspace's URL, or the catalog's address.
     pub location: String,
     pub colour: Option<Colour>,
     /// Plans and dry runs are allowed, and nothing else.
@@ -23,6 +24,63 @@ pub struct Connection {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub bucket: Option<BucketSettings>,
+    /// Present for a Hive Metastore, Glue or open-source Unity Catalog.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub catalog: Option<CatalogSettings>,
+}
+
+terms! {
+    /// Their addresses are `thrift://HOST:PORT`, `glue://REGION` or `glue://REGION/ACCOUNT`, and an http or https URL.
+    CatalogKind {
+        Hive "hive" "Hive Metastore",
+        Glue "glue" "AWS Glue",
+        Unity "unity" "Unity Catalog",
+    }
+}
+
+impl CatalogKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Hive => "a Hive Metastore",
+            Self::Glue => "a Glue catalog",
+            Self::Unity => "a Unity Catalog server",
+        }
+    }
+
+    pub fn holds(self, format: TableFormat) -> bool {
+        self != Self::Unity || matches!(format, TableFormat::Delta | TableFormat::Parquet)
+    }
+
+    pub fn lists_partitions(self) -> bool {
+        self != Self::Unity
+    }
+
+    /// Whether a table's entry has to be dropped to change its format.
+    pub fn creates_anew(self, is_partitioned: bool) -> bool {
+        self == Self::Unity || (self == Self::Hive && is_partitioned)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct CatalogSettings {
+    pub kind: CatalogKind,
+    /// Hive and Glue: what it is upgraded into. It is given as a Unity Catalog connection's name or a folder, and kept
+    /// as that address or path. If absent, a local catalog in Lakeshift's own folder.
+    pub target: Option<String>,
+    /// Glue: an AWS profile, and a URL in place of AWS's own.
+    pub profile: Option<String>,
+    pub endpoint: Option<String>,
+    /// Unity: where its token is, in the keyring or in `LAKESHIFT_UNITY_TOKEN`. Absent if the server asks for none.
+    pub token: Option<SecretPlace>,
+    /// Unity: the folder or URL under which copies go that have no location of their own.
+    pub storage_root: Option<String>,
+}
+
+impl From<CatalogKind> for CatalogSettings {
+    fn from(kind: CatalogKind) -> Self {
+        Self { kind, target: None, profile: None, endpoint: None, token: None, storage_root: None }
+    }
 }
 
 /// What is absent comes from where the cloud's own tools keep it.
@@ -113,7 +171,7 @@ impl SignIn {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SecretPlace {
     #[default]

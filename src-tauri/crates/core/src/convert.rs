@@ -74,6 +74,10 @@ pub struct ConvertOptions {
     /// Skips the table unless it has this format.
     #[ts(optional)]
     pub source_format: Option<TableFormat>,
+    /// Also enters the result of a conversion by path in this catalog.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub register: Option<crate::CatalogName>,
 }
 
 impl ConvertOptions {
@@ -86,6 +90,7 @@ impl ConvertOptions {
             (self.widen_types, "--widen-types"),
             (!self.record_key.is_empty(), "--record-key"),
             (self.refresh, "a refresh"),
+            (self.register.is_some(), "--register"),
             (self.iceberg_version.is_some(), "--iceberg-version"),
         ];
         let (_, option) = given.into_iter().find(|(is_given, _)| *is_given)?;

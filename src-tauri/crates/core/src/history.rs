@@ -21,6 +21,7 @@ pub enum Status {
     Moved,
     Aliased,
     Maintained,
+    Registered,
     Skipped,
     Failed,
 }
@@ -43,6 +44,7 @@ pub enum Outcome {
     Moved,
     Aliased,
     Maintained,
+    Registered,
     DryRun,
     /// The table already was as asked.
     Already,
@@ -56,7 +58,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::Waiting,
         Self::Running,
         Self::Converted,
@@ -69,6 +71,7 @@ impl Outcome {
         Self::Moved,
         Self::Aliased,
         Self::Maintained,
+        Self::Registered,
         Self::DryRun,
         Self::Already,
         Self::Refused,
@@ -91,6 +94,7 @@ impl Outcome {
             Self::Moved => Status::Moved,
             Self::Aliased => Status::Aliased,
             Self::Maintained => Status::Maintained,
+            Self::Registered => Status::Registered,
             Self::DryRun | Self::Already | Self::Refused | Self::Stale | Self::Cancelled => Status::Skipped,
             Self::Failed | Self::Interrupted => Status::Failed,
         }
@@ -127,7 +131,7 @@ pub struct Verification {
     pub rows_checksummed: u64,
     /// The Iceberg metadata file to register in a catalog.
     pub metadata_location: Option<String>,
-    /// For a view or a function whose rows were not counted.
+    /// For a view, a function or an unreadable table, whose rows were not counted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<_>", optional)]
     pub is_definition_only: bool,
@@ -156,6 +160,10 @@ pub struct Run {
     pub problem: Option<Problem>,
     pub failed_step: Option<String>,
     pub verification: Option<Verification>,
+    /// For an Iceberg result that stands, how other engines register it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub register_with: Vec<crate::EngineStatement>,
     /// The grants, tags, constraints or owner that a copy could not take over, each with the cause.
     pub unapplied: Vec<String>,
     pub backup: Option<Backup>,

@@ -20,6 +20,7 @@ mod plan;
 pub mod plan_file;
 mod problem;
 pub mod query;
+mod registration;
 pub mod report;
 pub mod shared;
 pub mod sheet;
@@ -29,14 +30,15 @@ pub mod storage;
 mod tables;
 mod terms;
 pub mod text;
+pub mod type_text;
 pub mod upgrade;
 mod warehouse;
 
 pub use concurrency::concurrently;
 pub use confirmation::{Approval, Confirmation, Review, RunMode, RunRequest};
 pub use connection::{
-    BucketSettings, Check, CheckState, Colour, Connection, ConnectionDraft, DatabricksSettings, Profile,
-    Secret, SecretPlace, SignIn, SqlWarehouse,
+    BucketSettings, CatalogKind, CatalogSettings, Check, CheckState, Colour, Connection, ConnectionDraft,
+    DatabricksSettings, Profile, Secret, SecretPlace, SignIn, SqlWarehouse,
 };
 pub use convert::{
     ConvertOptions, ConvertRequest, ConvertTarget, Impact, PartitionColumn, RewriteGroup, Strategy,
@@ -51,5 +53,6 @@ pub use history::{
 pub use name::FullName;
 pub use plan::{Finding, FindingKind, OperationKind, Plan, Site, Step, Task, Verdict, Versioned};
 pub use problem::{Diagnose, ErrorCode, Problem};
+pub use registration::{CatalogName, EngineStatement, RegisterRequest, iceberg_registrations};
 pub use tables::{Refresh, TableListing, TableSummary};
 pub use warehouse::{Claim, Journal, Monitor, Notes, PastRun, Receipt, RunIdentity, Warehouse};

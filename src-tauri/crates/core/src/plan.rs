@@ -25,6 +25,8 @@ pub enum OperationKind {
     Alias,
     /// Compacts or vacuums a table, or sets its retention.
     Maintain,
+    /// Enters a table in a catalog.
+    Register,
 }
 
 impl OperationKind {
@@ -41,17 +43,21 @@ impl OperationKind {
             Self::Move => Outcome::Moved,
             Self::Alias => Outcome::Aliased,
             Self::Maintain => Outcome::Maintained,
+            Self::Register => Outcome::Registered,
         }
     }
 
     /// Whether a run that fails is turned back, and one that ends can be undone.
     pub fn is_undoable(self) -> bool {
-        matches!(self, Self::Convert | Self::Upgrade | Self::Move | Self::Alias)
+        matches!(self, Self::Convert | Self::Upgrade | Self::Move | Self::Alias | Self::Register)
     }
 
     /// Whether it works on a catalog's objects, and not on one table's format.
     pub fn is_of_catalogs(self) -> bool {
-        !matches!(self, Self::Convert | Self::Undo | Self::Cleanup | Self::Retry | Self::Maintain)
+        !matches!(
+            self,
+            Self::Convert | Self::Undo | Self::Cleanup | Self::Retry | Self::Maintain | Self::Register
+        )
     }
 }
 
@@ -131,6 +137,10 @@ pub struct Site {
     pub workspace_id: Option<String>,
     /// Overrides the connection's warehouse.
     pub warehouse_id: Option<String>,
+    /// What a Hive Metastore or Glue is upgraded into, unless that is its default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub target: Option<String>,
 }
 
 impl Site {

@@ -18,6 +18,7 @@ pub fn lines(plan: &Plan) -> Vec<String> {
         OperationKind::Move => "move",
         OperationKind::Alias => "alias",
         OperationKind::Maintain => "maintain",
+        OperationKind::Register => "register",
     };
     let mut lines = Vec::new();
     if let Some(site) =
@@ -52,6 +53,7 @@ fn describe_task(task: &Task, lines: &mut Vec<String>) {
     let route = match (task.source_format, task.destination_format) {
         (Some(from), Some(to)) => format!("  {from} -> {to}"),
         (Some(format), None) => format!("  {format}"),
+        (None, Some(format)) if task.is_ready() && task.upgrade.is_none() => format!("  {format}"),
         (None, _) => String::new(),
     };
     let strategy = task.strategy.map(|strategy| format!(" ({strategy})")).unwrap_or_default();

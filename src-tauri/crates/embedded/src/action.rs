@@ -3,6 +3,7 @@
 use lakeshift_core::{ConvertOptions, Problem, Step, TableFormat, Task, Versioned};
 use serde::{Deserialize, Serialize};
 
+use crate::switch::{Named, Switch};
 use crate::twins::KnownCatalog;
 
 const VERSION: u32 = 1;
@@ -19,6 +20,8 @@ pub enum Action {
     /// Updates the entries of a local catalog.
     Register,
     Finish,
+    /// Replaces the entry in a catalog on a server. In a conversion it also finishes.
+    Switch,
     Restore,
     /// Deletes a run's record with everything that it staged or parked.
     Discard,
@@ -44,6 +47,7 @@ pub enum Assumed {
     Conversion(AssumedSource),
     Undo(AssumedRun),
     Cleanup { run_id: String },
+    Registration(crate::register::Registering),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -57,6 +61,12 @@ pub struct AssumedSource {
     /// See [`crate::twins::Twins::catalog`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub catalog: Option<KnownCatalog>,
+    /// The entry on a server that follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switch: Option<Box<Switch>>,
+    /// The entry that says what the source is, with its digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declared_by: Option<(Named, String)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -68,9 +78,22 @@ pub struct AssumedRun {
     pub options: ConvertOptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub catalog: Option<KnownCatalog>,
+    /// The entry on a server that the conversion switched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Named>,
 }
 
 impl Assumed {
+    /// The entry on a server that the task writes.
+    pub fn entry(&self) -> Option<&Named> {
+        match self {
+            Self::Conversion(assumed) => assumed.switch.as_ref().map(|switch| &switch.named),
+            Self::Undo(assumed) => assumed.entry.as_ref(),
+            Self::Registration(registering) => Some(registering.named()),
+            Self::Cleanup { .. } => None,
+        }
+    }
+
     pub fn of(task: &Task) -> Result<Self, Problem> {
         let assumes = task.assumes.as_ref();
         assumes

@@ -5,18 +5,32 @@ use lakeshift_core::{
     Backup, ConvertOptions, ConvertTarget, ErrorCode, Finding, Impact, Notes, PastRun, Problem, Receipt,
     Refresh, RunIdentity, Step, Strategy, TableFormat, Task, Verdict, VerifyLevel,
 };
-use lakeshift_formats::{Assessment, Conversion, Cutover, Error, Folder, Table};
+use lakeshift_formats::{Assessment, Conversion, Cutover, Declared, Error, FileKind, Folder, Table};
 
 use crate::action::{Action, Assumed, AssumedSource};
 use crate::moves::Moves;
 use crate::record::{Mark, Record};
+use crate::servers::define::HudiKind;
+use crate::servers::swap::{Way, changed};
+use crate::servers::{Recorded, Side};
+use crate::switch::{Named, Switch};
 use crate::twins::{self, KnownCatalog, Twins};
-use crate::{Context, late_write, lock, refresh, stale};
+use crate::{Context, Embedded, late_write, lock, refresh, stale};
+
+/// The entry on a server that is to follow a conversion.
+pub struct Entry<'a> {
+    pub named: &'a Named,
+    pub side: Side,
+    pub old: Option<Recorded>,
+    /// Present if the table was given by that name.
+    pub declared: Option<Declared>,
+}
 
 pub fn plan(
     folder: Folder,
     target: &ConvertTarget,
     catalogs: &[KnownCatalog],
+    entry: Option<Entry>,
     task: &mut Task,
 ) -> Result<(), Problem> {
     let mut options = target.options.clone();
@@ -41,6 +55,11 @@ pub fn plan(
     let table = Table::open(folder.clone()).inspect_err(|error| task.borrows_from = error.borrowed_folders());
     let table = table.map_err(|error| twins.refusal().unwrap_or(error.into()))?;
     task.source_format = Some(table.format());
+    let declared = entry.as_ref().and_then(|entry| entry.declared.clone());
+    if let Some(declared) = &declared {
+        refuse_other_format(&table, declared, &options)?;
+    }
+    let table = declared.clone().into_iter().fold(table, Table::declared_as);
     options.insist_on_source(&task.fqn, table.format())?;
     let due =
         (!options.refresh).then(|| table.due_refresh(&|| refresh::listing_before(&folder)).ok()).flatten();
@@ -85,6 +104,14 @@ pub fn plan(
         task.findings.extend(refresh::reused_names(&folder, &conversion)?);
     }
     twins.add_to(task, Action::Finish)?;
+    let switch = entry
+        .as_ref()
+        .map(|entry| plan_switch(entry, &folder, &conversion, &options, task))
+        .transpose()?
+        .flatten();
+    let declared_by = entry
+        .filter(|_| declared.is_some())
+        .and_then(|entry| Some((entry.named.clone(), entry.old?.digest())));
     task.backup = Some(if options.no_backup { Backup::Deleted } else { Backup::Kept });
     task.destructive = options.no_backup;
     task.disturbs = displaces_data.then(|| task.fqn.clone());
@@ -94,10 +121,69 @@ pub fn plan(
         fingerprint: conversion.fingerprint(),
         knows_features: true,
         catalog: twins.catalog,
+        switch: switch.map(Box::new),
+        declared_by,
     };
     task.assumes = Assumed::Conversion(source).encode()?;
     task.refuse_losses(options.accept_loss);
     Ok(())
+}
+
+/// Read by its entry, a folder that has been converted by path would give other rows than it has.
+fn refuse_other_format(table: &Table, declared: &Declared, options: &ConvertOptions) -> Result<(), Problem> {
+    let location = declared.folder.location();
+    match declared.kind {
+        FileKind::Table(format) if format != table.format() => Err(Problem::new(
+            ErrorCode::WrongFormat,
+            format!("Its entry says {format}, but {location} is {}", table.format()),
+            "Bring the entry up to date (lakeshift register), or convert the folder by its path.",
+        )),
+        _ if !options.partitions.is_empty() || options.iceberg_metadata.is_some() => Err(Problem::new(
+            ErrorCode::Unsupported,
+            format!("The catalog says what the partitions and the metadata file of {location} are"),
+            "Leave those options out.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// `None` if the entry stays right as it is, as Delta's does under `uniform`.
+fn plan_switch(
+    entry: &Entry,
+    folder: &Folder,
+    conversion: &Conversion,
+    options: &ConvertOptions,
+    task: &mut Task,
+) -> Result<Option<Switch>, Problem> {
+    let stays = options.refresh || (conversion.strategy() == Strategy::Uniform && entry.old.is_some());
+    if stays && entry.declared.is_some() {
+        return Ok(None);
+    } else if stays {
+        let message = format!("{} keeps its format, so this conversion cannot switch an entry", task.fqn);
+        return Err(Problem::new(
+            ErrorCode::Unsupported,
+            message,
+            "Choose a name that is free, or register it afterwards.",
+        ));
+    }
+    let (definition, has_meta_columns) = conversion.definition();
+    let defined = (&definition, HudiKind { has_meta_columns, is_merge_on_read: false });
+    let switch = Switch::plan(
+        &entry.side,
+        &entry.named.name,
+        entry.old.as_ref(),
+        folder,
+        defined,
+        &mut task.findings,
+    )?;
+    if let Some(finish) = task.steps.iter_mut().find(|step| Action::of(step) == Ok(Action::Finish)) {
+        *finish = Action::Switch.step(switch.label())?;
+    }
+    if !options.no_backup {
+        task.way_back +=
+            if entry.old.is_some() { " It also restores the entry." } else { " It also removes the entry." };
+    }
+    Ok(Some(switch))
 }
 
 fn assess(
@@ -167,11 +253,29 @@ fn steps(
 }
 
 /// Plans again, and insists on the plan that was reviewed.
-pub fn as_planned(folder: &Folder, assumed: &AssumedSource) -> Result<Box<Conversion>, Problem> {
+pub fn as_planned(
+    engine: &Embedded,
+    folder: &Folder,
+    assumed: &AssumedSource,
+) -> Result<Box<Conversion>, Problem> {
     let location = folder.location();
     let options =
         ConvertOptions { basic: assumed.options.basic || !assumed.knows_features, ..assumed.options.clone() };
-    match Table::open(folder.clone()).and_then(|table| assess(folder, table, assumed.to, &options)) {
+    let mut declared = None;
+    if let Some((Named { address, name }, digest)) = &assumed.declared_by {
+        let side = engine.side(address)?;
+        let now = Recorded::read(&*side.catalog, name)?.filter(|now| now.digest() == *digest);
+        declared = Some(side.declared(
+            name,
+            &now.ok_or_else(|| {
+                changed(&*side.catalog, name, "its definition or its partitions are no longer the same")
+            })?,
+        )?);
+    } else if let Some(switch) = &assumed.switch {
+        switch.reviewed(&engine.side(&switch.named.address)?)?;
+    }
+    let table = Table::open(folder.clone()).map(|table| declared.into_iter().fold(table, Table::declared_as));
+    match table.and_then(|table| assess(folder, table, assumed.to, &options)) {
         Ok(Assessment::Ready(conversion)) if conversion.fingerprint() == assumed.fingerprint => {
             Ok(conversion)
         }
@@ -203,7 +307,20 @@ impl<'a> Job<'a> {
     }
 
     fn conversion(&mut self) -> Result<Box<Conversion>, Problem> {
-        self.conversion.take().map_or_else(|| as_planned(&self.context.folder, &self.assumed), Ok)
+        self.conversion
+            .take()
+            .map_or_else(|| as_planned(self.context.engine, &self.context.folder, &self.assumed), Ok)
+    }
+
+    fn switch(&self, switch: &Switch) -> Result<(), Problem> {
+        let side = self.context.engine.side(&switch.named.address)?;
+        let pointer =
+            self.record.receipt(Mark::Verified)?.and_then(|receipt| receipt.verification?.metadata_location);
+        let swap = self
+            .record
+            .swap()?
+            .map_or_else(|| switch.swap(&side, &self.context.folder, pointer.as_deref()), Ok)?;
+        self.record.go(swap, &side, &switch.named.name, Way::Forth)
     }
 
     fn cutover(&self) -> Result<&Cutover, Problem> {
@@ -224,7 +341,7 @@ impl crate::Job for Job<'_> {
             Action::Publish => self.record.receipt(Mark::Published)?,
             Action::Verify => self.record.receipt(Mark::Verified)?,
             Action::Retire => self.record.receipt(Mark::Retired)?,
-            Action::Register | Action::Finish => self.record.receipt(Mark::Finished)?,
+            Action::Register | Action::Finish | Action::Switch => self.record.receipt(Mark::Finished)?,
             Action::Discard | Action::Restore => None,
         })
     }
@@ -233,7 +350,10 @@ impl crate::Job for Job<'_> {
         let monitor = self.context.monitor;
         // Once the result is verified, finishing is quicker than turning back.
         if monitor.is_cancelled()
-            && !matches!(action, Action::Retire | Action::Register | Action::Finish | Action::Discard)
+            && !matches!(
+                action,
+                Action::Retire | Action::Register | Action::Finish | Action::Switch | Action::Discard
+            )
         {
             return Err(Error::Cancelled.into());
         }
@@ -278,8 +398,9 @@ impl crate::Job for Job<'_> {
                 return Ok(self.record.mark(Mark::Retired, done)?);
             }
             Action::Register => twins::register(self.context.folder.root(), self.assumed.catalog.as_ref())?,
-            Action::Finish => {
+            Action::Finish | Action::Switch => {
                 Moves::new(&self.record, self.cutover()?).check_source()?;
+                self.assumed.switch.iter().try_for_each(|switch| self.switch(switch))?;
                 return Ok(self.record.mark(Mark::Finished, done)?);
             }
             Action::Discard => {
@@ -314,6 +435,14 @@ impl crate::Job for Job<'_> {
                         backup.display()
                     ),
                 ));
+            }
+            if let Some((swap, switch)) = self.record.swap()?.zip(self.assumed.switch.as_ref()) {
+                self.record.go(
+                    swap,
+                    &self.context.engine.side(&switch.named.address)?,
+                    &switch.named.name,
+                    Way::Back,
+                )?;
             }
             moves.restore(self.context.monitor)?;
         }

@@ -14,7 +14,10 @@ mod lock;
 mod moves;
 mod record;
 mod refresh;
+mod register;
 pub mod sample;
+pub mod servers;
+mod switch;
 mod twins;
 mod undo;
 
@@ -31,6 +34,8 @@ pub use lakeshift_formats::{Bucket, Change, Depth, Observer, StoreUrl};
 use lakeshift_formats::{Folder, ReadOptions, catch_panic};
 use lock::Lock;
 use record::Record;
+use servers::{Servers, Side};
+pub use switch::Named;
 pub use twins::KnownCatalog;
 
 /// Gives the bucket that a URL leads to, signed in.
@@ -39,6 +44,7 @@ pub type Buckets = Arc<dyn Fn(&StoreUrl) -> Result<Bucket, Problem> + Send + Syn
 #[derive(Clone, Default)]
 pub struct Embedded {
     buckets: Option<Buckets>,
+    servers: Option<Servers>,
     observer: Option<Observer>,
     catalogs: Vec<KnownCatalog>,
 }
@@ -57,6 +63,56 @@ impl Embedded {
     /// The same engine, which reaches object stores this way unless it was given another before.
     pub fn reaching(self, buckets: Buckets) -> Self {
         Self { buckets: self.buckets.or(Some(buckets)), ..self }
+    }
+
+    /// The same for catalogs on servers.
+    pub fn served_by(self, servers: Servers) -> Self {
+        Self { servers: self.servers.or(Some(servers)), ..self }
+    }
+
+    /// The catalog at an address. It sends no request.
+    pub fn side(&self, address: &str) -> Result<Side, Problem> {
+        let servers =
+            self.servers.as_ref().ok_or_else(|| Problem::internal("This engine knows no catalog servers"))?;
+        Ok(Side { catalog: servers(address)?, engine: self.clone() })
+    }
+
+    /// The address of the catalog server that a task writes to.
+    pub fn server_of(task: &Task) -> Option<String> {
+        Some(Assumed::of(task).ok()?.entry()?.address.clone())
+    }
+
+    /// The entry is the truth about the table, and is switched last.
+    pub fn plan_conversion_by_name(&self, named: &Named, target: &ConvertTarget) -> Task {
+        let (name, destination_format) = (servers::short_name(&named.name), target.destination());
+        let task = self.plan(Task { destination_format, ..Task::new(&name) }, |task| {
+            let side = self.side(&named.address)?;
+            let recorded = side.recorded(&named.name)?;
+            task.source_format = Some(servers::convertible(&named.name, &recorded.table)?);
+            let declared = side.declared(&named.name, &recorded)?;
+            let folder = declared.folder.clone();
+            let entry = convert::Entry { named, side, old: Some(recorded), declared: Some(declared) };
+            convert::plan(folder, target, &self.catalogs, Some(entry), task)
+        });
+        Task { name, ..task }
+    }
+
+    /// By path. If a name is given, the result is entered there.
+    pub fn plan_conversion_registering(&self, named: Option<&Named>, target: &ConvertTarget) -> Task {
+        let task = Task { destination_format: target.destination(), ..Task::new(&target.table) };
+        self.plan(task, |task| {
+            let entry = |named: &'_ Named| {
+                let side = self.side(&named.address)?;
+                Ok::<_, Problem>((servers::Recorded::read(&*side.catalog, &named.name)?, side))
+            };
+            let entry = named.zip(named.map(entry).transpose()?).map(|(named, (old, side))| convert::Entry {
+                named,
+                side,
+                old,
+                declared: None,
+            });
+            convert::plan(self.folder(&target.table)?, target, &self.catalogs, entry, task)
+        })
     }
 
     /// The one name of the folder at a path or a URL. It sends no request.
@@ -118,6 +174,18 @@ impl Embedded {
         Ok(folder.observed_by(self.observer.clone()))
     }
 
+    /// It is created if it is absent.
+    fn new_folder(&self, path: &str) -> Result<Folder, Problem> {
+        if !is_url(path) {
+            std::fs::create_dir_all(path).map_err(|source| lakeshift_formats::Error::Io {
+                action: "create",
+                path: path.into(),
+                source,
+            })?;
+        }
+        self.folder(path)
+    }
+
     fn planned_folder(&self, task: &Task) -> Result<Folder, Problem> {
         self.folder(&task.fqn).map_err(|problem| match problem.code {
             ErrorCode::NotFound => stale(&task.fqn, "its folder is gone"),
@@ -141,12 +209,14 @@ impl Warehouse for Embedded {
     }
 
     fn plan_conversion(&self, target: &ConvertTarget) -> Task {
-        let task = Task { destination_format: target.destination(), ..Task::new(&target.table) };
-        self.plan(task, |task| convert::plan(self.folder(&target.table)?, target, &self.catalogs, task))
+        self.plan_conversion_registering(None, target)
     }
 
     fn plan_undo(&self, run: &PastRun, finished: bool) -> Task {
-        self.plan(undo::task_for(run), |task| undo::plan(&self.folder(&run.task.fqn)?, run, finished, task))
+        self.plan(undo::task_for(run), |task| match Assumed::of(&run.task)? {
+            Assumed::Registration(registering) => self.plan_unregistration(run, registering.named(), task),
+            _ => undo::plan(self, &self.folder(&run.task.fqn)?, run, finished, task),
+        })
     }
 
     fn plan_cleanup(&self, run: &PastRun) -> Task {
@@ -154,13 +224,27 @@ impl Warehouse for Embedded {
     }
 
     fn recheck(&self, task: &Task) -> Result<(), Problem> {
-        let folder = self.planned_folder(task)?;
+        let folder = || self.planned_folder(task);
         guarded(&task.fqn, || match Assumed::of(task)? {
-            Assumed::Conversion(assumed) => convert::as_planned(&folder, &assumed).map(drop),
+            Assumed::Conversion(assumed) => convert::as_planned(self, &folder()?, &assumed).map(drop),
             Assumed::Undo(assumed) => {
-                undo::check(&Record::at(&folder, &assumed.run_id)?, assumed.has_record).map(drop)
+                let record = Record::at(&folder()?, &assumed.run_id)?;
+                undo::check(&record, assumed.has_record)
+                    .and_then(|_| undo::check_entry(self, &record, assumed.entry.as_ref()).map(drop))
             }
-            Assumed::Cleanup { run_id } => cleanup::check(&Record::at(&folder, &run_id)?).map(drop),
+            Assumed::Cleanup { run_id } => cleanup::check(&Record::at(&folder()?, &run_id)?).map(drop),
+            Assumed::Registration(registering) => {
+                let job = register::Job {
+                    engine: self,
+                    task,
+                    registering,
+                    journal: &std::sync::Mutex::new(lakeshift_core::Notes::new()),
+                };
+                let side = job.side()?;
+                job.swap(&side)?.map_or(Ok(()), |swap| {
+                    swap.check(&*side.catalog, &job.registering.named().name, job.way())
+                })
+            }
         })
     }
 
@@ -170,22 +254,32 @@ impl Warehouse for Embedded {
         task: &'a Task,
         steps_started: usize,
         monitor: &'a dyn Monitor,
-        _: &'a dyn Journal,
+        journal: &'a dyn Journal,
     ) -> Result<Box<dyn Claim + 'a>, Problem> {
         let assumed = Assumed::of(task)?;
+        if let Assumed::Registration(registering) = assumed {
+            return Ok(Box::new(register::Job { engine: self, task, registering, journal }));
+        }
         let folder = self.planned_folder(task)?;
         let lock = Lock::acquire(&folder, identity)?;
         let folder = lock.guard(folder);
-        let context = Context { folder, task, monitor, reached_last_step: steps_started >= task.steps.len() };
+        let context = Context {
+            engine: self,
+            folder,
+            task,
+            monitor,
+            reached_last_step: steps_started >= task.steps.len(),
+        };
         let catalog = match &assumed {
             Assumed::Conversion(assumed) => assumed.catalog.clone(),
             Assumed::Undo(assumed) => assumed.catalog.clone(),
-            Assumed::Cleanup { .. } => None,
+            Assumed::Cleanup { .. } | Assumed::Registration(_) => None,
         };
         let job: Box<dyn Job + 'a> = match assumed {
             Assumed::Conversion(assumed) => Box::new(convert::Job::new(context, identity, assumed)?),
             Assumed::Undo(assumed) => Box::new(undo::Job::new(context, assumed)?),
             Assumed::Cleanup { run_id } => Box::new(cleanup::Job::new(context, &run_id)?),
+            Assumed::Registration(_) => return Err(Action::Switch.misplaced()),
         };
         Ok(Box::new(Claimed { job, lock, task, catalog }))
     }
@@ -193,6 +287,7 @@ impl Warehouse for Embedded {
 
 /// What every kind of job works with.
 struct Context<'a> {
+    engine: &'a Embedded,
     folder: Folder,
     task: &'a Task,
     monitor: &'a dyn Monitor,

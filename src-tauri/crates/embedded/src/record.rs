@@ -1,13 +1,17 @@
 //! A conversion's own folder, `.lakeshift/<run id>/`. `docs/safety.md` describes its files.
 
-use lakeshift_core::{ErrorCode, PastRun, Problem, Receipt};
+use lakeshift_core::{ErrorCode, FullName, PastRun, Problem, Receipt};
 use lakeshift_formats::{Cutover, Entry, Error, Folder, Listing, RelPath, Result, Staging, WORK_FOLDER};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::servers::Side;
+use crate::servers::swap::{Swap, Way};
+
 const VERSION: u32 = 1;
 const HEADER: &str = "run.json";
 const MOVES: &str = "moves.json";
+const ENTRY: &str = "entry.json";
 const TRASH: &str = ".trash";
 
 /// A phase that is complete. Each is a file, so that undoing one needs no free space.
@@ -116,6 +120,16 @@ impl Record {
         self.write(MOVES, cutover)
     }
 
+    /// Absent until the run is about to change a catalog's entry.
+    pub fn swap(&self) -> Result<Option<Swap>> {
+        self.read(ENTRY)
+    }
+
+    /// Takes a catalog's entry one way, writing down each stage.
+    pub fn go(&self, mut swap: Swap, side: &Side, name: &FullName, way: Way) -> Result<(), Problem> {
+        swap.go(&*side.catalog, name, way, &|swap| Ok(self.write(ENTRY, swap)?))
+    }
+
     pub fn has(&self, mark: Mark) -> Result<bool> {
         self.folder.exists(&self.file(mark.file_name())?)
     }
@@ -151,7 +165,7 @@ impl Record {
         Ok(())
     }
 
-    fn header(&self) -> Result<Option<Header>> {
+    pub fn header(&self) -> Result<Option<Header>> {
         #[derive(Deserialize)]
         struct Version {
             version: u32,

@@ -4,11 +4,15 @@ use lakeshift_core::text::count;
 use lakeshift_core::{ErrorCode, Finding, PastRun, Problem, Receipt, Strategy, Task};
 use lakeshift_formats::{Cutover, Folder, ReadOptions, Table};
 
-use crate::action::{Action, Assumed, AssumedRun};
+use crate::action::{Action, Assumed, AssumedRun, AssumedSource};
 use crate::moves::Moves;
 use crate::record::Record;
+use crate::register::cannot_undo;
+use crate::servers::short_name;
+use crate::servers::swap::{Swap, Way};
+use crate::switch::Named;
 use crate::twins::{self, Twins};
-use crate::{Context, lock};
+use crate::{Context, Embedded, lock};
 
 pub fn task_for(run: &PastRun) -> Task {
     Task {
@@ -24,7 +28,13 @@ fn is_append(run: &PastRun) -> bool {
     run.task.strategy == Some(Strategy::Append)
 }
 
-pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> Result<(), Problem> {
+pub fn plan(
+    engine: &Embedded,
+    folder: &Folder,
+    run: &PastRun,
+    finished: bool,
+    task: &mut Task,
+) -> Result<(), Problem> {
     let Assumed::Conversion(conversion) = Assumed::of(&run.task)? else {
         return Err(Problem::internal("Only a conversion can be undone"));
     };
@@ -38,9 +48,15 @@ pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> 
         || !conversion.options.refresh && !Table::open(folder.clone()).is_ok_and(is_untouched);
     let has_record = finished || record.exists()? || may_have_begun();
     let cutover = check(&record, has_record)?;
+    let entry = conversion.switch.map(|switch| switch.named);
+    let swap = check_entry(engine, &record, entry.as_ref())?;
 
     let mut steps =
         vec![(Action::Check, "Lock the table and check that nobody has written to it".to_owned())];
+    if let Some((swap, Named { address, name })) = swap.zip(entry.as_ref()) {
+        let verb = if swap.before.is_some() { "Restore" } else { "Remove" };
+        steps.push((Action::Switch, format!("{verb} the entry of {} in {address}", short_name(name))));
+    }
     if let Some(cutover) = &cutover {
         let (from, to) = (cutover.source_format, cutover.expected.format);
         let returning = (cutover.parked().count() + cutover.relocated.len()) as u64;
@@ -53,6 +69,7 @@ pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> 
         steps.extend([(Action::Restore, label), (Action::Verify, format!("Verify the {from} table"))]);
         task.findings.push(Finding::readers(match conversion.options.refresh {
             true => format!("{to} readers no longer see what the refresh added. One that has read it must open the table again."),
+            false if entry.is_some() => format!("Readers that use the new {to} table stop working."),
             false => format!("Readers that use the new {to} table stop working, and so does a catalog entry for it."),
         }));
         task.disturbs = run.task.disturbs.as_ref().map(|_| task.fqn.clone());
@@ -69,6 +86,7 @@ pub fn plan(folder: &Folder, run: &PastRun, finished: bool, task: &mut Task) -> 
         has_record,
         options: conversion.options,
         catalog: twins.catalog,
+        entry,
     })
     .encode()?;
     Ok(())
@@ -107,6 +125,16 @@ pub fn check(record: &Record, must_exist: bool) -> Result<Option<Cutover>, Probl
     Ok(Some(cutover))
 }
 
+/// Refuses if someone has changed the entry that the conversion wrote. `None` if it wrote none.
+pub fn check_entry(
+    engine: &Embedded,
+    record: &Record,
+    entry: Option<&Named>,
+) -> Result<Option<Swap>, Problem> {
+    let Some((swap, Named { address, name })) = record.swap()?.zip(entry) else { return Ok(None) };
+    swap.check(&*engine.side(address)?.catalog, name, Way::Back).map_err(cannot_undo).map(|()| Some(swap))
+}
+
 pub struct Job<'a> {
     context: Context<'a>,
     assumed: AssumedRun,
@@ -122,6 +150,28 @@ impl<'a> Job<'a> {
         let record = Record::at(&context.folder, &assumed.run_id)?;
         Ok(Self { context, assumed, record, cutover: None, is_midway: false, is_restored: false })
     }
+
+    fn restore_entry(&mut self) -> Result<(), Problem> {
+        let (engine, entry) = (self.context.engine, self.assumed.entry.as_ref());
+        let Some((swap, Named { address, name })) = check_entry(engine, &self.record, entry)?.zip(entry)
+        else {
+            return Ok(());
+        };
+        self.is_midway = true;
+        self.record.go(swap, &engine.side(address)?, name, Way::Back)
+    }
+
+    fn as_its_entry_has_it(&self, table: Table) -> Result<Table, Problem> {
+        let header = self.record.header()?.map(|header| Assumed::of(&header.run.task)).transpose()?;
+        let Some(Assumed::Conversion(AssumedSource {
+            declared_by: Some((Named { address, name }, _)), ..
+        })) = header
+        else {
+            return Ok(table);
+        };
+        let side = self.context.engine.side(&address)?;
+        Ok(table.declared_as(side.declared(&name, &side.recorded(&name)?)?))
+    }
 }
 
 impl crate::Job for Job<'_> {
@@ -135,14 +185,19 @@ impl crate::Job for Job<'_> {
     fn apply(&mut self, action: Action) -> Result<Receipt, Problem> {
         match (action, &self.cutover) {
             (Action::Check, _) => self.cutover = check(&self.record, self.assumed.has_record)?,
-            (Action::Restore, Some(cutover)) => {
+            (Action::Switch, _) => self.restore_entry()?,
+            (Action::Restore, Some(_)) => {
+                // The run may have got as far as the entry since this undo was planned.
+                self.restore_entry()?;
+                let Some(cutover) = &self.cutover else { return Ok(Receipt::default()) };
                 self.is_midway = true;
                 Moves::new(&self.record, cutover).restore(self.context.monitor)?;
                 (self.is_midway, self.is_restored) = (false, true);
             }
             (Action::Verify, Some(cutover)) => {
                 let table = Table::open_as(self.context.folder.clone(), cutover.source_format)?;
-                let snapshot = table.snapshot(&ReadOptions::of(&self.assumed.options)?)?;
+                let snapshot =
+                    self.as_its_entry_has_it(table)?.snapshot(&ReadOptions::of(&self.assumed.options)?)?;
                 return Ok(snapshot.verification().into());
             }
             (Action::Register, _) => {

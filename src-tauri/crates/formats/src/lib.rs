@@ -23,13 +23,17 @@ mod value;
 mod work;
 
 pub use conversion::{Assessment, Before, Conversion, Cutover, Expected, Staging};
-pub use declared::{Declared, Definition, FileKind, NewCopy, is_copy, is_untouched};
+pub use declared::{
+    Declared, Definition, FileKind, NewCopy, Partition, hive_type, is_copy, is_untouched, spark_field,
+};
 pub use error::{Error, Result};
+pub use hive::NULL as NULL_PARTITION;
 pub use inspection::{Depth, Inspector};
 pub use snapshot::{ReadOptions, Snapshot};
 pub use storage::{
-    Bucket, Change, Entry, Folder, Listing, Observer, RelPath, StoreUrl, Versioned, WORK_FOLDER,
+    AwsSignIn, Bucket, Change, Entry, Folder, Listing, Observer, RelPath, StoreUrl, Versioned, WORK_FOLDER,
 };
+pub use table::hudi::META_COLUMNS as HUDI_META_COLUMNS;
 pub use table::{Summary, Table, discover, is_inside_table, metadata_folder};
 pub use work::catch_panic;
 

@@ -46,6 +46,7 @@ pub fn innermost(connections: Vec<Connection>, url: &StoreUrl) -> Option<Connect
 
 pub fn holds(connection: &Connection, url: &StoreUrl) -> bool {
     connection.databricks.is_none()
+        && connection.catalog.is_none()
         && StoreUrl::parse(&connection.location).is_ok_and(|own| own.contains(url))
 }
 
@@ -107,8 +108,15 @@ pub fn secret_to_store(
 }
 
 impl Service {
-    /// What a bucket connection's secret is called, if it keeps one.
+    /// What a bucket's or a catalog's secret is called, if it keeps one.
     pub fn bucket_secret_name(&self, connection: &Connection) -> Option<&'static str> {
+        if connection
+            .catalog
+            .as_ref()
+            .is_some_and(|settings| settings.token == Some(lakeshift_core::SecretPlace::Keyring))
+        {
+            return Some("token");
+        }
         let url = StoreUrl::parse(&connection.location).ok();
         url.filter(|_| connection.bucket.as_ref().is_some_and(|settings| settings.has_keys))
             .map(|url| url.secret_name())

@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use crate::planning::invalid;
 use crate::secrets::check_keyring;
-use crate::{Service, buckets, file_problem, locked};
+use crate::{Service, buckets, file_problem, locked, servers};
 
 pub(crate) const MAX_NAME_CHARS: usize = 64;
 pub(crate) const MAX_SECRET_CHARS: usize = 16_000;
@@ -59,14 +59,19 @@ impl Service {
         let is_for_same =
             |old: &Connection| identity(old) == identity(&connection) && key_of(old) == key_of(&connection);
         let kept_id = old_id.clone().filter(|_| old.as_ref().is_some_and(is_for_same));
-        let secret = match connection.bucket {
-            Some(_) => buckets::secret_to_store(&connection, draft.secret, kept_id.is_some())?,
-            None => secret_to_store(&connection, draft.secret, imported, kept_id.is_some())?,
+        let secret = match (&connection.bucket, &connection.catalog) {
+            (Some(_), _) => buckets::secret_to_store(&connection, draft.secret, kept_id.is_some())?,
+            (_, Some(settings)) => servers::secret_to_store(settings, draft.secret, kept_id.is_some())?,
+            _ => secret_to_store(&connection, draft.secret, imported, kept_id.is_some())?,
         };
-        let kept_id = kept_id.filter(|_| connection.bucket.is_none() || secret.is_none());
+        let kept_id = kept_id.filter(|_| connection.databricks.is_some() || secret.is_none());
         let id = kept_id.clone().unwrap_or_else(|| Uuid::new_v4().to_string());
         let has_id = connection.databricks.is_some()
-            || connection.bucket.as_ref().is_some_and(|bucket| bucket.has_keys);
+            || connection.bucket.as_ref().is_some_and(|bucket| bucket.has_keys)
+            || connection
+                .catalog
+                .as_ref()
+                .is_some_and(|settings| settings.token == Some(SecretPlace::Keyring));
         secret.iter().try_for_each(|secret| self.secret_slot(&connection, &id).write(secret))?;
         self.store.put_connection(&connection, draft.replaces.as_deref(), has_id.then_some(id.as_str()))?;
         locked(&self.workspaces).remove(&id);
@@ -104,6 +109,12 @@ impl Service {
 
     fn tidy(&self, connection: Connection) -> Result<Connection, Problem> {
         let name = tidy_name(&connection.name, "A connection")?;
+        if let Some(settings) = connection.catalog.clone() {
+            let (location, mut settings) = servers::tidy(&connection.location, settings)?;
+            let connection = Connection { name, location, databricks: None, bucket: None, ..connection };
+            settings.target = self.settled_target(&connection, settings.target.as_deref())?;
+            return Ok(Connection { catalog: Some(settings), ..connection });
+        }
         let Some(settings) = connection.databricks.clone() else {
             let location = self.engine.locate(&connection.location)?;
             let bucket = match (is_url(&location), connection.bucket.clone()) {

@@ -78,7 +78,9 @@ impl Service {
         within: Option<&str>,
     ) -> Result<TableListing, Problem> {
         let connection = self.connection(connection)?;
-        if connection.databricks.is_some() {
+        if connection.catalog.is_some() {
+            return self.list_server(connection, within);
+        } else if connection.databricks.is_some() {
             let engine = self.databricks(&connection)?;
             let (namespaces, tables) = match within {
                 Some(schema) if schema.contains('.') => (Vec::new(), engine.list_tables(schema)?),

@@ -149,7 +149,10 @@ impl Service {
                     Ok(url) => buckets::holds(folder, &url),
                     Err(_) => Path::new(&task.fqn).starts_with(&folder.location),
                 };
-                self.connections()?.into_iter().find(|folder| folder.read_only && holds_table(folder))
+                let server = Embedded::server_of(task);
+                let is_written =
+                    |known: &Connection| holds_table(known) || Some(&known.location) == server.as_ref();
+                self.connections()?.into_iter().find(|known| known.read_only && is_written(known))
             }
         };
         Ok(guard.as_ref().map(read_only))
@@ -183,6 +186,7 @@ pub(crate) fn site_of(connection: &Connection, warehouse_id: Option<&str>) -> Si
         host: connection.location.clone(),
         workspace_id: connection.databricks.as_ref().and_then(|settings| settings.workspace_id.clone()),
         warehouse_id: warehouse_id.map(Into::into),
+        target: connection.catalog.as_ref().and_then(|settings| settings.target.clone()),
     }
 }
 

@@ -116,7 +116,10 @@ impl Service {
         if connection.databricks.is_some() {
             return Ok(self.databricks(connection)?.metastore(monitor));
         }
-        Ok(Box::new(self.local_catalog(connection)?))
+        match &connection.catalog {
+            Some(settings) => Ok(Box::new(self.crossing(connection, settings)?)),
+            None => Ok(Box::new(self.local_catalog(connection)?)),
+        }
     }
 
     pub(crate) fn local_catalog(&self, connection: &Connection) -> Result<LocalCatalog, Problem> {

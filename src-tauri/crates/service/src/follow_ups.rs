@@ -31,7 +31,9 @@ impl Service {
         let runs = self.select(selection)?;
         if runs.iter().any(|run| !run.kind.is_undoable()) {
             return Err(invalid(
-                &format!("Operation {operation_id} is not a conversion, an upgrade, a move or an alias"),
+                &format!(
+                    "Operation {operation_id} is not a conversion, a registration, an upgrade, a move or an alias"
+                ),
                 "Only those can be undone.",
             ));
         }
@@ -45,7 +47,11 @@ impl Service {
         let changed_table = |run: &Run| {
             matches!(
                 run.outcome,
-                Outcome::Converted | Outcome::Interrupted | Outcome::Waiting | Outcome::Running
+                Outcome::Converted
+                    | Outcome::Registered
+                    | Outcome::Interrupted
+                    | Outcome::Waiting
+                    | Outcome::Running
             )
         };
         let any_changed = runs.iter().any(changed_table);
@@ -68,9 +74,13 @@ impl Service {
                             .into(),
                     )
                 }
-                Outcome::Converted | Outcome::Interrupted => self.follow_up(run, |engine, past| {
-                    engine.warehouse().plan_undo(past, run.outcome == Outcome::Converted)
-                })?,
+                Outcome::Converted if let Some(problem) = self.registered_since(run)? => {
+                    without_steps(problem.into())
+                }
+                Outcome::Converted | Outcome::Registered | Outcome::Interrupted => self
+                    .follow_up(run, |engine, past| {
+                        engine.warehouse().plan_undo(past, run.outcome == Outcome::Converted)
+                    })?,
                 Outcome::Waiting | Outcome::Running => {
                     without_steps(crate::liveness::still_running(&run.operation_id).into())
                 }

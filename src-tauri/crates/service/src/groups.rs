@@ -143,6 +143,10 @@ pub(crate) fn workspace_id<'a>(connection: &'a Connection, estate: &'a EstateRow
 /// A folder that has gone missing stays a workspace, so that it is reported instead of passed over.
 pub(crate) fn is_workspace(connection: &Connection, estate: &EstateRow) -> bool {
     connection.databricks.is_some()
+        || connection
+            .catalog
+            .as_ref()
+            .is_some_and(|settings| settings.kind != lakeshift_core::CatalogKind::Unity)
         || estate.crawl.is_some()
         || estate.group.is_some()
         || !matches!(LocalCatalog::open(Path::new(&connection.location)), Ok(None))

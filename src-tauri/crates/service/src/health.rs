@@ -114,7 +114,7 @@ impl Service {
         );
         Ok(match (Problem::unless_fatal(inspected)?, table) {
             (Ok(inspection), _) => TableHealth::from(&inspection),
-            (Err(problem), Located::Folder { path, name }) => {
+            (Err(problem), Located::Folder { path, name, .. }) => {
                 TableHealth::unreadable(path.clone(), name.clone(), problem)
             }
             (Err(problem), Located::Workspace { workspace, fqn }) => TableHealth {
@@ -138,7 +138,9 @@ impl Service {
             return self.tables_in_folder(path);
         }
         let connection = self.connection(named)?;
-        if connection.databricks.is_some() {
+        if connection.catalog.is_some() {
+            return Ok(Found { tables: self.tables_on_server(&connection, place.as_deref())?, within: None });
+        } else if connection.databricks.is_some() {
             let workspace = Box::new((connection.clone(), self.databricks(&connection)?));
             let names = workspace.1.find_tables(place.as_deref())?.into_iter();
             let prefix = place.map(|place| format!("{}.", place.to_lowercase())).unwrap_or_default();
@@ -157,12 +159,32 @@ impl Service {
         }
     }
 
+    /// Those in one of the four formats, and in a place that can be read from here.
+    fn tables_on_server(
+        &self,
+        connection: &Connection,
+        place: Option<&str>,
+    ) -> Result<Vec<Located>, Problem> {
+        let listing = self.list_server(connection.clone(), place)?;
+        let mut tables = Vec::new();
+        for inner in &listing.namespaces {
+            tables.extend(self.tables_on_server(connection, Some(inner))?);
+        }
+        let side = self.engine.side(&connection.location)?;
+        for table in listing.tables.into_iter().filter(|table| table.format.is_some()) {
+            let name = lakeshift_embedded::servers::parse_name(side.catalog.kind(), &table.fqn)?;
+            let (path, pointer) = Problem::unless_fatal(side.locate(&name))?.unwrap_or((table.fqn, None));
+            tables.push(Located::Folder { path, name: table.name, pointer });
+        }
+        Ok(tables)
+    }
+
     fn tables_in_folder(&self, path: &str) -> Result<Found, Problem> {
         let (root, connections) = (self.engine.locate(path)?, self.connections()?);
         let is_connection = connections.iter().any(|connection| connection.location == root);
         let locate = |(path, name): (String, String)| {
             let name = if is_connection { name } else { name_in(&connections, &path).unwrap_or(name) };
-            Located::Folder { path, name }
+            Located::Folder { path, name, pointer: None }
         };
         let separator = if is_url(&root) { '/' } else { std::path::MAIN_SEPARATOR };
         let tables = self.engine.find_tables(&root)?.into_iter().map(locate).collect();

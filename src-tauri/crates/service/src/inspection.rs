@@ -21,8 +21,16 @@ const MAX_RETAIN_HOURS: u32 = 876_000;
 /// A table, and the engine that reads it.
 #[derive(Clone)]
 pub(crate) enum Located {
-    Folder { path: String, name: String },
-    Workspace { workspace: Box<(Connection, Databricks)>, fqn: String },
+    /// With its catalog's pointer, if it is an Iceberg table that was given by name.
+    Folder {
+        path: String,
+        name: String,
+        pointer: Option<String>,
+    },
+    Workspace {
+        workspace: Box<(Connection, Databricks)>,
+        fqn: String,
+    },
 }
 
 impl Located {
@@ -39,7 +47,7 @@ impl Service {
     pub fn inspect(&self, request: &InspectRequest) -> Result<Inspection, Problem> {
         let (table, began) = (self.locate_requested(request)?, Utc::now());
         let inspection = self.inspect_located(&table, request, Depth::Everything)?;
-        if inspection.state.is_current && request.format.is_none() {
+        if inspection.state.is_current && request.format.is_none() && request.iceberg_metadata.is_none() {
             let (workspace, fqn) = table.key();
             // It is only a cache, so a full disk must not keep the table from being shown.
             drop(self.store.put_health(&workspace, began, &[(fqn, Some(&TableHealth::from(&inspection)))]));
@@ -53,7 +61,9 @@ impl Service {
             return Err(invalid(&message, "Ask for fewer, or query the table with its own engine."));
         }
         match self.locate_requested(request)? {
-            Located::Folder { path, .. } => self.engine.sample_rows(&path, request, limit as usize),
+            Located::Folder { path, pointer, .. } => {
+                self.engine.sample_rows(&path, &pointing(request, pointer), limit as usize)
+            }
             Located::Workspace { workspace, .. } => workspace.1.sample_rows(request, limit as usize),
         }
     }
@@ -86,7 +96,7 @@ impl Service {
                     site: Some(site_of(&workspace.0, None)),
                     ..workspace.1.plan_maintenance(fqn, request)
                 },
-                Located::Folder { path, name } => {
+                Located::Folder { path, name, .. } => {
                     let message =
                         format!("{path} is in a folder, and Lakeshift runs maintenance only on Databricks");
                     let next_step =
@@ -109,7 +119,9 @@ impl Service {
         depth: Depth,
     ) -> Result<Inspection, Problem> {
         match table {
-            Located::Folder { path, name } => self.engine.inspect(path, name, request, depth),
+            Located::Folder { path, name, pointer } => {
+                self.engine.inspect(path, name, &pointing(request, pointer.clone()), depth)
+            }
             Located::Workspace { workspace, fqn } => {
                 let request = InspectRequest { table: fqn.clone(), ..request.clone() };
                 let inspection = workspace.1.inspect(&request, depth == Depth::Everything)?;
@@ -126,6 +138,14 @@ impl Service {
             self.engine.locate(table)?;
         }
         connection.map(|name| self.connection(Some(name))).transpose()?;
+        if let Some(named) = self.named_on_server(table, connection)? {
+            let (path, pointer) = self.engine.side(&named.address)?.locate(&named.name)?;
+            return Ok(Located::Folder {
+                path,
+                name: lakeshift_embedded::servers::short_name(&named.name),
+                pointer,
+            });
+        }
         Ok(match self.engine_for_table(table, connection, None)? {
             Engine::Workspace(workspace) => Located::Workspace { workspace, fqn: canonical_name(table) },
             Engine::Folder(_) => {
@@ -133,6 +153,7 @@ impl Service {
                 Located::Folder {
                     name: name_in(&self.connections()?, &path).unwrap_or(Task::new(&path).name),
                     path,
+                    pointer: None,
                 }
             }
         })
@@ -152,4 +173,8 @@ impl Service {
         }
         self.locate(&request.table, connection.as_deref())
     }
+}
+
+fn pointing(request: &InspectRequest, pointer: Option<String>) -> InspectRequest {
+    InspectRequest { iceberg_metadata: request.iceberg_metadata.clone().or(pointer), ..request.clone() }
 }

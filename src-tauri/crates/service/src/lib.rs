@@ -26,11 +26,13 @@ mod locations;
 mod mapping;
 mod output_file;
 mod planning;
+mod registration;
 mod report;
 mod reviews;
 mod runner;
 mod schedule;
 mod secrets;
+mod servers;
 mod shared;
 mod skips;
 mod stop_time;
@@ -90,7 +92,9 @@ impl Service {
             ..file_problem(ErrorCode::Store, "create", home, &error)
         })?;
         let store = Arc::new(Store::open(&home.join("lakeshift.db"))?);
-        let engine = engine.reaching(buckets::reached_through(store.clone()));
+        let engine = engine
+            .reaching(buckets::reached_through(store.clone()))
+            .served_by(servers::reached_through(store.clone()));
         Ok(Self {
             home: home.into(),
             store,

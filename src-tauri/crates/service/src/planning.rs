@@ -6,7 +6,7 @@ use chrono::Utc;
 use lakeshift_core::plan_file::PlanFile;
 use lakeshift_core::{
     ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Finding, FullName, HistoryFilter,
-    OperationKind, Outcome, Plan, Problem, Review, Run, Site, Task, Verdict, Warehouse, concurrently,
+    OperationKind, Outcome, Plan, Problem, Review, Run, Site, Task, Verdict, concurrently,
 };
 use lakeshift_databricks::canonical_name;
 use lakeshift_embedded::StoreUrl;
@@ -38,8 +38,10 @@ impl Service {
             if StoreUrl::without_secrets(&target.table) != target.table {
                 self.engine.locate(&target.table)?;
             }
+            let entry = self.named_on_server(&target.table, connection)?;
             let engine = self.engine_for_table(&target.table, connection, warehouse_id)?;
             let (fqn, table, refusal) = match engine {
+                _ if let Some(entry) = &entry => (entry.name.to_string(), target.table.clone(), None),
                 Engine::Folder(_) => match self.find_table(&target.table, connection)? {
                     Ok(path) => (path.clone(), path, None),
                     Err(refusal) => (target.table.clone(), target.table.clone(), Some(refusal)),
@@ -54,13 +56,17 @@ impl Service {
                         "Name it once.",
                     ));
                 }
-                None => {
-                    targets.push((engine, ConvertTarget { table, ..target.clone() }, refusal, &target.table))
-                }
+                None => targets.push((
+                    engine,
+                    ConvertTarget { table, ..target.clone() },
+                    refusal,
+                    &target.table,
+                    entry,
+                )),
             }
         }
         let (connections, embedded) = (self.connections()?, self.engine_with_catalogs()?);
-        let tasks = concurrently(TABLES_AT_ONCE, &targets, |(engine, target, refusal, typed)| {
+        let tasks = concurrently(TABLES_AT_ONCE, &targets, |(engine, target, refusal, typed, entry)| {
             let on_warehouse = || {
                 target
                     .options
@@ -73,13 +79,16 @@ impl Service {
                     verdict: problem.into(),
                     ..Task::new(&target.table)
                 },
-                (None, Engine::Folder(_)) => embedded.plan_conversion(target),
+                (None, Engine::Folder(_)) => self.plan_with_entry(&embedded, target, entry.as_ref())?,
                 (None, _) => engine.warehouse().plan_conversion(target),
             };
             if let Engine::Workspace(workspace) = engine {
                 let sharing = self.sharing(Some(&workspace.0), Freshness::Paced)?;
                 task.findings.extend(sharing.finding_on_conversion(&workspace.0.name, &task));
                 task.refuse_losses(target.options.accept_loss);
+            }
+            if entry.is_some() {
+                return Ok(task);
             }
             Ok(Task {
                 // A folder can have a name in Hive and one in Unity Catalog.
@@ -93,6 +102,13 @@ impl Service {
                 ..task
             })
         })?;
+        let mut folders = std::collections::HashSet::new();
+        if let Some(twice) = tasks.iter().find(|task| task.is_ready() && !folders.insert(&task.fqn)) {
+            return Err(invalid(
+                &format!("{} is the folder of two of these tables", twice.fqn),
+                "Name only one of them.",
+            ));
+        }
         self.review_tasks(OperationKind::Convert, tasks)
     }
 

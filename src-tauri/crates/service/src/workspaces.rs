@@ -56,7 +56,9 @@ impl Service {
         schema: Option<&str>,
     ) -> Result<Vec<Check>, Problem> {
         let connection = self.connection(connection)?;
-        if connection.databricks.is_none() {
+        if let Some(settings) = &connection.catalog {
+            return Ok(self.test_server(&connection, settings));
+        } else if connection.databricks.is_none() {
             let listed = self.list_tables(Some(&connection.name), None);
             let is_open_bucket = connection.bucket.is_some() && listed.is_ok();
             let tables =

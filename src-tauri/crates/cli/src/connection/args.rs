@@ -16,7 +16,7 @@ Examples:
     Add {
         name: String,
         /// Start from this profile of ~/.databrickscfg; `env` is the DATABRICKS_* variables
-        #[arg(long, required_unless_present_any = ["host", "bucket"], conflicts_with = "bucket")]
+        #[arg(long, required_unless_present_any = ["host", "bucket", "hive", "glue", "unity"], conflicts_with = "bucket")]
         profile: Option<String>,
         #[command(flatten)]
         settings: Settings,
@@ -101,6 +101,8 @@ pub struct Settings {
     pub read_only: Option<bool>,
     #[command(flatten)]
     pub store: BucketArgs,
+    #[command(flatten)]
+    pub server: ServerArgs,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -176,5 +178,32 @@ impl From<ColourName> for Option<Colour> {
             ColourName::Blue => Colour::Blue,
             ColourName::Purple => Colour::Purple,
         })
+    }
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Catalog servers")]
+pub struct ServerArgs {
+    /// A Hive Metastore's address, such as thrift://metastore:9083
+    #[arg(long, value_name = "URL", conflicts_with_all = ["glue", "unity", "host", "bucket"])]
+    pub hive: Option<String>,
+    /// The region of an AWS Glue catalog, or REGION/ACCOUNT; it also takes --aws-profile and --endpoint
+    #[arg(long, value_name = "REGION", conflicts_with_all = ["unity", "host", "bucket"])]
+    pub glue: Option<String>,
+    /// An open-source Unity Catalog server's URL; add --auth token if it asks for one
+    #[arg(long, value_name = "URL", conflicts_with_all = ["host", "bucket"])]
+    pub unity: Option<String>,
+    /// What a Hive Metastore or Glue is upgraded into: a Unity Catalog connection, or a folder for a local catalog
+    #[arg(long, value_name = "NAME")]
+    pub target: Option<String>,
+    /// The folder or URL under which a Unity Catalog server's copies go
+    #[arg(long, value_name = "URL")]
+    pub storage_root: Option<String>,
+}
+
+impl ServerArgs {
+    pub fn address(&self) -> Option<(lakeshift_core::CatalogKind, &str)> {
+        let kinds = lakeshift_core::CatalogKind::ALL.iter().zip([&self.hive, &self.glue, &self.unity]);
+        kinds.filter_map(|(kind, address)| Some((*kind, address.as_deref()?))).next()
     }
 }

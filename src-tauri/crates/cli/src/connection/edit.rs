@@ -8,7 +8,7 @@ use lakeshift_core::{
 };
 use lakeshift_service::Service;
 
-use super::args::{BucketArgs, Method, Settings};
+use super::args::{BucketArgs, Method, ServerArgs, Settings};
 use crate::output::{Output, can_ask};
 
 const MAX_SECRET_BYTES: u64 = 100_000;
@@ -23,6 +23,9 @@ pub fn add(
     let blank = || {
         if settings.store.bucket.is_some() {
             return Ok(Connection { bucket: Some(BucketSettings::default()), ..Connection::default() });
+        }
+        if let Some((kind, _)) = settings.server.address() {
+            return Ok(Connection { catalog: Some(kind.into()), ..Connection::default() });
         }
         let databricks = DatabricksSettings {
             sign_in: SignIn::Browser { client_id: None },
@@ -115,9 +118,29 @@ fn change_bucket(connection: &mut Connection, given: BucketArgs) -> Result<(), P
     Ok(())
 }
 
-fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Problem> {
+/// Takes the options that a catalog shares with buckets and workspaces.
+fn change_catalog(connection: &mut Connection, given: &mut Settings) -> Result<(), Problem> {
+    let Some(settings) = &mut connection.catalog else {
+        let message = format!("`{}` is not a Hive Metastore, Glue or Unity Catalog", connection.name);
+        let refusal = Problem::new(ErrorCode::InvalidInput, message, "Leave out the options for those.");
+        return if given.server == ServerArgs::default() { Ok(()) } else { Err(refusal) };
+    };
+    if let Some((kind, address)) = given.server.address() {
+        (settings.kind, connection.location) = (kind, address.into());
+    }
+    settings.target = given.server.target.take().or(settings.target.take());
+    settings.storage_root = given.server.storage_root.take().or(settings.storage_root.take());
+    settings.profile = given.store.aws_profile.take().or(settings.profile.take());
+    settings.endpoint = given.store.endpoint.take().or(settings.endpoint.take());
+    let has_token = given.auth.take_if(|auth| *auth == Method::Token).map(|_| SecretPlace::Keyring);
+    settings.token = given.secrets.take().map(Into::into).or(settings.token).or(has_token);
+    Ok(())
+}
+
+fn changed(mut connection: Connection, mut given: Settings) -> Result<Connection, Problem> {
     connection.read_only = given.read_only.unwrap_or(connection.read_only);
     connection.colour = given.colour.map_or(connection.colour, Into::into);
+    change_catalog(&mut connection, &mut given)?;
     change_bucket(&mut connection, given.store)?;
     let Some(settings) = &mut connection.databricks else {
         let texts = [
@@ -132,8 +155,12 @@ fn changed(mut connection: Connection, given: Settings) -> Result<Connection, Pr
         if texts.iter().any(|text| text.is_some()) || given.auth.is_some() || given.secrets.is_some() {
             return Err(Problem::new(
                 ErrorCode::InvalidInput,
-                format!("`{}` is a folder", connection.name),
-                if connection.bucket.is_some() {
+                format!(
+                    "`{}` is {}",
+                    connection.name,
+                    connection.catalog.as_ref().map_or("a folder", |settings| settings.kind.noun())
+                ),
+                if connection.bucket.is_some() || connection.catalog.is_some() {
                     "Leave out the options for workspaces."
                 } else {
                     "Set only its name, colour or --read-only."

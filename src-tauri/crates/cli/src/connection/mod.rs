@@ -138,7 +138,10 @@ fn connections_text(connections: &[Connection]) -> String {
 }
 
 fn method(connection: &Connection) -> Option<String> {
-    if let Some(bucket) = &connection.bucket {
+    if let Some(settings) = &connection.catalog {
+        let profile = settings.profile.as_ref().map(|name| format!("profile {name}"));
+        return settings.token.map(|_| "token".into()).or(profile);
+    } else if let Some(bucket) = &connection.bucket {
         let profile =
             bucket.profile.as_ref().map_or("cloud profile".into(), |name| format!("profile {name}"));
         return Some(if bucket.has_keys { "keys".into() } else { profile });

@@ -90,6 +90,9 @@ pub struct Selection {
 
 #[derive(Args)]
 pub struct UpgradeArgs {
+    /// For a Hive Metastore or Glue: a Unity Catalog connection, or a folder for a local catalog; it is remembered
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["group", "all_workspaces"])]
+    pub target: Option<String>,
     #[command(flatten)]
     pub workspaces: ScopeArgs,
     /// Also upgrade all that the selected views and functions use

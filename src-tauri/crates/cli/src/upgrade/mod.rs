@@ -55,6 +55,7 @@ fn upgrade(
     connection: Option<&str>,
     args: UpgradeArgs,
 ) -> Result<bool, Problem> {
+    args.target.iter().try_for_each(|target| service.set_upgrade_target(connection, target).map(drop))?;
     let scope = args.workspaces.scope(connection)?;
     let is_group = !matches!(scope, WorkspaceScope::Workspace { .. });
     // A group has no one inventory to look names up in, and its planner refuses them.

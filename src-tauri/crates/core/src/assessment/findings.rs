@@ -291,7 +291,9 @@ pub(super) fn warnings(
             "Its target's schema could not be listed, so the name may be taken.",
         ),
         (
-            route.shares_files() && inventory.surroundings.external_locations.is_none(),
+            route.shares_files()
+                && inventory.surroundings.external_locations.is_none()
+                && !inventory.surroundings.needs_no_locations,
             "The external locations could not be listed, so none may cover it.",
         ),
     ];

@@ -11,6 +11,11 @@ use crate::Problem;
 pub trait Metastore: Sync {
     fn is_local(&self) -> bool;
 
+    /// Whether the target registers a table only under an external location.
+    fn needs_external_locations(&self) -> bool {
+        true
+    }
+
     /// How many SQL statements have been sent.
     fn statements(&self) -> u64;
 

@@ -89,6 +89,10 @@ pub struct HiveObject {
     /// Absent while unknown.
     pub columns: Option<Vec<HiveColumn>>,
     pub partitioned_by: Vec<String>,
+    /// How many its catalog lists, where that has been read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub partitions: Option<u64>,
     pub bucketing: Option<Bucketing>,
     pub properties: Properties,
     /// Storage and SerDe options.

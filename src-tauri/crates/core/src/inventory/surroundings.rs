@@ -18,6 +18,9 @@ pub struct Surroundings {
     pub is_local: bool,
     pub mounts: Option<Vec<Mount>>,
     pub external_locations: Option<Vec<ExternalLocation>>,
+    /// Whether the target does without them, so that they are absent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub needs_no_locations: bool,
     pub targets: Option<Targets>,
     pub wide_grants: Vec<WideGrants>,
     pub gaps: Vec<Gap>,

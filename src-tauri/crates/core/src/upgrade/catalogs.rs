@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Column, Securable};
-use crate::inventory::{ExternalLocation, Grant, HiveObject};
+use crate::inventory::{ExternalLocation, Grant, HiveColumn, HiveObject};
 use crate::{FullName, Journal, Monitor, Problem};
 
 /// Every call blocks, and may come from several threads. Only the last two write.
@@ -14,6 +14,16 @@ use crate::{FullName, Journal, Monitor, Problem};
 pub trait Catalogs: Sync {
     /// The SQL that [`Self::make`] will be given, if the engine speaks SQL. It sends nothing, and is called for every step.
     fn statement(&self, change: &Change) -> Result<Option<String>, Problem>;
+
+    /// Why the target does without this change, as a whole sentence. The plan then says so, and has no such step.
+    fn left_out(&self, _change: &Change) -> Option<String> {
+        None
+    }
+
+    /// The name of a table's format, if the engine cannot read its rows. It sends nothing.
+    fn unreadable_format(&self, _table: &HiveObject) -> Option<String> {
+        None
+    }
 
     fn ground(&self) -> Result<Ground, Problem>;
 
@@ -114,6 +124,15 @@ pub struct Entry {
 impl Entry {
     pub(super) fn of(object: &HiveObject) -> Self {
         Self { object: object.clone(), ..Self::default() }
+    }
+
+    pub fn set_columns(&mut self, columns: Vec<Column>) {
+        let comments =
+            columns.iter().filter_map(|column| Some((column.name.clone(), column.comment.clone()?)));
+        self.column_comments = comments.collect();
+        let columns =
+            columns.into_iter().map(|Column { name, data_type, .. }| HiveColumn { name, data_type });
+        self.object.columns = Some(Vec::from_iter(columns)).filter(|columns| !columns.is_empty());
     }
 
     pub fn columns(&self) -> Vec<Column> {

@@ -151,7 +151,9 @@ impl Comparison<'_> {
             is_definition_only: true,
         };
         // A view can take hours to run, so its rows are compared on request.
-        if kind != Securable::Table && !wants_checksum {
+        let is_unreadable =
+            kind == Securable::Table && self.catalogs.unreadable_format(&source.object).is_some();
+        if (kind != Securable::Table && !wants_checksum) || is_unreadable {
             return Ok(Ok(verification));
         }
         let columns: Vec<_> =

@@ -91,7 +91,14 @@ impl<'a> Draft<'a> {
         self.task.assumes = self.unless_flawed(Versioned::encode_text(VERSION, work));
     }
 
+    pub fn unreadable_format(&self, table: &crate::inventory::HiveObject) -> Option<String> {
+        self.catalogs.unreadable_format(table)
+    }
+
     pub fn step(&mut self, label: impl Into<String>, action: Action) {
+        if let Some(reason) = action.change().and_then(|change| self.catalogs.left_out(change)) {
+            return self.warn(reason);
+        }
         let sql = action.change().map_or(Ok(None), |change| self.catalogs.statement(change));
         let step = sql.and_then(|sql| {
             // A copy has no spare capacity.

@@ -178,7 +178,8 @@ proptest! {
             let is_uniform = advice.headline.contains("UniForm");
             let owner = if is_uniform { Delta } else { advice.to.unwrap_or(source) };
             prop_assert!(writers.iter().all(|engine| engine.writes().contains(&owner)));
-            prop_assert!(readers.iter().all(|engine| engine.reads().contains(if is_uniform { &Iceberg } else { &owner })));
+            let read_as = if is_uniform { Iceberg } else { owner };
+            prop_assert!(readers.iter().all(|engine| engine.reads().contains(&read_as)));
             prop_assert!(owner != Parquet || readers.contains(&Legacy) || writers.contains(&Legacy));
         }
     }

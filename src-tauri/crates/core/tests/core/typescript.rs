@@ -39,6 +39,7 @@ fn the_ui_has_the_current_types() {
     all.visit::<HistoryFilter>();
     all.visit::<HistoryPage>();
     all.visit::<Operation>();
+    all.visit::<RegisterRequest>();
     all.visit::<Review>();
     all.visit::<RunEvent>();
     all.visit::<RunRequest>();

@@ -2,10 +2,10 @@
 
 pub mod ddl;
 mod name;
-pub mod type_text;
 pub mod types;
 
 pub use lakeshift_core::sql_text::{identifier, identifiers, literal};
+pub use lakeshift_core::type_text;
 use lakeshift_core::{ErrorCode, Problem};
 pub use name::{Name, split_name};
 

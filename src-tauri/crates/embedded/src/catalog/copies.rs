@@ -142,13 +142,7 @@ impl LocalCatalog {
         let (definition, state) = self.read_files(&source, |files| {
             let write = if is_clone { Declared::clone_into } else { Declared::copy_into };
             write(files, folder, &new_copy, monitor)?;
-            let written = Declared {
-                folder: folder.clone(),
-                kind: FileKind::Table(TableFormat::Delta),
-                columns: source.columns(),
-                partitioned_by: Vec::new(),
-                options: Default::default(),
-            };
+            let written = Declared::of(folder.clone(), FileKind::Table(TableFormat::Delta), source.columns());
             Ok((written.definition()?, written.state()?))
         })?;
         let object = HiveObject { is_managed: copy.location.is_none(), properties, ..HiveObject::default() };

@@ -91,7 +91,13 @@ pub fn derived_id(kind: Securable, name: &FullName) -> String {
 impl LocalCatalog {
     /// Tables and views share their names, so either kind finds both.
     pub(super) fn find(&self, kind: Securable, name: &FullName) -> Result<Option<Stored>, Problem> {
-        self.side(&name.catalog).find_in_file(kind, name)
+        let Some(source) = self.source.as_ref().filter(|_| name.is_hive()) else {
+            return self.side(&name.catalog).find_in_file(kind, name);
+        };
+        Ok(source.look(kind, name)?.map(|entry| Stored {
+            own: Own { column_comments: entry.column_comments, ..Own::default() },
+            ..Stored::new(Securable::of(entry.object.kind).unwrap_or(kind), name, entry.object)
+        }))
     }
 
     fn find_in_file(&self, kind: Securable, name: &FullName) -> Result<Option<Stored>, Problem> {

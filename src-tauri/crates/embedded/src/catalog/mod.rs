@@ -23,8 +23,12 @@ pub use convertible::CatalogEntry;
 use lakeshift_core::inventory::{Grant, HIVE_CATALOG, HiveObject, Mount, ObjectKind, Source, WideSecurable};
 use lakeshift_core::{ErrorCode, Problem};
 use lakeshift_formats::Observer;
+pub(crate) use places::folder_name;
+pub(crate) use registration::without_markers;
 use rusqlite::{Connection, OpenFlags, Params, Row, params};
 use serde_json::json;
+pub(crate) use tables::{declared, file_kind, refuse_if_converting};
+pub(crate) use upgrade::user;
 pub(crate) use workspaces::Workspace;
 
 pub const CATALOG_FILE: &str = "lakeshift-catalog.db";
@@ -42,6 +46,8 @@ pub struct LocalCatalog {
     workspaces: Vec<Workspace>,
     /// Set if another workspace's file holds the Unity side.
     unity: Option<Box<LocalCatalog>>,
+    /// Set if a server holds the Hive side.
+    source: Option<crate::servers::Side>,
 }
 
 /// What a new catalog holds. Locations and URLs may be relative to its folder.
@@ -61,6 +67,22 @@ impl LocalCatalog {
     /// `None` if the folder has no catalog.
     pub fn open(root: &Path) -> Result<Option<Self>, Problem> {
         Self::open_file(root)?.map(Self::joined).transpose()
+    }
+
+    /// A new one has an empty Hive side.
+    pub fn open_or_create(root: &Path) -> Result<Self, Problem> {
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        if !root.join(CATALOG_FILE).exists() {
+            std::fs::create_dir_all(root).map_err(unusable(root))?;
+            Self::create(root, &Contents::default())?;
+        }
+        Self::open(lakeshift_formats::Folder::open(root)?.root())?
+            .ok_or_else(|| unusable(root)("it is not a file"))
+    }
+
+    pub(crate) fn fed_by(self, source: crate::servers::Side) -> Self {
+        Self { source: Some(source), ..self }
     }
 
     /// Without the Unity side, if another file holds it.
@@ -91,6 +113,7 @@ impl LocalCatalog {
             observer: None,
             workspaces,
             unity: None,
+            source: None,
         }))
     }
 

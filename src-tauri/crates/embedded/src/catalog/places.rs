@@ -124,7 +124,7 @@ fn url_of(path: &Path) -> String {
 }
 
 /// A plain name stays. Any other gets a digest, so that two names never share a folder.
-fn folder_name(name: &str) -> String {
+pub fn folder_name(name: &str) -> String {
     let safe =
         name.chars().take(MAX_NAME_CHARACTERS).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
     let safe = String::from_iter(safe);

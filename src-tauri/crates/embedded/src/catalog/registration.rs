@@ -50,6 +50,8 @@ impl LocalCatalog {
         let mut properties = without_markers(properties);
         // As SYNC does, so that no kill leaves a target whose source is unknown.
         properties.insert(UPGRADED_FROM.into(), source.to_string());
+        let server = self.source.as_ref().map(|side| side.catalog.address());
+        properties.extend(server.map(|address| (UPGRADED_FROM_WORKSPACE.into(), address.into())));
         self.attribute(&mut properties);
         let object = HiveObject { is_managed: false, location, properties, ..original.object.clone() };
         let mut new = self.with_first_state(Stored::new(Securable::Table, target, object))?;
@@ -63,7 +65,8 @@ impl LocalCatalog {
                     .is_some_and(|from| FullName::unquoted(from) == source.to_string());
                 let shares_files = !old.object.is_managed && old.object.location == new.object.location;
                 let workspace = old.object.properties.get(UPGRADED_FROM_WORKSPACE).map(String::as_str);
-                let is_foreign = workspace.zip(self.id()).is_some_and(|(theirs, ours)| theirs != ours);
+                let is_foreign =
+                    workspace.zip(server.or(self.id())).is_some_and(|(theirs, ours)| theirs != ours);
                 if is_foreign
                     || (old.own.synced_from.as_ref() != Some(source) && !(is_marked && shares_files))
                 {

@@ -30,19 +30,16 @@ impl LocalCatalog {
         read: impl FnOnce(&Declared) -> lakeshift_formats::Result<T>,
     ) -> Result<T, Problem> {
         let Stored { name, object, .. } = table;
+        if let Some(source) = self.source.as_ref().filter(|_| name.is_hive()) {
+            return guarded(&name.to_string(), || Ok(read(&source.readable(name)?)?));
+        }
         let Some(location) = object.location.as_deref().filter(|_| table.kind == Securable::Table) else {
             let message = format!("{name} has no files, and the local catalog runs no queries");
             return Err(Problem::new(ErrorCode::Unsupported, message, "Choose a table that has a location."));
         };
         let folder = Folder::open(self.path_of(location)?)?;
         refuse_if_converting(&folder)?;
-        let mut options = object.options.clone();
-        if object.serde.is_some() {
-            let is_option = |(key, _): &(String, String)| SERDE_PROPERTIES.contains(&key.as_str());
-            options.extend(object.properties.clone().into_iter().filter(is_option));
-        }
-        let (columns, partitioned_by) = (table.columns(), object.partitioned_by.clone());
-        let declared = Declared { folder, kind: file_kind(object), columns, partitioned_by, options };
+        let declared = declared(folder, object, table.columns());
         guarded(&name.to_string(), || Ok(read(&declared)?))
     }
 
@@ -82,11 +79,29 @@ pub fn refuse_if_converting(folder: &Folder) -> Result<(), Problem> {
     Record::refuse_if_unfinished(folder)
 }
 
-fn file_kind(table: &HiveObject) -> FileKind {
+pub fn declared(
+    folder: Folder,
+    table: &HiveObject,
+    columns: Vec<lakeshift_core::upgrade::Column>,
+) -> Declared {
+    let mut options = table.options.clone();
+    if table.serde.is_some() {
+        let is_option = |(key, _): &(String, String)| SERDE_PROPERTIES.contains(&key.as_str());
+        options.extend(table.properties.clone().into_iter().filter(is_option));
+    }
+    Declared {
+        partitioned_by: table.partitioned_by.clone(),
+        options,
+        ..Declared::of(folder, file_kind(table), columns)
+    }
+}
+
+pub fn file_kind(table: &HiveObject) -> FileKind {
     let class = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
     match (table.format.as_deref().unwrap_or("unknown"), &table.serde) {
         ("DELTA", _) => FileKind::Table(TableFormat::Delta),
         ("ICEBERG", _) => FileKind::Table(TableFormat::Iceberg),
+        ("HUDI", _) => FileKind::Table(TableFormat::Hudi),
         ("PARQUET", _) => FileKind::Table(TableFormat::Parquet),
         ("CSV", _) => FileKind::Csv,
         ("JSON", _) => FileKind::Json,

@@ -163,6 +163,12 @@ impl Conversion {
         self.source.files.iter().map(|file| &file.path)
     }
 
+    /// The result as a catalog is to know it, and whether it has Hudi's meta columns.
+    pub fn definition(&self) -> (crate::Definition, bool) {
+        let Target { format, schema, partition_columns, hudi_keys, .. } = &self.target;
+        (crate::Definition::of(*format, schema, partition_columns, &self.source), hudi_keys.is_native())
+    }
+
     pub fn findings(&self) -> Vec<Finding> {
         findings::of(self)
     }
@@ -177,7 +183,9 @@ impl Conversion {
             group.paths.extend((group.paths.len() < RewriteGroup::MAX_PATHS).then(|| file.path.to_string()));
         }
         let count = |wanted: fn(&Fate) -> bool| self.fates.iter().filter(|fate| wanted(fate)).count() as u64;
-        let is_inferred = self.source.format == TableFormat::Parquet && self.base.is_none();
+        let is_inferred = self.source.format == TableFormat::Parquet
+            && self.base.is_none()
+            && self.table.declared.is_none();
         let is_new_hudi = self.target.format == TableFormat::Hudi && self.base.is_none();
         let hudi_columns = |wanted: fn(Type) -> bool| {
             let fields = self.target.schema.iter().filter(|field| is_new_hudi && wanted(field.data_type));

@@ -4,15 +4,14 @@ use arrow::array::RecordBatch;
 use chrono_tz::Tz;
 use lakeshift_core::{Monitor, TableFormat};
 
-use super::{Declared, FileKind, is_same_name, types};
-use crate::file::{Checksum, FooterReader, Matching, bind, read_rows};
+use super::files::placed;
+use super::{Declared, FileKind, is_same_name};
+use crate::file::{Checksum, bind, read_rows};
 use crate::schema::Field;
 use crate::snapshot::{Constants, DataFile};
-use crate::table::plain;
 use crate::text::{self, Dialect, TextFile};
-use crate::value::Value;
 use crate::work::{Meter, in_parallel};
-use crate::{Error, ReadOptions, RelPath, Result, Snapshot, Table, hive};
+use crate::{Error, ReadOptions, RelPath, Result, Snapshot, Table};
 
 /// Options that do not change which rows Parquet files hold.
 const HARMLESS_OPTIONS: [&str; 5] =
@@ -57,26 +56,16 @@ impl Rows {
             }
             kind => Some(Dialect::of(kind, &declared.options, location)?),
         };
-        let mut snapshot = Snapshot::new(TableFormat::Parquet, fields(declared)?, Matching::ByName);
-        let partition_fields = find_all(&snapshot.schema, &declared.partitioned_by, location)?;
-        snapshot.partition_columns = partition_fields.iter().map(|field| field.name.clone()).collect();
-        let (paths, _) = plain::listed_paths(&table)?;
-        let constants = |path: &RelPath| constants(&table, path, &partition_fields);
         if let Some(dialect) = dialect {
-            let file = |path: RelPath| {
+            let (snapshot, listed) = declared.files_in(&table, Tz::UTC)?;
+            let file = |(path, constants): (RelPath, _)| {
                 let size = table.listing.files.get(&path).map_or(0, |entry| entry.size);
-                Ok(TextFile { constants: constants(&path)?, path, size })
+                Ok(TextFile { constants: placed(&table, &path, constants)?, path, size })
             };
-            let files = paths.into_iter().map(file).collect::<Result<_>>()?;
+            let files = listed.into_iter().map(file).collect::<Result<_>>()?;
             return Ok(Self { table, snapshot, text: Some((dialect, files)) });
         }
-        let footers = FooterReader::new(&table.folder);
-        let files = in_parallel(&paths, |path| {
-            let footer = footers.read(path)?;
-            // Spark leaves a file without rows at the root when its first write is empty.
-            (footer.rows > 0).then(|| Ok(DataFile::new(path.clone(), footer, constants(path)?))).transpose()
-        })?;
-        snapshot.files = files.into_iter().flatten().collect();
+        let snapshot = declared.parquet_snapshot(&table, Tz::UTC)?;
         table.check(&snapshot)?;
         Ok(Self { table, snapshot, text: None })
     }
@@ -166,44 +155,4 @@ pub fn find_all(schema: &[Field], names: &[String], location: &str) -> Result<Ve
         field.ok_or_else(|| Error::InvalidOption(format!("{location} has no column `{name}`")))
     };
     names.iter().map(find).collect()
-}
-
-fn fields(declared: &Declared) -> Result<Vec<Field>> {
-    if declared.columns.is_empty() {
-        let what = format!("The catalog does not know the columns of {}", declared.folder.location());
-        return Err(Error::unsupported(what, "Add them to the table's entry."));
-    }
-    let fields = declared.columns.iter().map(|column| {
-        types::parse(&column.name, &column.data_type).ok_or_else(|| Error::NoSuchType {
-            column: column.name.clone(),
-            data_type: column.data_type.clone(),
-            target: "a Delta table written by Lakeshift",
-        })
-    });
-    fields.collect()
-}
-
-/// The partition values in a file's folder names, which must be those of the declared columns.
-fn constants(table: &Table, path: &RelPath, fields: &[Field]) -> Result<Constants> {
-    let shown = table.folder.resolve(path);
-    let is_level_of = |(level, field): (&hive::Level, &Field)| {
-        level.key.as_deref().is_some_and(|key| is_same_name(key, &field.name))
-    };
-    let levels = hive::parse(path.folder_prefix())
-        .filter(|levels| levels.len() == fields.len() && levels.iter().zip(fields).all(is_level_of));
-    let Some(levels) = levels else {
-        let what = format!("{} does not lie where the table's partition columns put files", shown.display());
-        return Err(Error::unsupported(what, "Move the file, or correct the table's entry."));
-    };
-    let constant = |(level, field): (hive::Level, &Field)| {
-        let parse = |text: String| {
-            Value::parse(&text, field.data_type, Tz::UTC).ok_or_else(|| Error::Inexact {
-                column: field.name.clone(),
-                path: shown.clone(),
-                cause: format!("its partition value `{text}` is not of type {}", field.data_type),
-            })
-        };
-        Ok((field.name.clone(), level.value.map(parse).transpose()?))
-    };
-    levels.into_iter().zip(fields).map(constant).collect()
 }

@@ -4,11 +4,7 @@ use std::env;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use aws_config::profile::ProfileFileCredentialsProvider;
-use aws_config::provider_config::ProviderConfig;
-use aws_config::{BehaviorVersion, Region};
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
-use aws_types::service_config::ServiceConfigKey;
 use futures::lock::Mutex;
 use lakeshift_core::{BucketSettings, Secret};
 use object_store::aws::{AmazonS3Builder, AwsCredential, resolve_bucket_region};
@@ -17,13 +13,12 @@ use object_store::gcp::GoogleCloudStorageBuilder;
 use object_store::{ClientOptions, CredentialProvider, ObjectStore, RetryConfig};
 
 use super::StoreUrl;
+use super::aws::{AwsSignIn, RENEWAL};
 use super::url::Cloud;
 
 /// Long enough for the store to copy its largest object.
 const REQUEST_TIME: Duration = Duration::from_secs(300);
 const RETRIES: usize = 6;
-/// Credentials are renewed this long before they expire, and read again this often if they name no end.
-const RENEWAL: Duration = Duration::from_secs(300);
 pub(super) const CREDENTIALS: &str = "credentials";
 
 type Connected = object_store::Result<Arc<dyn ObjectStore>>;
@@ -44,32 +39,10 @@ async fn s3(url: &StoreUrl, settings: &BucketSettings, secret: Option<&str>) -> 
         let id = settings.key_id.clone().unwrap_or_default();
         builder = builder.with_access_key_id(id).with_secret_access_key(secret);
     } else {
-        let mut loader = aws_config::defaults(BehaviorVersion::latest());
-        if let Some(stated) = &settings.region {
-            loader = loader.region(Region::new(stated.clone()));
-        }
-        if let Some(name) = &settings.profile {
-            loader = loader.profile_name(name);
-        }
-        let config = loader.load().await;
-        // The usual chain would prefer keys in the environment to the profile that was named.
-        let named = settings.profile.as_ref().map(|name| {
-            let region = config.region().cloned().unwrap_or(Region::from_static("us-east-1"));
-            let surroundings = ProviderConfig::without_region().with_region(Some(region));
-            let provider = ProfileFileCredentialsProvider::builder().configure(&surroundings);
-            SharedCredentialsProvider::new(provider.profile_name(name).build())
-        });
-        let source = named.or(config.credentials_provider()).ok_or_else(|| refusal("none are set up"))?;
+        let sign_in = AwsSignIn::load("S3", settings.profile.as_deref(), settings.region.as_deref()).await;
+        let source = sign_in.source.ok_or_else(|| refusal("none are set up"))?;
         builder = builder.with_credentials(Arc::new(Renewing { source, current: Mutex::default() }));
-        let key = ServiceConfigKey::builder()
-            .service_id("S3")
-            .env("AWS_ENDPOINT_URL")
-            .profile("endpoint_url")
-            .build();
-        let for_s3 =
-            config.service_config().zip(key.ok()).and_then(|(services, key)| services.load_config(key));
-        endpoint = endpoint.or(for_s3).or(config.endpoint_url().map(Into::into));
-        region = config.region().map(ToString::to_string);
+        (endpoint, region) = (endpoint.or(sign_in.endpoint), sign_in.region);
     }
     if endpoint.is_none() && settings.region.is_none() {
         region = resolve_bucket_region(&url.authority, &ClientOptions::new()).await.ok().or(region);

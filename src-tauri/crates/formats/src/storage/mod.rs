@@ -1,3 +1,4 @@
+mod aws;
 mod bucket;
 mod chunks;
 mod credentials;
@@ -7,6 +8,7 @@ mod listing;
 mod path;
 mod url;
 
+pub use aws::AwsSignIn;
 pub use bucket::{Bucket, Versioned};
 pub(crate) use chunks::Chunks;
 pub use folder::{Change, Folder, Observer};

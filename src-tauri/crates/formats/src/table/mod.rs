@@ -28,6 +28,8 @@ pub struct Table {
     pub(crate) mirror: Option<Mirror>,
     /// Present if it is only looked at.
     pub(crate) view: Option<View>,
+    /// What its catalog says, which outranks the folder's listing.
+    pub(crate) declared: Option<std::sync::Arc<crate::Declared>>,
 }
 
 /// The part of a table that its reader is to give.
@@ -76,12 +78,12 @@ impl Table {
         let listing = folder.list()?;
         detect::refuse_nested_tables(&folder, &listing)?;
         let (format, mirror) = detect::format_of(&folder, &listing)?;
-        Ok(Self { folder, listing, format, mirror, view: None })
+        Ok(Self { folder, listing, format, mirror, view: None, declared: None })
     }
 
     /// Opens one format's view of a folder that may hold a second one, as it does during a cutover.
     pub fn open_as(folder: Folder, format: TableFormat) -> Result<Self> {
-        Ok(Self { listing: folder.list()?, folder, format, mirror: None, view: None })
+        Ok(Self { listing: folder.list()?, folder, format, mirror: None, view: None, declared: None })
     }
 
     /// Also opens a folder that two formats claim, as `wanted` or else as the one that was written last.
@@ -101,12 +103,33 @@ impl Table {
             return Err(Error::InvalidOption(format!("{} is {found}, not {format}", folder.location())));
         }
         rivals.retain(|rival| rival.format != format);
-        Ok((Self { folder, listing, format, mirror: mirror.filter(|_| format == found), view: None }, rivals))
+        Ok((
+            Self {
+                folder,
+                listing,
+                format,
+                mirror: mirror.filter(|_| format == found),
+                view: None,
+                declared: None,
+            },
+            rivals,
+        ))
+    }
+
+    pub fn declared_as(self, declared: crate::Declared) -> Self {
+        Self { declared: Some(declared.into()), ..self }
     }
 
     pub(crate) fn seen_as(&self, view: View) -> Self {
         let (folder, listing, mirror) = (self.folder.clone(), self.listing.clone(), self.mirror.clone());
-        Self { folder, listing, format: self.format, mirror, view: Some(view) }
+        Self {
+            folder,
+            listing,
+            format: self.format,
+            mirror,
+            view: Some(view),
+            declared: self.declared.clone(),
+        }
     }
 
     /// An earlier one, if its view asks for that.
@@ -115,7 +138,7 @@ impl Table {
     }
 
     /// Leaves as many files as its view asks for.
-    fn narrow<T>(&self, files: &mut Vec<T>) {
+    pub(crate) fn narrow<T>(&self, files: &mut Vec<T>) {
         files.truncate(self.view.as_ref().and_then(|view| view.max_files).unwrap_or(usize::MAX));
     }
 

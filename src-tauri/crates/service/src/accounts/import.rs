@@ -124,6 +124,7 @@ fn new_connection(account: &AccountConsole, choice: &WorkspaceChoice, read_only:
     }
     let connection = Connection {
         bucket: None,
+        catalog: None,
         name: choice.name.clone(),
         location: choice.url.clone(),
         colour: None,

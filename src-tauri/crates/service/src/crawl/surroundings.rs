@@ -55,6 +55,8 @@ pub fn read(crawler: &Crawler, crawl: &CrawlRecord) -> Result<(), Problem> {
     })?;
     let mounts = reader.step("Mounts", || metastore.mounts())?.flatten();
     let external_locations = reader.step("External locations", || metastore.external_locations())?;
+    let needs_no_locations = !metastore.needs_external_locations();
+    let external_locations = external_locations.filter(|_| !needs_no_locations);
     let began = Utc::now();
     let targets = reader.step("Unity Catalog", || metastore.targets())?;
     if let Some(clusters) = reader.step("Clusters", || metastore.rejected_clusters())? {
@@ -66,6 +68,7 @@ pub fn read(crawler: &Crawler, crawl: &CrawlRecord) -> Result<(), Problem> {
         // The cluster that lists them is often stopped, and they seldom change.
         mounts: mounts.map(without_logins).or(earlier.mounts),
         external_locations,
+        needs_no_locations,
         targets,
         wide_grants,
         gaps: reader.gaps,

@@ -49,7 +49,7 @@ impl Store {
         replaced: Option<&str>,
         secret_id: Option<&str>,
     ) -> Result<(), Problem> {
-        let Connection { name, location, colour, read_only, databricks, bucket } = connection;
+        let Connection { name, location, colour, read_only, databricks, bucket, catalog } = connection;
         self.write(|db| {
             db.execute("DELETE FROM connections WHERE name = ?1", [replaced])?;
             let values = params![
@@ -60,10 +60,14 @@ impl Store {
                 read_only,
                 Stored(databricks),
                 secret_id,
-                Stored(bucket)
+                Stored(bucket),
+                Stored(catalog)
             ];
-            db.execute("INSERT OR REPLACE INTO connections VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", values)
-                .map(drop)
+            db.execute(
+                "INSERT OR REPLACE INTO connections VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+                values,
+            )
+            .map(drop)
         })
     }
 
@@ -98,5 +102,6 @@ fn connection_of(row: &Row) -> rusqlite::Result<Connection> {
         read_only: row.get("read_only")?,
         databricks: stored(row, "databricks")?,
         bucket: stored(row, "bucket")?,
+        catalog: stored(row, "catalog")?,
     })
 }

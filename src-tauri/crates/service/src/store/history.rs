@@ -115,12 +115,20 @@ pub(super) fn run_of(row: &Row) -> rusqlite::Result<Run> {
     let stands = (has_backup || backup == Some(Backup::Needless))
         && (is_newest || kind.is_of_catalogs())
         && sequel != Some(Outcome::Reverted);
+    let (name, verification): (String, Option<lakeshift_core::Verification>) =
+        (row.get("name")?, stored(row, "verification")?);
+    let metadata = verification.as_ref().and_then(|verified| verified.metadata_location.as_deref());
+    let metadata =
+        metadata.filter(|_| outcome == Outcome::Converted && is_newest && backup != Some(Backup::Restored));
     Ok(Run {
+        register_with: metadata
+            .map(|location| lakeshift_core::iceberg_registrations(&name, location))
+            .unwrap_or_default(),
         run_id: row.get("id")?,
         operation_id: row.get("operation_id")?,
         kind,
         fqn: row.get("fqn")?,
-        name: row.get("name")?,
+        name,
         workspace: row.get("workspace")?,
         source_format: stored(row, "source_format")?,
         destination_format: stored(row, "destination_format")?,
@@ -133,7 +141,7 @@ pub(super) fn run_of(row: &Row) -> rusqlite::Result<Run> {
         error,
         problem,
         failed_step,
-        verification: stored(row, "verification")?,
+        verification,
         backup,
         can_undo: stands || (is_interrupted && kind.is_undoable()),
         can_resume: is_interrupted,

@@ -156,7 +156,7 @@ impl Store {
                     ":outcome": Stored(ending.outcome),
                     ":problem": Stored(&ending.problem),
                     ":failed_step": ending.failed_step,
-                    ":backup": Stored(own_backup.filter(|_| matches!(ending.outcome, Outcome::Converted | Outcome::Upgraded | Outcome::Moved | Outcome::Aliased))),
+                    ":backup": Stored(own_backup.filter(|_| matches!(ending.outcome, Outcome::Converted | Outcome::Upgraded | Outcome::Moved | Outcome::Aliased | Outcome::Registered))),
                     ":took": milliseconds(took),
                     ":unapplied": Stored(unapplied),
                     ":audit": ending.audit_catalog,

@@ -25,7 +25,7 @@ use lakeshift_core::{Diagnose, ErrorCode, Problem};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 /// Applied in order, each once. A released migration is never edited.
-const MIGRATIONS: [&str; 8] = [
+const MIGRATIONS: [&str; 9] = [
     include_str!("migrations/0001_history.sql"),
     include_str!("migrations/0002_workspaces.sql"),
     include_str!("migrations/0003_inventory.sql"),
@@ -34,6 +34,7 @@ const MIGRATIONS: [&str; 8] = [
     include_str!("migrations/0006_dashboard.sql"),
     include_str!("migrations/0007_buckets.sql"),
     include_str!("migrations/0008_health.sql"),
+    include_str!("migrations/0009_catalogs.sql"),
 ];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 

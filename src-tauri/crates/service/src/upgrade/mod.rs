@@ -183,6 +183,9 @@ impl Service {
         if connection.databricks.is_some() {
             return Ok(self.databricks(connection)?.catalogs(is_running));
         }
+        if let Some(settings) = &connection.catalog {
+            return Ok(Box::new(self.crossing(connection, settings)?));
+        }
         let mounts = self.estate_row(connection)?.imported_mounts;
         Ok(Box::new(self.local_catalog(connection)?.with_mounts(&mounts)))
     }
@@ -195,6 +198,23 @@ impl Service {
         mut remarks: Vec<String>,
     ) -> Review {
         remarks.extend(read_only_remark(connection).filter(|_| kind != OperationKind::Verify));
+        remarks.extend(connection.catalog.iter().flat_map(|settings| {
+            let target = settings
+                .target
+                .clone()
+                .unwrap_or_else(|| self.default_target(connection).to_string_lossy().into());
+            let kind_of_target = if lakeshift_embedded::is_url(&target) {
+                "the Unity Catalog server at"
+            } else {
+                "the local catalog in"
+            };
+            let has_unread_grants =
+                settings.kind == lakeshift_core::CatalogKind::Glue && kind == OperationKind::Upgrade;
+            let unread = has_unread_grants.then(|| {
+                "Lake Formation's and IAM's permissions are not read, so none is carried over.".into()
+            });
+            [format!("The target is {kind_of_target} {target}.")].into_iter().chain(unread)
+        }));
         self.review_placed(kind, placed(connection, tasks), remarks)
     }
 

@@ -5,7 +5,7 @@ use lakeshift_core::inventory::{HiveObject, ObjectKind};
 use lakeshift_core::upgrade::{Ended, Job, Origin, follow_markers, record_after};
 use lakeshift_core::{Connection, ErrorCode, OperationKind, Outcome, Problem, RunDetail};
 
-use crate::engines::read_only;
+use crate::engines::{read_only, site_of};
 use crate::store::Ending;
 use crate::task_run::{Attempt, TaskRun, dry_run};
 
@@ -17,6 +17,14 @@ impl TaskRun<'_> {
                 return Ok(dry_run(Ok(())));
             }
             let connection = self.connection()?;
+            if task.site.as_ref().is_some_and(|site| site.target != site_of(&connection, None).target) {
+                let message = format!("`{}` has had another target since the plan was made", connection.name);
+                return Err(Problem::new(
+                    ErrorCode::StalePlan,
+                    message,
+                    "Plan again, and review the new plan.",
+                ));
+            }
             let catalogs = self.service.catalogs(&connection, true)?;
             let mut job =
                 Job::new(&*catalogs, task, steps.iter().map(|step| step.state).collect(), self, self)?;
@@ -24,8 +32,13 @@ impl TaskRun<'_> {
                 return Ok(dry_run(job.check()));
             }
             self.refuse_if_stopped()?;
-            if connection.read_only && run.kind != OperationKind::Verify {
-                return Err(read_only(&connection));
+            let mut written = [Some(connection.clone()), self.service.target_connection(&connection)?]
+                .into_iter()
+                .flatten();
+            if let Some(guard) =
+                written.find(|written| written.read_only && run.kind != OperationKind::Verify)
+            {
+                return Err(read_only(&guard));
             }
             let _held =
                 task.site.as_ref().map(|site| self.service.hold_table(site, &task.fqn)).transpose()?;

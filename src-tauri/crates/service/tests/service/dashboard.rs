@@ -190,7 +190,7 @@ fn the_grants_of_a_version_5_store_are_counted_without_a_new_crawl() {
     let (tiny, service) = crawled_tiny();
     let expected = service.dashboard(ACCOUNT).unwrap().grants;
     drop(service);
-    let back = "ALTER TABLE connections DROP COLUMN bucket; ALTER TABLE runs DROP COLUMN is_refresh; DROP TABLE health; DROP TABLE moments; DROP TABLE dashboards; UPDATE objects SET outline = json_remove(outline, '$.access'); PRAGMA user_version = 5;";
+    let back = "ALTER TABLE connections DROP COLUMN bucket; ALTER TABLE runs DROP COLUMN is_refresh; DROP TABLE health; ALTER TABLE connections DROP COLUMN catalog; DROP TABLE moments; DROP TABLE dashboards; UPDATE objects SET outline = json_remove(outline, '$.access'); PRAGMA user_version = 5;";
     rusqlite::Connection::open(tiny.lake.root.join("home/lakeshift.db"))
         .unwrap()
         .execute_batch(back)

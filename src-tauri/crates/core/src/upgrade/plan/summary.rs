@@ -216,6 +216,9 @@ impl Context<'_> {
             }
         };
         let locations = match created(Securable::Location) {
+            _ if self.inventory.surroundings.needs_no_locations => {
+                check("External locations", BlockerCause::NoExternalLocation, "This target needs none".into())
+            }
             _ if self.inventory.surroundings.external_locations.is_none() => {
                 Check::not_run("External locations", "They could not be listed", None)
             }

@@ -30,6 +30,20 @@ impl Context<'_> {
                 format!("A SQL warehouse cannot read its SerDe. {}.", problem.message.trim_end_matches('.'));
             draft.block(BlockerCause::Cluster, message, &problem.next_step);
         }
+        match draft.unreadable_format(subject.object) {
+            Some(format) if route.copies_data() => {
+                let remedy = "Register it in place if its methods allow that, or write it as Parquet with its own engine.";
+                draft.block(
+                    BlockerCause::Unreadable,
+                    format!("It is stored as {format}, which Lakeshift cannot read to copy it."),
+                    remedy,
+                );
+            }
+            Some(format) => draft.note(format!(
+                "Lakeshift cannot read {format}, so only its definition is verified, and not its rows."
+            )),
+            None => {}
+        }
         let location = match self.survey.drifts.get(index) {
             _ if route.shares_files() => None,
             Some(drift) => drift.location.clone(),

@@ -21,4 +21,5 @@ pub use history::{changed_rows_after, first_commit_id, heading};
 pub use ledger::ledger;
 pub use log::check_commits;
 pub use read::{check_names, outline, read};
+pub use schema::to_json as schema_json;
 pub use write::{write, write_copy};

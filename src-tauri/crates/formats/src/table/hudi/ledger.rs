@@ -108,7 +108,7 @@ fn version(timeline: &Timeline, commits: &[Commit], groups: &Groups, gaps: &mut 
         Vec::new()
     });
     let properties: BTreeMap<String, String> = timeline.stated_settings().collect();
-    let is_merged = timeline.setting("hoodie.table.type") == Some("MERGE_ON_READ");
+    let is_merged = timeline.is_merge_on_read();
     let named = |label: &str, keys: &[&str]| {
         Some(format!("{label}: {}", keys.iter().find_map(|key| timeline.setting(key))?))
     };

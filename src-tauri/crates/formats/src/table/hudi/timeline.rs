@@ -163,6 +163,10 @@ impl Timeline {
         !self.setting("hoodie.populate.meta.fields").is_some_and(|text| text.eq_ignore_ascii_case("false"))
     }
 
+    pub fn is_merge_on_read(&self) -> bool {
+        self.setting("hoodie.table.type") == Some("MERGE_ON_READ")
+    }
+
     pub fn newest_instant(&self) -> Option<&str> {
         self.commits.last().map(|commit| commit.instant.as_str())
     }

@@ -19,5 +19,5 @@ pub use head::{is_metadata_file, mirror};
 pub use history::{changed_rows_after, heading};
 pub use ledger::{has_path_based_head, ledger};
 pub use lineage::Lineage;
-pub use read::{outline, read};
+pub use read::{outline, pointer, read};
 pub use write::{Commit, location_of, write};

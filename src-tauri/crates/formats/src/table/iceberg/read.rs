@@ -81,7 +81,8 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
 }
 
 pub(super) fn open(table: &Table, stated: Option<&str>) -> Result<(Head, TableMetadata)> {
-    let head = head::find(&table.folder, &table.listing, stated)?;
+    let in_catalog = table.declared.as_ref().and_then(|declared| declared.iceberg_metadata.as_deref());
+    let head = head::find(&table.folder, &table.listing, in_catalog.or(stated))?;
     if let Some(version) = head.json["format-version"].as_u64().filter(|version| *version > 3) {
         return Err(unreadable(table, &format!("it has format version {version}")));
     }
@@ -99,6 +100,37 @@ pub(super) fn open(table: &Table, stated: Option<&str>) -> Result<(Head, TableMe
         }
     })?;
     Ok((head, metadata))
+}
+
+/// Its current metadata file, as a catalog would name it.
+pub fn pointer(table: &Table, stated: Option<&str>) -> Result<String> {
+    let (head, metadata) = open(table, stated)?;
+    if !is_at_home(table, &metadata) {
+        let what = format!(
+            "{} is a copy: its metadata names the files in {}",
+            table.folder.location(),
+            metadata.location()
+        );
+        return Err(Error::unsupported(
+            what,
+            "Register the original, or convert the copy to another format first.",
+        ));
+    }
+    Ok(format!("{}/{}", metadata.location().trim_end_matches('/'), head.path))
+}
+
+/// Whether other engines, which take its paths literally, find this folder's files.
+pub(super) fn is_at_home(table: &Table, metadata: &TableMetadata) -> bool {
+    use lakeshift_core::storage::canonical;
+    let (recorded, own) = (metadata.location(), table.folder.location());
+    let local = canonical(recorded)
+        .strip_prefix("file://")
+        .map(str::to_owned)
+        .or((!recorded.contains("://")).then(|| recorded.into()));
+    let path = local.map(|path| path.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(&path).to_owned());
+    path.map_or(canonical(recorded) == canonical(own), |path| {
+        crate::Folder::open(path).is_ok_and(|folder| folder.location() == own)
+    })
 }
 
 pub(super) fn snapshot_named<'a>(

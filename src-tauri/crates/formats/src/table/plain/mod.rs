@@ -26,6 +26,9 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
     if let Some(version) = table.version() {
         return Err(table.no_such_version(version));
     }
+    if let Some(declared) = table.declared.as_ref().filter(|declared| !declared.columns.is_empty()) {
+        return declared.parquet_snapshot(table, options.zone);
+    }
     let (mut paths, uncommitted) = data_paths(table)?;
     table.narrow(&mut paths);
     let footers = FooterReader::new(&table.folder);

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::identifier;
+use crate::sql_text::identifier;
 
 const MAX_DEPTH: usize = 100;
 const PLAIN: &str = "boolean tinyint smallint int bigint float double string binary date timestamp timestamp_ntz \
@@ -213,7 +213,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
         fn any_member_name_survives(name in "[a`:,<> ø'\\\\]{0,5}") {
