@@ -96,6 +96,7 @@ export const KINDS: Record<OperationKind, KindText> = {
   move: { verb: "Move", ongoing: "Moving", done: "moved" },
   alias: { verb: "Alias", ongoing: "Creating aliases", done: "aliased" },
   maintain: { verb: "Maintain", ongoing: "Maintaining", done: "maintained" },
+  register: { verb: "Register", ongoing: "Registering", done: "registered" },
 };
 
 const REFRESH: KindText = { verb: "Refresh", ongoing: "Refreshing", done: "refreshed" };
@@ -131,6 +132,7 @@ export const OUTCOMES: Record<Outcome, Mark> = {
   moved: { label: "Moved", tone: "done" },
   aliased: { label: "Aliased", tone: "done" },
   maintained: { label: "Maintained", tone: "done" },
+  registered: { label: "Registered", tone: "done" },
   dry_run: { label: "Dry run", tone: "neutral" },
   already: { label: "Nothing to do", tone: "neutral" },
   refused: { label: "Refused", tone: "warning" },
@@ -152,6 +154,7 @@ export const STATUSES: Record<Status, string> = {
   moved: "Moved",
   aliased: "Aliased",
   maintained: "Maintained",
+  registered: "Registered",
   skipped: "Skipped",
   failed: "Failed",
 };
