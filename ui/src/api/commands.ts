@@ -12,6 +12,7 @@ import type {
   HistorySync,
   Operation,
   Profile,
+  RegisterRequest,
   Review,
   RunDetail,
   RunEvent,
@@ -33,7 +34,7 @@ export const api = {
   createSample: (path: string): Promise<Connection> => invoke("create_sample", { path }),
   /** `path` is the first sample's folder. */
   addSecondSample: (path: string): Promise<Connection> => invoke("add_second_sample", { path }),
-  /** In a workspace, `within` is nothing for the catalogs, a catalog for its schemas, or a schema for its tables. */
+  /** In a workspace or a catalog, `within` is nothing for the catalogs, a catalog for its schemas, or a schema for its tables. */
   listTables: (connection: string, within: string | null = null): Promise<TableListing> =>
     invoke("list_tables", { connection, within }),
 
@@ -54,6 +55,7 @@ export const api = {
   ): Promise<Check[]> => invoke("deep_test_connection", { connection, schema, checks: new Channel(report) }),
 
   planConvert: (request: ConvertRequest): Promise<Review> => invoke("plan_convert", { request }),
+  planRegister: (request: RegisterRequest): Promise<Review> => invoke("plan_register", { request }),
   /** `deleteManaged` is the consent to delete the managed copies that an upgrade made. */
   planUndo: (selection: RunSelection, deleteManaged: boolean): Promise<Review> =>
     invoke("plan_undo", { selection, deleteManaged }),

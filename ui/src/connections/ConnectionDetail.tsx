@@ -1,11 +1,12 @@
 import { ArrowRight, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { BucketSettings, Connection, DatabricksSettings } from "../api/types";
+import type { BucketSettings, CatalogSettings, Connection, DatabricksSettings } from "../api/types";
 import { Button } from "../components/Button";
 import { Copyable } from "../components/Copy";
 import { Fact, Facts } from "../components/Layout";
 import { useAnnounce } from "../components/Toasts";
 import { BrowserSignIn } from "./BrowserSignIn";
+import { CATALOGS, isUnity, TOKEN_PLACES } from "./catalogs";
 import { cloudOf } from "./clouds";
 import { ReadOnlySwitch } from "./ConnectionForm";
 import { ConnectionIcon } from "./ConnectionMarks";
@@ -13,12 +14,14 @@ import { useConnections } from "./ConnectionsProvider";
 import { ConnectionTest, DeepTest } from "./ConnectionTests";
 import { editing } from "./formStarts";
 import { describePlace, METHODS } from "./signInMethods";
+import { TargetName } from "./UpgradeTarget";
 import { WarehousePicker } from "./WarehousePicker";
 
 export function ConnectionDetail({ connection }: { connection: Connection }): ReactNode {
   const { switchTo, amend, showDialog } = useConnections();
   const announce = useAnnounce();
-  const { databricks: settings, bucket } = connection;
+  const { databricks: settings, bucket, catalog } = connection;
+  const hasInventory = !bucket && !isUnity(connection);
   return (
     <article className="detail connection" aria-label={connection.name}>
       <header>
@@ -33,10 +36,13 @@ export function ConnectionDetail({ connection }: { connection: Connection }): Re
           <Button icon={Pencil} onPress={() => showDialog(editing(connection))}>
             Edit…
           </Button>
-          <Button variant={bucket ? "primary" : "plain"} onPress={() => switchTo(connection, "convert")}>
-            Browse tables {bucket && <ArrowRight />}
+          <Button
+            variant={hasInventory ? "plain" : "primary"}
+            onPress={() => switchTo(connection, "convert")}
+          >
+            Browse tables {!hasInventory && <ArrowRight />}
           </Button>
-          {!bucket && (
+          {hasInventory && (
             <Button variant="primary" onPress={() => switchTo(connection, "inventory")}>
               Open inventory <ArrowRight />
             </Button>
@@ -47,6 +53,7 @@ export function ConnectionDetail({ connection }: { connection: Connection }): Re
       <Facts>
         {settings && <WorkspaceFacts connection={connection} settings={settings} />}
         {bucket && <BucketFacts location={connection.location} settings={bucket} />}
+        {catalog && <CatalogFacts settings={catalog} />}
         <Fact label="Access">
           <ReadOnlySwitch
             checked={connection.read_only}
@@ -89,6 +96,34 @@ function BucketFacts({ location, settings }: { location: string; settings: Bucke
   );
 }
 
+function optional(value: string | null): ReactNode {
+  return value ? <code>{value}</code> : <span className="muted">None</span>;
+}
+
+function CatalogFacts({ settings }: { settings: CatalogSettings }): ReactNode {
+  const { kind, token, storage_root, profile, endpoint, target } = settings;
+  return (
+    <>
+      <Fact label="Kind">{CATALOGS[kind].label}</Fact>
+      {kind === "glue" && <Fact label="Sign-in">The AWS CLI’s sign-in</Fact>}
+      {profile && <Fact label="AWS profile">{optional(profile)}</Fact>}
+      {endpoint && <Fact label="Endpoint">{optional(endpoint)}</Fact>}
+      {kind === "unity" ? (
+        <>
+          <Fact label="Sign-in">{TOKEN_PLACES[token === "memory" || !token ? "none" : token]}</Fact>
+          <Fact label="Storage root">{optional(storage_root)}</Fact>
+        </>
+      ) : (
+        <Fact label="Upgrade into">
+          <p>
+            <TargetName target={target} />
+          </p>
+        </Fact>
+      )}
+    </>
+  );
+}
+
 interface WorkspaceFactsProps {
   connection: Connection;
   settings: DatabricksSettings;
@@ -98,8 +133,6 @@ function WorkspaceFacts({ connection, settings }: WorkspaceFactsProps): ReactNod
   const { refresh } = useConnections();
   const { method } = settings.sign_in;
   const { label, places } = METHODS[method];
-  const optional = (value: string | null): ReactNode =>
-    value ? <code>{value}</code> : <span className="muted">None</span>;
   return (
     <>
       <Fact label="Sign-in">

@@ -46,14 +46,15 @@ export function ConnectionDialogs(): ReactNode {
 
 function Removal({ connection, onClose }: { connection: Connection; onClose: () => void }): ReactNode {
   const { remove } = useConnections();
+  const { databricks, bucket, catalog } = connection;
+  const hasSecret = databricks !== null || bucket?.has_keys || catalog?.token === "keyring";
   const { busy, problem, perform } = useAction();
   return (
     <>
       <div className="dialog-body stack">
         <p>
           Lakeshift forgets this {placeOf(connection)}
-          {(connection.databricks || connection.bucket?.has_keys) && " and any secret it kept for it"}. Its
-          tables and their history stay as they are.
+          {hasSecret && " and any secret it kept for it"}. Its tables and their history stay as they are.
         </p>
         {problem && <ProblemNotice problem={problem} />}
       </div>

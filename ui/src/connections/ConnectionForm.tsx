@@ -7,6 +7,8 @@ import { Footer } from "../components/Layout";
 import { ProblemNotice } from "../components/Notices";
 import { useNavigation } from "../shell/NavigationProvider";
 import { BucketFields } from "./BucketFields";
+import { CatalogFields, KindField } from "./CatalogFields";
+import { blankCatalog, CATALOGS } from "./catalogs";
 import { cloudOf, withoutHiddenFields } from "./clouds";
 import { type FormStart, useConnections } from "./ConnectionsProvider";
 import { SignInFields } from "./SignInFields";
@@ -30,7 +32,8 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
   const [connection, setConnection] = useState(start.connection);
   const [submitted, setSubmitted] = useState<Connection | null>(null);
   const secretInput = useRef<HTMLInputElement>(null);
-  const { databricks: settings, bucket } = connection;
+  const { databricks: settings, bucket, catalog } = connection;
+  const server = catalog && CATALOGS[catalog.kind];
   const change = (parts: Partial<Connection>): void => setConnection({ ...connection, ...parts });
   const changeSettings = (parts: Partial<DatabricksSettings>): void =>
     change({ databricks: settings && { ...settings, ...parts } });
@@ -43,7 +46,7 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
       secret: secretInput.current?.value || null,
     });
     onClose();
-    if (screen !== "workspaces" || bucket) goTo("connections");
+    if (screen !== "workspaces" || bucket || catalog) goTo("connections");
   }
   const secretSource = start.profile
     ? `Leave empty to take it from the profile ${start.profile}`
@@ -62,14 +65,21 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
           <TextInput autoFocus value={connection.name} onChange={(name) => change({ name })} />
         </Field>
         <ColourPicker colour={connection.colour} onChange={(colour) => change({ colour })} />
+        {catalog && (
+          <KindField
+            kind={catalog.kind}
+            isFixed={start.replaces !== null}
+            onChange={(kind) => change({ catalog: blankCatalog(kind) })}
+          />
+        )}
         <Field
-          wide
-          label={settings ? "Workspace URL" : bucket ? "Bucket URL" : "Folder path"}
-          hint={bucket && BUCKET_URLS}
+          wide={!server}
+          label={server?.address ?? (settings ? "Workspace URL" : bucket ? "Bucket URL" : "Folder path")}
+          hint={server?.hint ?? (bucket && BUCKET_URLS)}
         >
           <TextInput
             className="mono"
-            placeholder={settings ? "Paste any address from the workspace" : undefined}
+            placeholder={settings ? "Paste any address from the workspace" : server?.example}
             value={connection.location}
             // The id came from the old address.
             onChange={(location) =>
@@ -84,6 +94,15 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
             onChange={(parts) => change({ bucket: { ...bucket, ...parts } })}
             secretInput={secretInput}
             hasStoredSecret={start.connection.bucket?.has_keys ?? false}
+          />
+        )}
+        {catalog && (
+          <CatalogFields
+            key={catalog.kind}
+            settings={catalog}
+            onChange={(parts) => change({ catalog: { ...catalog, ...parts } })}
+            secretInput={secretInput}
+            hasStoredSecret={start.connection.catalog?.token === "keyring"}
           />
         )}
         {settings && (

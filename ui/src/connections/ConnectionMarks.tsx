@@ -1,10 +1,11 @@
-import { Cloud, Cylinder, Folder, Lock, type LucideIcon } from "lucide-react";
+import { Cloud, Cylinder, Folder, Library, Lock, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Connection } from "../api/types";
 
-const ICONS = { workspace: Cloud, bucket: Cylinder, folder: Folder };
+const ICONS = { workspace: Cloud, catalog: Library, bucket: Cylinder, folder: Folder };
 
 export function placeOf(connection: Connection | null): keyof typeof ICONS {
+  if (connection?.catalog) return "catalog";
   return connection?.databricks ? "workspace" : connection?.bucket ? "bucket" : "folder";
 }
 
@@ -12,7 +13,7 @@ export function iconOf(connection: Connection | null): LucideIcon {
   return ICONS[placeOf(connection)];
 }
 
-/** A folder, a bucket or a workspace, in the connection's colour. */
+/** A folder, a bucket, a catalog or a workspace, in the connection's colour. */
 export function ConnectionIcon({ connection }: { connection: Connection | null }): ReactNode {
   const Icon = ICONS[placeOf(connection)];
   return (

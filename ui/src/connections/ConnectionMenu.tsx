@@ -1,4 +1,13 @@
-import { Check, ChevronsUpDown, Cloud, Cylinder, FlaskConical, FolderOpen, Plug } from "lucide-react";
+import {
+  Check,
+  ChevronsUpDown,
+  Cloud,
+  Cylinder,
+  FlaskConical,
+  FolderOpen,
+  Library,
+  Plug,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Separator } from "react-aria-components";
 import { Button } from "../components/Button";
@@ -6,7 +15,7 @@ import { DropDown, MenuEntry } from "../components/Menu";
 import { useNavigation } from "../shell/NavigationProvider";
 import { ConnectionIcon, iconOf } from "./ConnectionMarks";
 import { useConnections } from "./ConnectionsProvider";
-import { ADD_BUCKET, ADD_WORKSPACE } from "./formStarts";
+import { ADD_BUCKET, ADD_CATALOG, ADD_WORKSPACE } from "./formStarts";
 
 export function ConnectionMenu(): ReactNode {
   const { all, current, switchTo, showDialog } = useConnections();
@@ -31,6 +40,7 @@ export function ConnectionMenu(): ReactNode {
       ))}
       {current && <Separator />}
       <MenuEntry label="Add a workspace…" icon={Cloud} onAction={() => showDialog(ADD_WORKSPACE)} />
+      <MenuEntry label="Add a catalog…" icon={Library} onAction={() => showDialog(ADD_CATALOG)} />
       <MenuEntry label="Add a bucket…" icon={Cylinder} onAction={() => showDialog(ADD_BUCKET)} />
       <MenuEntry label="Open a folder…" icon={FolderOpen} onAction={() => showDialog({ kind: "folder" })} />
       <MenuEntry

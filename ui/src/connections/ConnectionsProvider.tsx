@@ -6,7 +6,8 @@ import { requiredContext } from "../components/context";
 import { ProblemNotice } from "../components/Notices";
 import { useAnnounce } from "../components/Toasts";
 import { useNavigation } from "../shell/NavigationProvider";
-import type { ScreenName } from "../shell/screens";
+import { isOffered, type ScreenName } from "../shell/screens";
+import { hasNamespaces } from "./catalogs";
 import { type DeepTests, useDeepTests } from "./useDeepTests";
 
 /** A draft as a form begins it. The secret is never part of any state. */
@@ -103,8 +104,8 @@ function Loaded({ first, children }: { first: Connection[]; children: ReactNode 
     shown: named(shownName) ?? current,
     show: ({ name }) => setShownName(name),
     // Tables are named after the folder that was opened last.
-    switchTo: (connection, screen = workScreen) =>
-      connection.databricks
+    switchTo: (connection, screen = isOffered(workScreen, connection) ? workScreen : "convert") =>
+      hasNamespaces(connection)
         ? workIn(connection, screen)
         : announce(enter(api.openFolder(connection.location), screen).then(() => null)),
     openFolder: (path) => enter(api.openFolder(path), "convert"),

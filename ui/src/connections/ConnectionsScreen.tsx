@@ -1,4 +1,4 @@
-import { Cloud, Cylinder, FolderOpen, Import, Plug } from "lucide-react";
+import { Cloud, Cylinder, FolderOpen, Import, Library, Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Connection } from "../api/types";
 import { Button } from "../components/Button";
@@ -9,7 +9,7 @@ import { shortenMiddle } from "../text/paths";
 import { ConnectionDetail } from "./ConnectionDetail";
 import { ConnectionIcon, ReadOnlyMark } from "./ConnectionMarks";
 import { useConnections } from "./ConnectionsProvider";
-import { ADD_BUCKET, ADD_WORKSPACE } from "./formStarts";
+import { ADD_BUCKET, ADD_CATALOG, ADD_WORKSPACE } from "./formStarts";
 
 const COLUMN: Column<Connection> = {
   header: "Connection",
@@ -39,8 +39,11 @@ export function ConnectionsScreen(): ReactNode {
       <Button icon={Cylinder} onPress={() => showDialog(ADD_BUCKET)}>
         Add a bucket…
       </Button>
-      <Button icon={Import} onPress={() => showDialog({ kind: "import" })}>
-        Import a profile…
+      <Button icon={Library} onPress={() => showDialog(ADD_CATALOG)}>
+        Add a catalog…
+      </Button>
+      <Button icon={Import} aria-label="Import a profile…" onPress={() => showDialog({ kind: "import" })}>
+        <span className="if-wide">Import a profile…</span>
       </Button>
       <Button icon={Cloud} onPress={addWorkspace}>
         Add a workspace…
@@ -54,7 +57,7 @@ export function ConnectionsScreen(): ReactNode {
           <div className="browser">
             <div className="browser-list">
               <Grid
-                label="Folders, buckets and workspaces"
+                label="Folders, buckets, catalogs and workspaces"
                 headless
                 rowHeight={56}
                 rows={all}
@@ -75,7 +78,8 @@ export function ConnectionsScreen(): ReactNode {
               </Button>
             }
           >
-            A connection is a Databricks workspace, or a folder of tables on this machine or in a bucket.
+            A connection is a Databricks workspace, a catalog such as a Hive Metastore or Glue, or a folder of
+            tables on this machine or in a bucket.
           </Empty>
         )}
       </Stage>

@@ -1,4 +1,5 @@
 import type { Connection } from "../api/types";
+import { blankCatalog } from "./catalogs";
 import type { ConnectionDialog } from "./ConnectionsProvider";
 import { METHODS } from "./signInMethods";
 
@@ -33,6 +34,15 @@ const BLANK_BUCKET: Connection = {
 export const ADD_BUCKET: ConnectionDialog = {
   kind: "form",
   start: { connection: BLANK_BUCKET, replaces: null, profile: null },
+};
+
+export const ADD_CATALOG: ConnectionDialog = {
+  kind: "form",
+  start: {
+    connection: { ...BLANK_WORKSPACE, databricks: null, catalog: blankCatalog("hive") },
+    replaces: null,
+    profile: null,
+  },
 };
 
 export function editing(connection: Connection): ConnectionDialog {

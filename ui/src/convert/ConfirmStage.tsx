@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { Field, TextInput } from "../components/Fields";
 import { Figures, Stage } from "../components/Layout";
 import { TableLink } from "../inspector/TableLinks";
-import { taskTable } from "../inspector/tableRefs";
+import { useTaskTable } from "../inspector/taskTables";
 import { ApprovalFields, ApproveButton, useApproval } from "../operations/Approval";
 import { leftOut, planFigures, readyTasks } from "../operations/summaries";
 import { findingsOf } from "../operations/TaskFacts";
@@ -24,6 +24,7 @@ export function ConfirmStage({
   confirmation: Confirmation;
 }): ReactNode {
   const { savedPlan, note, approvedBy, change, run } = useWizard();
+  const taskTable = useTaskTable();
   const draft = useApproval(confirmation);
   const withoutUndo = new Set(confirmation.without_undo);
   const lacksUndo = (task: Task): boolean => withoutUndo.has(task.fqn);

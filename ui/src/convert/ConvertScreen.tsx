@@ -1,7 +1,10 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useCallback } from "react";
+import type { Task } from "../api/types";
 import { Screen } from "../components/Layout";
 import { Stepper } from "../components/Stepper";
 import { useConnections } from "../connections/ConnectionsProvider";
+import { taskTable } from "../inspector/tableRefs";
+import { TaskTables } from "../inspector/taskTables";
 import { useOperations } from "../operations/OperationsProvider";
 import { RunProgress } from "../operations/RunProgress";
 import { isDryRun } from "../operations/summaries";
@@ -21,9 +24,17 @@ const STAGES: Record<WizardStage, string> = {
 };
 
 export function ConvertScreen(): ReactNode {
-  const { stage, confirming } = useWizard();
+  const { stage, confirming, picks, seenTables, savedPlan } = useWizard();
   const { current } = useConnections();
   const { state, cancel } = useOperations().wizardRunner;
+  const catalog = current?.catalog && !savedPlan ? current.name : null;
+  const tableOf = useCallback(
+    (task: Task) =>
+      catalog !== null && seenTables.some(({ name, fqn }) => name === task.name && picks.has(fqn))
+        ? { table: task.name, connection: catalog }
+        : taskTable(task),
+    [catalog, seenTables, picks],
+  );
   if (stage === "pick" && !current) return <WelcomeScreen />;
   const dryRun =
     state.phase === "running"
@@ -35,13 +46,15 @@ export function ConvertScreen(): ReactNode {
       title="Convert"
       tools={<Stepper stages={STAGES} current={stage} passedOver={dryRun ? "confirm" : null} />}
     >
-      {stage === "pick" && <PickStage key={current?.name} />}
-      {stage === "review" && <ReviewStage />}
-      {stage === "confirm" && confirming?.confirmation && (
-        <ConfirmStage review={confirming} confirmation={confirming.confirmation} />
-      )}
-      {state.phase === "running" && <RunProgress running={state} onCancel={cancel} />}
-      {stage === "result" && state.phase === "finished" && <ResultStage finished={state.operation} />}
+      <TaskTables value={tableOf}>
+        {stage === "pick" && <PickStage key={current?.name} />}
+        {stage === "review" && <ReviewStage />}
+        {stage === "confirm" && confirming?.confirmation && (
+          <ConfirmStage review={confirming} confirmation={confirming.confirmation} />
+        )}
+        {state.phase === "running" && <RunProgress running={state} onCancel={cancel} />}
+        {stage === "result" && state.phase === "finished" && <ResultStage finished={state.operation} />}
+      </TaskTables>
     </Screen>
   );
 }

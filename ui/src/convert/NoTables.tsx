@@ -2,6 +2,7 @@ import { Database, FolderSearch, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../components/Button";
 import { Empty, Loading } from "../components/Notices";
+import { hasNamespaces } from "../connections/catalogs";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { editing } from "../connections/formStarts";
 import { count } from "../text/quantities";
@@ -11,10 +12,11 @@ import { useWizard } from "./WizardProvider";
 export function NoTables(): ReactNode {
   const { listing, schema, change } = useWizard();
   const { current, showDialog } = useConnections();
-  if (current?.databricks && schema === null) {
+  if (hasNamespaces(current) && schema === null) {
     return (
       <Empty icon={Database} title="Choose a schema">
-        Open a catalog to see its schemas. Browsing only reads, and starts no warehouse.
+        Open a catalog to see its schemas. Browsing only reads
+        {current?.databricks && ", and starts no warehouse"}.
       </Empty>
     );
   }

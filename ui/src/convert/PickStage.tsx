@@ -6,6 +6,7 @@ import { Button } from "../components/Button";
 import { SearchInput } from "../components/Fields";
 import { Stage } from "../components/Layout";
 import { Loading, ProblemNotice } from "../components/Notices";
+import { hasNamespaces } from "../connections/catalogs";
 import { placeOf } from "../connections/ConnectionMarks";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
@@ -30,7 +31,7 @@ const GROUPS: [TableGroup, string][] = [
 export function PickStage(): ReactNode {
   const { listing, seenTables, schema, search, group, picks, change, openSavedPlan } = useWizard();
   const { current } = useConnections();
-  const workspace = current?.databricks ? current : null;
+  const workspace = hasNamespaces(current) ? current : null;
   const place = placeOf(current);
   const [rereads, setRereads] = useState(0);
   const catalogs = useQuery(

@@ -11,7 +11,7 @@ import { shortDateTime } from "../text/quantities";
 
 /** One upgrade has so many runs that they would hide every conversion. */
 async function newestRuns(limit: number): Promise<Run[]> {
-  const kinds = ["convert", "undo", "cleanup", "retry"] as const;
+  const kinds = ["convert", "register", "undo", "cleanup", "retry"] as const;
   const pages = await Promise.all(kinds.map((kind) => api.history({ kind, limit })));
   return pages
     .flatMap(({ rows }) => rows)

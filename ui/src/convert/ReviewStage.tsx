@@ -8,6 +8,7 @@ import { useOperations } from "../operations/OperationsProvider";
 import { PlanActions } from "../operations/PlanActions";
 import { PlanTotals, Provenance } from "../operations/PlanTotals";
 import { PlanView } from "../operations/PlanView";
+import { RegisterOption } from "../register/RegisterOption";
 import { count } from "../text/quantities";
 import { Remedies } from "./Remedies";
 import { HealthFact, HealthNote } from "./TableHealth";
@@ -49,7 +50,16 @@ export function ReviewStage(): ReactNode {
           }
           note={({ fqn }) => <HealthNote check={checks.done.get(fqn)} />}
           remedies={savedPlan ? undefined : (task) => <Remedies task={task} />}
-          options={savedPlan ? undefined : (task) => <TableOptions task={task} />}
+          options={
+            savedPlan
+              ? undefined
+              : (task) => (
+                  <>
+                    <TableOptions task={task} />
+                    <RegisterOption task={task} />
+                  </>
+                )
+          }
         />
       ) : plan.loading ? (
         <Loading>Reading {count(picks.size, "table")}. Nothing is written.</Loading>

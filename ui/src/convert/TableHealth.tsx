@@ -10,7 +10,7 @@ import { Message } from "../components/Message";
 import { Explained } from "../glossary/Explained";
 import { noFindingsMark, SEVERITIES } from "../health/standing";
 import { useInspector } from "../inspector/InspectorProvider";
-import { taskTable } from "../inspector/tableRefs";
+import { useTaskTable } from "../inspector/taskTables";
 import type { HealthCheck, HealthChecks } from "./useHealthChecks";
 import { useTableOptions } from "./useTableOptions";
 import { useWizard } from "./WizardProvider";
@@ -57,7 +57,7 @@ function FindingLine({ finding, task }: { finding: HealthFinding; task: Task }):
   const { inspect } = useInspector();
   const { savedPlan } = useWizard();
   const [options, set] = useTableOptions(task);
-  const table = taskTable(task);
+  const table = useTaskTable()(task);
   const offers = savedPlan || options.refresh ? [] : cures.flatMap(({ cure }) => OFFERS[cure] ?? []);
   return (
     <div className="finding">

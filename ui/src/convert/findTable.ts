@@ -2,10 +2,12 @@
 
 import { api } from "../api/commands";
 import type { Connection, Inspection, Problem, TableSummary } from "../api/types";
+import { hasNamespaces } from "../connections/catalogs";
+import type { TableRef } from "../inspector/tableRefs";
 
 export interface Found {
   connection: Connection;
-  /** The schema that lists it, in a workspace. */
+  /** The schema that lists it, in a workspace or a catalog. */
   schema: string | null;
   table: TableSummary;
 }
@@ -21,12 +23,27 @@ export function connectionAround(
   all: readonly Connection[],
   current: Connection | null,
 ): Connection | undefined {
-  const holders = all.filter(({ location, databricks }) => {
-    const root = location.replace(/[/\\]$/, "");
-    return !databricks && path.startsWith(root) && /^([/\\]|$)/.test(path.slice(root.length));
+  const holders = all.filter((one) => {
+    const root = one.location.replace(/[/\\]$/, "");
+    return !hasNamespaces(one) && path.startsWith(root) && /^([/\\]|$)/.test(path.slice(root.length));
   });
   const [innermost] = holders.sort((a, b) => b.location.length - a.location.length);
   return holders.find((one) => one === current) ?? innermost;
+}
+
+/** The catalog server that a table was asked for in by name, if it was. */
+export function catalogOf(ref: TableRef, all: readonly Connection[]): Connection | undefined {
+  if (/[/\\]/.test(ref.table)) return undefined;
+  return all.find((one) => one.catalog && (one.name === ref.connection || one.location === ref.workspace));
+}
+
+/** An inspection gives such a table's folder, but only a conversion by name switches its entry. */
+export async function findByName(name: string, catalog: Connection): Promise<Found> {
+  const parentOf = (dotted: string): string => dotted.slice(0, dotted.lastIndexOf("."));
+  const { connection, tables } = await api.listTables(catalog.name, parentOf(name));
+  const table = tables.find((one) => one.name === name);
+  if (!table) throw new NotListed(`${name} is not among its connection’s tables`);
+  return { connection, schema: parentOf(table.fqn), table };
 }
 
 /** A table in a folder that no connection lists becomes a connection of its own. */

@@ -107,8 +107,8 @@ export function upgradedTables(tables: readonly NotDelta[]): TableSummary[] {
 }
 
 /**
- * The key of each task's pick, by the task's `fqn`. A folder's table that was picked by name is planned under
- * its path, and tasks keep the order of the picks.
+ * The key of each task's pick, by the task's `fqn`. A table that was picked by name, in a folder or a catalog,
+ * is planned under its path, and tasks keep the order of the picks.
  */
 export function pickKeys(picks: Picks, tasks: readonly { fqn: string }[]): ReadonlyMap<string, string> {
   const keys = tasks.length === picks.size ? [...picks.keys()] : [];

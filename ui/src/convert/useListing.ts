@@ -2,8 +2,9 @@ import { useMemo } from "react";
 import { api } from "../api/commands";
 import type { Connection, TableSummary } from "../api/types";
 import { type Query, useQuery } from "../api/useQuery";
+import { hasNamespaces } from "../connections/catalogs";
 
-/** A folder's tables, or those of a workspace's schema. Another place's answer is never passed off as this one's. */
+/** A folder's tables, or those of a schema. Another place's answer is never passed off as this one's. */
 export function useListing(
   connection: Connection | null,
   schema: string | null,
@@ -11,7 +12,7 @@ export function useListing(
 ): Query<TableSummary[]> {
   const place = JSON.stringify([connection?.name, connection?.location, schema]);
   const load = useMemo(() => {
-    if (!connection || (connection.databricks && schema === null)) return null;
+    if (!connection || (hasNamespaces(connection) && schema === null)) return null;
     return async () => ({ place, tables: (await api.listTables(connection.name, schema)).tables });
   }, [connection, schema, place]);
   const listed = useQuery(load, revision);

@@ -4,6 +4,7 @@ import type { CrawlPhase, CrawlSummary } from "../api/types";
 import { ToneIcon } from "../components/Badges";
 import { Button } from "../components/Button";
 import { ProblemNotice } from "../components/Notices";
+import { hasNamespaces } from "../connections/catalogs";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { useCrawls } from "./CrawlProvider";
@@ -94,7 +95,7 @@ function JobBand({
 function ShowConnectionLink(): ReactNode {
   const { current, show } = useConnections();
   const { goTo } = useNavigation();
-  if (!current?.databricks) return null;
+  if (!current || !hasNamespaces(current)) return null;
   return (
     <button
       className="link"

@@ -16,7 +16,7 @@ interface EstimateProps {
   request: CrawlRequest;
 }
 
-/** The statements that a crawl would send. A folder's sends none, and shows nothing. */
+/** The statements that a crawl would send. Only Databricks is sent any, so other connections show nothing. */
 export function Estimate(props: EstimateProps): ReactNode {
   const { scope } = props;
   const { all } = useConnections();

@@ -6,6 +6,7 @@ import { useQuery } from "../api/useQuery";
 import { StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Select, TextInput } from "../components/Fields";
+import { hasNamespaces } from "../connections/catalogs";
 import { nameWithin } from "../convert/tableFilter";
 import { useHealth } from "./HealthProvider";
 
@@ -27,7 +28,7 @@ export function ScanTools({ connection }: { connection: Connection }): ReactNode
         scan(connection.name, place.trim() || null);
       }}
     >
-      {connection.databricks ? (
+      {hasNamespaces(connection) ? (
         <NamespaceSelects connection={connection} place={place} onChange={setPlace} />
       ) : (
         <TextInput

@@ -5,6 +5,8 @@ import { useInspector } from "./InspectorProvider";
 interface Leaving {
   /** Uncovers the screen, for a button that leads to one. */
   leave: () => void;
+  /** Makes way for a follow-up's dialog. */
+  uncover: () => void;
   maintain: (inspection: Inspection, action: MaintenanceAction) => void;
 }
 
@@ -12,13 +14,17 @@ interface Leaving {
 export function useLeaving(): Leaving {
   const { close } = useInspector();
   const { followUp, openFollowUp, closeFollowUp } = useOperations();
+  function uncover(): void {
+    if (followUp) close();
+  }
   return {
+    uncover,
     leave: () => {
       close();
       closeFollowUp();
     },
     maintain: ({ connection, fqn }, action) => {
-      if (followUp) close();
+      uncover();
       openFollowUp(maintenanceOf(connection, fqn, action));
     },
   };

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Connection } from "../api/types";
 import { Screen, Stage } from "../components/Layout";
 import { Empty, Loading, ProblemNotice } from "../components/Notices";
+import { hasNamespaces } from "../connections/catalogs";
 import { CrawlActivity } from "../crawl/CrawlActivity";
 import { CrawlDigest } from "../crawl/CrawlDigest";
 import { useCrawls } from "../crawl/CrawlProvider";
@@ -23,7 +24,7 @@ export function InventoryScreen({ connection }: { connection: Connection }): Rea
   const { crawl: job, failure } = workOf(name);
   const summary = page?.crawl ?? null;
 
-  if (!summary && !connection.databricks && failure?.problem.code === "unsupported") {
+  if (!summary && !hasNamespaces(connection) && failure?.problem.code === "unsupported") {
     return (
       <Screen title="Inventory">
         <Stage label="Inventory">

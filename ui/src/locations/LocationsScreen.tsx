@@ -17,7 +17,7 @@ import { Mounts } from "./Mounts";
 import { Address, TablesLink, within } from "./parts";
 import { TerraformDialog } from "./TerraformDialog";
 
-export function LocationsScreen({ connection: { name } }: { connection: Connection }): ReactNode {
+export function LocationsScreen({ connection: { name, catalog } }: { connection: Connection }): ReactNode {
   const { revision } = useCrawls();
   const summary = useCrawlSummary(name);
   const report = usePacedQuery(
@@ -49,7 +49,7 @@ export function LocationsScreen({ connection: { name } }: { connection: Connecti
             {summary.data.state !== "finished" && (
               <Notice tone="waiting" title="The crawl has not finished, so these lists may be incomplete." />
             )}
-            <ExternalLocations connection={name} report={report.data} />
+            {!catalog && <ExternalLocations connection={name} report={report.data} />}
             <Mounts connection={name} report={report.data} />
             <Databases report={report.data} />
           </div>

@@ -25,7 +25,7 @@ export function useApproval(confirmation: Confirmation): ApprovalDraft {
 export function ApprovalFields({ plan, draft }: { plan: Plan; draft: ApprovalDraft }): ReactNode {
   const { reminder, phrase } = draft.confirmation;
   const isHarmless =
-    plan.kind === "retry" || plan.kind === "alias" || (plan.kind === "maintain" && phrase === null);
+    ["retry", "alias", "register"].includes(plan.kind) || (plan.kind === "maintain" && phrase === null);
   const prompt = (
     <>
       This deletes data for good. Type <code className="phrase">{phrase}</code> to confirm.

@@ -7,6 +7,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Footer, Stage } from "../components/Layout";
 import { Empty, Loading, Notice, ProblemNotice } from "../components/Notices";
+import { RegisterPreview } from "../register/RegisterPreview";
 import { nounOf, runMark } from "../text/labels";
 import { isBlockedBy } from "../upgrade/blockers";
 import { MoveForm } from "../upgrade/dialogs/MoveForm";
@@ -39,6 +40,7 @@ const TITLES = {
   saved: "Saved plan",
   verify: "Verify",
   revert: "Revert",
+  register: "Register in a catalog",
 };
 
 const MAINTENANCE_TITLES: Record<MaintenanceAction, string> = {
@@ -103,6 +105,8 @@ function Preview({ followUp }: { followUp: FollowUp }): ReactNode {
       return <GroupUpgrade followUp={followUp} />;
     case "maintain":
       return <MaintenancePreview key={followUp.request.action} followUp={followUp} />;
+    case "register":
+      return <RegisterPreview followUp={followUp} />;
     case "undo":
     case "cleanup":
     case "retry":

@@ -4,6 +4,7 @@ import type {
   MaintenanceRequest,
   MoveRequest,
   ObjectSelection,
+  RegisterRequest,
   RevertRequest,
   Review,
   RunSelection,
@@ -24,6 +25,7 @@ export type FollowUp =
   | RevertFollowUp
   | MoveFollowUp
   | MaintenanceFollowUp
+  | RegisterFollowUp
   | GroupFollowUp;
 
 export interface VerifyFollowUp {
@@ -54,6 +56,13 @@ export interface MaintenanceFollowUp {
   hoursText: string;
   /** The vacuum that waits for this change of retention. */
   afterwards?: MaintenanceFollowUp;
+}
+
+export interface RegisterFollowUp {
+  action: "register";
+  request: RegisterRequest;
+  /** It can be entered as Delta or as Iceberg. */
+  isUniform: boolean;
 }
 
 export function maintenanceOf(connection: string | null, table: string, action: MaintenanceAction): FollowUp {

@@ -2,6 +2,8 @@ import { Play, RotateCw, Trash2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run } from "../api/types";
 import { Button } from "../components/Button";
+import { useCatalogs } from "../register/EntryFields";
+import { RegisterButton } from "../register/RegisterButton";
 import { useOperations } from "./OperationsProvider";
 
 /** What can still be done about one table's run. */
@@ -12,7 +14,10 @@ export function RunActions({ run, children }: { run: Run; children?: ReactNode }
   // The undo's preview gives the service's own reason.
   const unexplained =
     run.outcome === "converted" && !run.can_undo && (run.backup === "kept" || run.backup === "needless");
-  const hasActions = run.can_resume || run.can_retry || run.can_undo || run.can_clean_up || unexplained;
+  const standsInFolder = run.outcome === "converted" && run.backup !== "restored" && !run.workspace;
+  const canRegister = useCatalogs().length > 0 && standsInFolder && !run.is_pulled;
+  const hasActions =
+    canRegister || run.can_resume || run.can_retry || run.can_undo || run.can_clean_up || unexplained;
   if (!hasActions && !children) return null;
 
   return (
@@ -36,6 +41,13 @@ export function RunActions({ run, children }: { run: Run; children?: ReactNode }
         <Button icon={Trash2} onPress={() => openFollowUp({ action: "cleanup", selection })}>
           Clean up backup…
         </Button>
+      )}
+      {canRegister && (
+        <RegisterButton
+          path={run.fqn}
+          name={run.name}
+          uniformAs={run.strategy_used === "uniform" ? "ICEBERG" : undefined}
+        />
       )}
       {children}
     </div>

@@ -1,10 +1,11 @@
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Run, RunDetail, Verification } from "../api/types";
+import type { EngineStatement, Run, RunDetail, Verification } from "../api/types";
 import { Copyable } from "../components/Copy";
 import { Fact, Facts, type Figure, Figures } from "../components/Layout";
 import { Message } from "../components/Message";
 import { Notice, ProblemNotice } from "../components/Notices";
+import { EngineStatements } from "../register/EngineStatements";
 import { describeBackup, runMark, withoutOptions } from "../text/labels";
 import { dateTime, duration, number } from "../text/quantities";
 import { MaintenanceFacts } from "./MaintenanceFacts";
@@ -38,7 +39,7 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
         <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
         <ChangeFacts task={task} />
         {run.workspace && (
-          <Fact label={run.workspace.startsWith("http") ? "Workspace" : "Folder"}>
+          <Fact label={placeLabel(run.workspace)}>
             <Copyable text={run.workspace} what="where it ran" />
           </Fact>
         )}
@@ -65,13 +66,18 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
   );
 }
 
+function placeLabel(place: string): string {
+  if (/^(thrift|glue):/.test(place)) return "Catalog";
+  return place.startsWith("http") ? "Workspace" : "Folder";
+}
+
 /** What went wrong, what is missing and what was verified. */
 export function RunOutcome({ run }: { run: Run }): ReactNode {
   return (
     <>
       <RunProblem run={run} />
       <Unapplied run={run} />
-      {run.verification && <Verified verification={run.verification} />}
+      {run.verification && <Verified verification={run.verification} statements={run.register_with ?? []} />}
     </>
   );
 }
@@ -107,7 +113,12 @@ function Unapplied({ run: { unapplied, kind } }: { run: Run }): ReactNode {
   );
 }
 
-function Verified({ verification }: { verification: Verification }): ReactNode {
+interface VerifiedProps {
+  verification: Verification;
+  statements: EngineStatement[];
+}
+
+function Verified({ verification, statements }: VerifiedProps): ReactNode {
   const figures: Figure[] = [
     verification.is_definition_only ? ["Compared", "Its definition"] : ["Rows", number(verification.rows)],
   ];
@@ -124,10 +135,11 @@ function Verified({ verification }: { verification: Verification }): ReactNode {
       <Figures figures={figures} />
       {verification.metadata_location && (
         <div>
-          <small>Iceberg metadata file, to register in a catalog</small>
+          <small>Iceberg metadata file</small>
           <Copyable text={verification.metadata_location} what="the metadata location" limit={80} />
         </div>
       )}
+      <EngineStatements statements={statements} />
     </section>
   );
 }

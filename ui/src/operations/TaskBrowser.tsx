@@ -6,7 +6,8 @@ import { Copyable } from "../components/Copy";
 import { SearchInput } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
 import { InspectButton, RowLink } from "../inspector/TableLinks";
-import { type TableRef, taskTable } from "../inspector/tableRefs";
+import type { TableRef } from "../inspector/tableRefs";
+import { useTaskTable } from "../inspector/taskTables";
 import { type Shortcut, shortcutLabel, useShortcut } from "../shell/shortcuts";
 import { isRefresh, type Mark } from "../text/labels";
 import { KindIcon, KINDS } from "../inventory/marks";
@@ -132,6 +133,7 @@ function isFound(words: string[], { name, upgrade }: Task, mark: Mark): boolean 
 }
 
 function TaskLine({ task, mark, fraction, note }: Description): ReactNode {
+  const taskTable = useTaskTable();
   const link = <RowLink table={taskTable(task)} name={task.name} />;
   if (task.upgrade) {
     return (
@@ -178,7 +180,8 @@ interface TaskHeaderProps {
   table?: TableRef | null;
 }
 
-export function TaskHeader({ task, mark, table = taskTable(task) }: TaskHeaderProps): ReactNode {
+export function TaskHeader({ task, mark, table }: TaskHeaderProps): ReactNode {
+  const taskTable = useTaskTable();
   return (
     <header className="task-header">
       <div className="row wrap">
@@ -186,7 +189,7 @@ export function TaskHeader({ task, mark, table = taskTable(task) }: TaskHeaderPr
         {task.upgrade && <span className="badge other">{KINDS[task.upgrade.kind].label}</span>}
         {isRefresh(task) && <span className="badge other">Refresh</span>}
         <Route of={task} />
-        <InspectButton table={table} name={task.name} />
+        <InspectButton table={table === undefined ? taskTable(task) : table} name={task.name} />
         <span className="grow" />
         <StatusMark mark={mark} />
       </div>

@@ -163,11 +163,10 @@ export function headline(operation: Operation): Headline {
   }
   if (done === 0) {
     const undone = runs.some((run) => run.backup === "restored");
+    const work = kind === "register" ? "registration" : words === KINDS[kind] ? "conversion" : "refresh";
     return {
       tone: "neutral",
-      title: undone
-        ? `This ${words === KINDS[kind] ? "conversion" : "refresh"} was undone`
-        : "There was nothing to do",
+      title: undone ? `This ${work} was undone` : "There was nothing to do",
       detail,
     };
   }

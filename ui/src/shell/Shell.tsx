@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
+import { isUnity } from "../connections/catalogs";
 import { ConvertScreen } from "../convert/ConvertScreen";
 import { ConnectionDialogs } from "../connections/ConnectionDialogs";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { ConnectionsScreen } from "../connections/ConnectionsScreen";
 import { CrawlDialog } from "../crawl/CrawlDialog";
+import { useDashboardView } from "../dashboard/DashboardProvider";
 import { DashboardScreen } from "../dashboard/DashboardScreen";
 import { HealthScreen } from "../health/HealthScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
@@ -18,6 +20,8 @@ import { WelcomeScreen } from "../welcome/WelcomeScreen";
 import { WorkspacesScreen } from "../workspaces/WorkspacesScreen";
 import { CommandPalette } from "./CommandPalette";
 import { useNavigation } from "./NavigationProvider";
+import { NotOffered } from "./NotOffered";
+import { isOffered } from "./screens";
 import { matches, useKeys, useShortcut } from "./shortcuts";
 import { PALETTE_SHORTCUT, Sidebar } from "./Sidebar";
 import { StatusBar } from "./StatusBar";
@@ -56,12 +60,16 @@ export function Shell(): ReactNode {
 function CurrentScreen(): ReactNode {
   const { screen, mappingSearch } = useNavigation();
   const { current } = useConnections();
+  const { scope } = useDashboardView();
   if (screen === "convert") return <ConvertScreen />;
   if (screen === "history") return <HistoryScreen />;
   if (screen === "connections") return <ConnectionsScreen />;
   if (screen === "workspaces") return <WorkspacesScreen />;
   if (screen === "shared") return <SharedScreen />;
   if (!current) return <WelcomeScreen />;
+  const isRollUp = screen === "dashboard" && scope.of !== "workspace";
+  if (isUnity(current) && !isOffered(screen, current) && !isRollUp)
+    return <NotOffered connection={current} />;
   if (screen === "dashboard") return <DashboardScreen connection={current} />;
   if (screen === "health") return <HealthScreen key={current.name} connection={current} />;
   if (screen === "mapping") return <MappingScreen search={mappingSearch} />;

@@ -3,8 +3,9 @@ import { Fragment, type ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
 import { ConnectionMenu } from "../connections/ConnectionMenu";
+import { useConnections } from "../connections/ConnectionsProvider";
 import { useNavigation } from "./NavigationProvider";
-import { SCREENS } from "./screens";
+import { isOffered, SCREENS } from "./screens";
 import { type Shortcut, shortcutLabel } from "./shortcuts";
 import { THEMES, useTheme } from "./ThemeProvider";
 
@@ -12,6 +13,7 @@ export const PALETTE_SHORTCUT: Shortcut = { key: "k", command: true };
 
 export function Sidebar({ onOpenPalette }: { onOpenPalette: () => void }): ReactNode {
   const { screen, goTo } = useNavigation();
+  const connection = useConnections().current;
   const [current, setTheme] = useTheme();
   return (
     <aside className="sidebar">
@@ -28,6 +30,7 @@ export function Sidebar({ onOpenPalette }: { onOpenPalette: () => void }): React
               variant="quiet"
               icon={icon}
               aria-current={name === screen ? "page" : undefined}
+              isDisabled={name !== screen && !isOffered(name, connection)}
               onPress={() => goTo(name)}
             >
               {label}

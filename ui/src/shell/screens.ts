@@ -12,6 +12,8 @@ import {
   Plug,
   Route,
 } from "lucide-react";
+import type { Connection } from "../api/types";
+import { isUnity } from "../connections/catalogs";
 import type { Shortcut } from "./shortcuts";
 
 export type ScreenName =
@@ -59,6 +61,12 @@ export const SCREENS: ScreenEntry[] = ENTRIES.map((entry) => {
 });
 
 export const UPGRADE_SCREENS: ScreenName[] = ["inventory", "mapping", "locations", "upgrade"];
+
+/** A Unity Catalog server is only an upgrade's target, and no catalog server has external locations. */
+export function isOffered(screen: ScreenName, connection: Connection | null): boolean {
+  if (isUnity(connection)) return screen !== "dashboard" && !UPGRADE_SCREENS.includes(screen);
+  return screen !== "locations" || !connection?.catalog;
+}
 
 /** The screens that work on the current connection. */
 export const WORK_SCREENS: ScreenName[] = ["dashboard", ...UPGRADE_SCREENS, "convert", "health"];

@@ -8,6 +8,7 @@ import {
   FolderOpen,
   HeartPulse,
   Import,
+  Library,
   Link2,
   type LucideIcon,
   ScanEye,
@@ -20,7 +21,7 @@ import {
 import { focusSearch } from "../components/Fields";
 import { useWizard } from "../convert/WizardProvider";
 import { iconOf } from "../connections/ConnectionMarks";
-import { ADD_BUCKET, ADD_WORKSPACE } from "../connections/formStarts";
+import { ADD_BUCKET, ADD_CATALOG, ADD_WORKSPACE } from "../connections/formStarts";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { useDashboardCommands } from "../dashboard/useDashboardCommands";
@@ -35,7 +36,7 @@ import {
 } from "../operations/OperationsProvider";
 import { useUpgrade } from "../upgrade/UpgradeProvider";
 import { useNavigation } from "./NavigationProvider";
-import { SCREENS } from "./screens";
+import { isOffered, SCREENS } from "./screens";
 import type { Shortcut } from "./shortcuts";
 import { THEMES, useTheme } from "./ThemeProvider";
 
@@ -58,6 +59,7 @@ export function useCommands(): Command[] {
   const health = useHealth();
   const [, setTheme] = useTheme();
   const dashboardCommands = useDashboardCommands();
+  const source = isOffered("upgrade", current) ? current : null;
   const searchable =
     screen === "history" ||
     (current !== null &&
@@ -68,7 +70,7 @@ export function useCommands(): Command[] {
         (screen === "convert" && wizard.stage === "pick")));
 
   const commands: (Command | false)[] = [
-    ...SCREENS.map(({ name, label, icon, shortcut }) => ({
+    ...SCREENS.filter(({ name }) => isOffered(name, current)).map(({ name, label, icon, shortcut }) => ({
       icon,
       shortcut,
       label: `Go to ${label}`,
@@ -86,27 +88,27 @@ export function useCommands(): Command[] {
           health.scan(current.name, null);
         },
       },
-    current !== null &&
-      !workOf(current.name).crawl && {
+    source !== null &&
+      !workOf(source.name).crawl && {
         label: "Crawl the metastore…",
         icon: ScanSearch,
         run: () => showOptions(true),
       },
-    ...(current
+    ...(source
       ? [
           { label: "Upgrade to Unity Catalog…", icon: CircleArrowUp, run: () => upgrade.show("select") },
           {
             label: "Verify the upgrade…",
             icon: ShieldCheck,
-            run: () => openFollowUp(verificationOf(current.name)),
+            run: () => openFollowUp(verificationOf(source.name)),
           },
-          { label: "Revert the upgrade…", icon: Undo2, run: () => openFollowUp(revertOf(current.name)) },
+          { label: "Revert the upgrade…", icon: Undo2, run: () => openFollowUp(revertOf(source.name)) },
           {
             label: "Move tables and views…",
             icon: FolderInput,
-            run: () => openFollowUp(moveIn(current.name, false)),
+            run: () => openFollowUp(moveIn(source.name, false)),
           },
-          { label: "Create aliases…", icon: Link2, run: () => openFollowUp(moveIn(current.name, true)) },
+          { label: "Create aliases…", icon: Link2, run: () => openFollowUp(moveIn(source.name, true)) },
         ]
       : []),
     {
@@ -116,6 +118,7 @@ export function useCommands(): Command[] {
       run: () => showDialog({ kind: "folder" }),
     },
     { label: "Add a workspace…", icon: Cloud, run: () => showDialog(ADD_WORKSPACE) },
+    { label: "Add a catalog…", icon: Library, run: () => showDialog(ADD_CATALOG) },
     { label: "Add a bucket…", icon: Cylinder, run: () => showDialog(ADD_BUCKET) },
     { label: "Import a profile…", icon: Import, run: () => showDialog({ kind: "import" }) },
     ...all

@@ -5,6 +5,9 @@ import { Button } from "../components/Button";
 import { Checkbox } from "../components/Fields";
 import { Footer, Stage } from "../components/Layout";
 import { Loading, ProblemNotice } from "../components/Notices";
+import { isCatalog } from "../connections/catalogs";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { TargetBar } from "../connections/UpgradeTarget";
 import { InventoryViewContext } from "../inventory/InventoryViewProvider";
 import { ObjectBrowser } from "../inventory/ObjectBrowser";
 import { selectedCount } from "../inventory/selection";
@@ -17,11 +20,13 @@ import { useUpgrade } from "./UpgradeProvider";
 
 export function SelectStage({ connection }: { connection: string }): ReactNode {
   const { view } = useUpgrade();
+  const { current } = useConnections();
   const status = useUpgradeStatus(connection);
   const inventory = useInventoryRows(connection, view.query);
   const { page, problem } = inventory;
   return (
     <Stage label="Select">
+      {isCatalog(current) && <TargetBar connection={current} />}
       <StatusBand connection={connection} status={status} />
       {problem && (
         <ProblemNotice title="The inventory could not be read" problem={problem} onRetry={inventory.reload} />

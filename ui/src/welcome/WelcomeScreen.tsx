@@ -2,17 +2,17 @@ import {
   ArrowRightLeft,
   Boxes,
   Cloud,
-  Cylinder,
   FileInput,
   FlaskConical,
   FolderOpen,
+  Library,
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
 import { Button } from "../components/Button";
 import { useConnections } from "../connections/ConnectionsProvider";
-import { ADD_BUCKET, ADD_WORKSPACE } from "../connections/formStarts";
+import { ADD_BUCKET, ADD_CATALOG, ADD_WORKSPACE } from "../connections/formStarts";
 import { OpenFolderForm, SampleForm } from "../connections/FolderForms";
 import { useWizard } from "../convert/WizardProvider";
 
@@ -63,10 +63,11 @@ export function WelcomeScreen(): ReactNode {
       </section>
       <section className="card">
         <h2>
-          <Cylinder /> Connect to a bucket
+          <Library /> Connect to a catalog or a bucket
         </h2>
         <div className="row">
-          <p className="muted grow">Tables in S3, Azure or Google Cloud Storage.</p>
+          <p className="muted grow">Hive, Glue, Unity; S3, Azure, Google Cloud.</p>
+          <Button onPress={() => showDialog(ADD_CATALOG)}>Add a catalog…</Button>
           <Button onPress={() => showDialog(ADD_BUCKET)}>Add a bucket…</Button>
         </div>
       </section>

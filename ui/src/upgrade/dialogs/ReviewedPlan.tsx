@@ -1,6 +1,6 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Review } from "../../api/types";
+import type { Review, Task } from "../../api/types";
 import type { Query } from "../../api/useQuery";
 import { Button } from "../../components/Button";
 import { Footer } from "../../components/Layout";
@@ -18,6 +18,8 @@ interface ReviewedPlanProps {
   nothing: string;
   /** The choices that the plan is made from. */
   options?: ReactNode;
+  /** Controls that lift a task's refusal. */
+  remedies?: (task: Task) => ReactNode;
   /** Takes the place of Cancel. */
   back?: ReactNode;
   /** Takes the place of the usual ways on, for a plan that needs no confirmation. */
@@ -30,6 +32,7 @@ export function ReviewedPlan({
   query,
   nothing,
   options,
+  remedies,
   back,
   actions,
   isSaved,
@@ -73,7 +76,7 @@ export function ReviewedPlan({
       <>
         <PlanTotals review={shown} usable={usable} replanning={query.loading} />
         <Remarks plan={shown.plan} />
-        <PlanView plan={shown.plan} />
+        <PlanView plan={shown.plan} remedies={remedies} />
       </>
     );
   }
