@@ -270,3 +270,137 @@ def test_maintenance_of_a_folder_is_left_to_spark(table):
     refusal = table.lakeshift("maintain", table.path, "--vacuum", "--yes").expect(1).result
 
     assert (refusal["outcome"], "Spark statement" in refusal["error"]) == ("refused", True)
+
+
+def statements(seen):
+    return [option["statement"] for option in seen["maintenance"]]
+
+
+def test_no_statement_is_offered_that_would_change_the_original_of_a_copy(table, neighbour):
+    create_iceberg(neighbour.path, orders(2))
+    shutil.copytree(neighbour.path, table.path)
+
+    assert statements(neighbour.inspect())
+    assert not statements(table.inspect())
+    assert str(neighbour.path) in " ".join(table.inspect()["gaps"])
+
+
+def test_a_view_that_lags_behind_the_folder_finds_no_unknown_files(table, neighbour):
+    append_delta(table.path, orders(2))
+    table.lakeshift("convert", table.path, "--to", "iceberg", "--yes").expect(0)
+    append_delta(table.path, orders(2))
+    iceberg = create_iceberg(neighbour.path, orders(2))
+    older = iceberg.metadata_location
+    iceberg.append(orders(2))
+
+    for seen in (table.inspect("--format", "iceberg"), neighbour.inspect("--iceberg-metadata", older)):
+        assert (seen["state"]["rows"], seen["health"], statements(seen)) == (2, [], [])
+        assert "not looked for" in " ".join(seen["gaps"])
+
+
+def test_the_files_that_an_expiry_left_behind_are_no_danger(table):
+    iceberg = create_iceberg(table.path, orders(2))
+    (replaced,), first = data_files(table), iceberg.current_snapshot().snapshot_id
+    os.utime(replaced, LONG_AGO)
+    iceberg.overwrite(orders(3))
+    iceberg.maintenance.expire_snapshots().by_id(first).commit()
+
+    assert table.findings() == {}
+    assert replaced.name in " ".join(table.inspect()["gaps"])
+    write_file(table / "data/late.parquet", orders(1))
+    assert "deleted on purpose" in only(table, "unknown_files")["remedy"]
+
+
+def test_expiry_spares_the_least_number_of_snapshots(table):
+    properties = {"history.expire.max-snapshot-age-ms": "0", "history.expire.min-snapshots-to-keep": "99"}
+    iceberg = create_iceberg(table.path, orders(2), properties=properties)
+    for _ in range(5):
+        iceberg.overwrite(orders(2))
+
+    assert table.findings()["snapshot_build_up"]["expired_bytes"] == 0
+
+
+def test_a_vacuum_is_cautioned_against_a_stray_from_before_the_log(table):
+    for _ in range(3):
+        append_delta(table.path, orders(2))
+    DeltaTable(table.path).create_checkpoint()
+    (table / f"_delta_log/{0:020}.json").unlink()
+    os.utime(write_file(table / "stray.parquet", orders(1)), LONG_AGO)
+
+    (vacuum,) = (option for option in table.inspect()["maintenance"] if option["action"] == "vacuum")
+
+    assert "does not know" in " ".join(vacuum["cautions"])
+
+
+def test_a_damaged_commit_before_the_checkpoint_only_shortens_the_history(table):
+    for _ in range(3):
+        append_delta(table.path, orders(2))
+    DeltaTable(table.path).create_checkpoint()
+    append_delta(table.path, orders(2))
+    (table / f"_delta_log/{1:020}.json").write_text("{")
+
+    seen = table.inspect()
+
+    assert (seen["state"]["rows"], seen["health"], f"{1:020}.json" in seen["timeline_note"]) == (8, [], True)
+
+
+@pytest.mark.parametrize(("version", "kinds"), [(0, []), (1, ["unfinished_writes"])])
+def test_a_staged_commit_counts_until_its_version_exists(table, version, kinds):
+    append_delta(table.path, orders(2))
+    (table / f"_delta_log/.{version:020}.json.5f1c.tmp").write_text("{}")
+
+    assert list(table.findings()) == kinds
+
+
+@pytest.mark.parametrize("table_format", TRACKED)
+def test_a_data_file_that_was_cut_short(table, table_format):
+    write_table(table.path, table_format, orders(4))
+    os.truncate(damaged := data_files(table)[0], 10)
+
+    assert only(table, "missing_files")["examples"] == [str(damaged.relative_to(table.path))]
+
+
+def test_a_whole_file_whose_size_was_recorded_wrongly(table):
+    append_delta(table.path, orders(2))
+    log = table / f"_delta_log/{0:020}.json"
+    log.write_text(log.read_text().replace('"size":', '"size":9'))
+
+    assert table.findings() == {}
+
+
+def test_a_file_that_sparks_streaming_log_lacks(table):
+    listed = write_file(table / "part-0.parquet", orders(2))
+    write_file(table / "by-hand.parquet", orders(2))
+    (table / "_spark_metadata").mkdir()
+    (table / "_spark_metadata/0").write_text(f"v1\n{json.dumps({'path': listed.as_uri()})}")
+
+    assert only(table, "unknown_files")["examples"] == ["by-hand.parquet"]
+
+
+def test_parquet_is_not_compacted_by_a_statement_that_would_read_other_files(table, neighbour):
+    for name in ("old", "new"):
+        write_file(table / f"{name}.parquet", orders(2))
+    assert statements(table.inspect())
+    (table / "_committed_1").write_text(json.dumps({"added": ["new.parquet"], "removed": ["old.parquet"]}))
+    neighbour.path = neighbour.path.with_name("orders[12]")
+    write_file(neighbour / "part.parquet", orders(2))
+
+    assert statements(table.inspect()) == statements(neighbour.inspect()) == []
+
+
+def test_a_files_name_cannot_add_a_line_to_the_report(table):
+    append_delta(table.path, orders(2))
+    write_file(table / "x\nDROP TABLE orders;.parquet", orders(1))
+
+    lines = table.lakeshift.text("inspect", table.path).expect(0).stdout.splitlines()
+
+    assert any("DROP" in line for line in lines)
+    assert not any(line.strip().startswith("DROP") for line in lines)
+
+
+def test_a_short_retention_in_hudis_own_properties(table):
+    write_table(table.path, "hudi", orders(2))
+    with (table / ".hoodie/hoodie.properties").open("a") as properties:
+        properties.write("\nhoodie.clean.commits.retained=1\n")
+
+    assert only(table, "short_retention")["commits"] == 1

@@ -242,3 +242,18 @@ def test_advice_starts_from_the_tables_own_format(table):
     assert table.lakeshift(*advise).expect(0).json["headline"] == "Keep Delta with UniForm"
     assert "UniForm: Iceberg metadata beside" in table.lakeshift.text(*advise).stdout
     table.lakeshift("advise", table.path).expect(2)
+
+
+def test_a_hudi_version_whose_archived_file_was_cleaned_is_not_shown_as_whole(table):
+    write_table(table.path, "hudi", orders(0, 3))
+    _, last = sorted(table.path.glob(".hoodie/**/*.commit"))
+    commit = json.loads(last.read_text())
+    for written in commit["partitionToWriteStats"].values():
+        written[0]["prevCommit"] = "20010101000000000"
+    last.write_text(json.dumps(commit))
+
+    newest, oldest = table.inspect()["timeline"]
+
+    assert (newest["missing_files"], oldest["missing_files"], oldest["rows"]) == (0, 1, None)
+    refused = table.lakeshift("inspect", table.path, "--version", oldest["id"], "--rows").expect(1)
+    assert "is missing" in refused.stderr

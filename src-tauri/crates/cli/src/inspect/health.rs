@@ -35,7 +35,7 @@ fn finding(finding: &HealthFinding, fqn: &str) -> String {
         };
         facts.add("Here", &format!("lakeshift {command}"));
     }
-    finding.statement.iter().for_each(|statement| facts.add("In Spark", statement));
+    finding.statement.iter().for_each(|statement| facts.add_statement("In Spark", statement));
     finding.cautions.iter().for_each(|caution| facts.add("Caution", caution));
     facts.0 + "\n"
 }

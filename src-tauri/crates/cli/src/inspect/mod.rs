@@ -156,8 +156,13 @@ struct Facts(String);
 
 impl Facts {
     fn add(&mut self, label: &str, text: &str) {
-        for (index, line) in text.split('\n').enumerate() {
-            self.0 += &format!("  {:<11} {}\n", if index == 0 { label } else { "" }, printable(line));
+        self.0 += &format!("  {label:<11} {}\n", printable(text));
+    }
+
+    /// Only here is a line break Lakeshift's own.
+    fn add_statement(&mut self, label: &str, statement: &str) {
+        for (index, line) in statement.split('\n').enumerate() {
+            self.add(if index == 0 { label } else { "" }, line);
         }
     }
 }

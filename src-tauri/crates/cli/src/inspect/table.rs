@@ -224,7 +224,7 @@ fn maintenance(inspection: &Inspection) -> String {
     let mut facts = Facts::default();
     for option in &inspection.maintenance {
         facts.0 += &format!("  {}. {}\n", option.label, option.explanation);
-        facts.add("", &option.statement);
+        facts.add_statement("", &option.statement);
         option.cautions.iter().for_each(|caution| facts.add("Caution", caution));
     }
     facts.0

@@ -203,12 +203,17 @@ fn way_to(request: &AdviceRequest, choice: Choice, reasons: Vec<String>) -> Form
         (_, Iceberg) if choice == Choice::Uniform => Strategy::Uniform,
         (_, Hudi) => Strategy::Rewrite,
         (false, _) => Strategy::Metadata,
+        _ if source == Hudi => Strategy::Metadata,
         (true, Delta) if source == Parquet => Strategy::ConvertToDelta,
         (true, Delta) => Strategy::CtasDelta,
         (true, Iceberg) => Strategy::CtasIceberg,
         (true, Parquet) => Strategy::CtasParquet,
     });
     let cautions = [
+        (
+            to.is_some() && source == Hudi && request.is_on_databricks,
+            "A warehouse cannot read Hudi, so convert it by its path.".into(),
+        ),
         (
             to.is_some() && strategy != Some(Strategy::Uniform),
             format!("Every job that uses it as {source} must switch at the same time."),

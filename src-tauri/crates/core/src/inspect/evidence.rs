@@ -28,13 +28,20 @@ pub struct Evidence {
     pub earlier: Amassed,
     pub retention: Option<Retention>,
     pub unknown: FileSet,
+    /// Named by no version either, but from before the table's history begins.
+    pub forgotten: FileSet,
+    pub has_lost_history: bool,
     /// Whether a refresh would adopt the unknown files.
     pub can_adopt: bool,
     pub missing: FileSet,
+    /// Data files that are smaller than the table recorded.
+    pub cut_short: FileSet,
     pub unfinished: FileSet,
     /// The operation that Lakeshift left unfinished on it.
     pub unfinished_operation: Option<String>,
     pub rivals: Vec<Rival>,
+    /// Whether Spark's statements would do harm, or work on something else. A gap says why.
+    pub is_unfit_for_spark: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -79,7 +86,11 @@ impl Evidence {
             earlier: Amassed::default(),
             retention: None,
             unknown: FileSet::default(),
+            forgotten: FileSet::default(),
+            has_lost_history: false,
             can_adopt: false,
+            cut_short: FileSet::default(),
+            is_unfit_for_spark: false,
             missing: FileSet::default(),
             unfinished: FileSet::default(),
             unfinished_operation: None,

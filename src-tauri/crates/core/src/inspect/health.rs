@@ -94,14 +94,24 @@ fn percent(part: u64, whole: u64) -> u128 {
 }
 
 fn missing_files(table: &Evidence) -> Option<Draft> {
-    (table.missing.files > 0).then(|| Draft {
-        summary: format!("The table names {} that its folder lacks.", sized(&table.missing)),
+    let (gone, cut) = (&table.missing, &table.cut_short);
+    let sentences = [
+        (gone.files > 0).then(|| format!("The table names {} that its folder lacks.", sized(gone))),
+        (cut.files > 0).then(|| format!("The folder holds only part of {}, or nothing of it.", sized(cut))),
+    ];
+    let all = FileSet {
+        files: gone.files + cut.files,
+        bytes: gone.bytes.saturating_add(cut.bytes),
+        examples: [&gone.examples[..], &cut.examples].concat(),
+    };
+    (all.files > 0).then(|| Draft {
+        summary: Vec::from_iter(sentences.into_iter().flatten()).join(" "),
         why: match table.format {
             Hudi => "Hudi's readers pass over a file that is gone, so queries return old rows or too few, with no error.",
             _ => "Every query that reaches one of them fails, and so does a conversion.",
         },
         remedy: "Restore them from a backup or from the bucket's versions. Failing that, roll the table back to a version whose files are all there.".into(),
-        ..Draft::about(&table.missing)
+        ..Draft::about(&all)
     })
 }
 
@@ -125,15 +135,18 @@ fn unknown_files(table: &Evidence) -> Option<Draft> {
         summary: format!(
             "The folder holds {} that no {} names: the work of a plain Parquet writer, or of a job that has not committed.",
             sized(&table.unknown),
-            version_word(table.format)
+            if table.format == Parquet { "batch of Spark's streaming log" } else { version_word(table.format) }
         ),
         why: match table.format {
             Delta => "Their rows are in no query's result, and a vacuum would delete them for good.",
+            Parquet => "Spark does not see their rows, and every other reader does.",
             Hudi => "Their rows are not the table's, and some of Hudi's readers fail on them or count them in.",
             _ => "Their rows are in no query's result, and removing orphan files would delete them for good.",
         },
         remedy: if table.can_adopt {
             "Refresh the table to adopt them, and make their writer write the table's format.".into()
+        } else if table.has_lost_history {
+            "Find their writer. The table's history is not whole, so they may be copies of an old version's files, with rows that were deleted on purpose. Insert only rows that you know are wanted, before any cleanup.".into()
         } else {
             "Find their writer. If the rows are wanted, insert them through the table before any cleanup; if not, delete the files.".into()
         },

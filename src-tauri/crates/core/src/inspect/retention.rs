@@ -57,6 +57,12 @@ impl Retention {
         })
     }
 
+    /// A Delta table's own retention of files, if it is stated in a way that is not understood.
+    pub fn unreadable(properties: &BTreeMap<String, String>) -> Option<&str> {
+        let (_, text) = properties.iter().find(|(key, _)| key.eq_ignore_ascii_case(DELTA_FILES))?;
+        parse_interval(text).is_none().then_some(text)
+    }
+
     /// The same, unless only that of a Delta table's log is short.
     pub fn riskiest(format: TableFormat, properties: &BTreeMap<String, String>) -> Option<Self> {
         let files = Self::of_files(format, properties)?;
@@ -144,6 +150,8 @@ mod tests {
         ];
         for (text, hours) in cases {
             assert_eq!(parse_interval(text).map(|time| time.num_hours()), hours, "{text}");
+            let properties = BTreeMap::from([(DELTA_FILES.into(), text.into())]);
+            assert_eq!(Retention::unreadable(&properties), hours.is_none().then_some(text));
         }
     }
 

@@ -17,6 +17,9 @@ pub struct SparkAddress<'a> {
 
 pub fn spark_maintenance(seen: &Observation, address: &SparkAddress) -> Vec<MaintenanceOption> {
     let evidence = &seen.evidence;
+    if evidence.is_unfit_for_spark {
+        return Vec::new();
+    }
     // Spark's S3 client goes by another scheme than everyone else's.
     let location = address
         .location
@@ -135,8 +138,15 @@ fn parquet(location: &str, seen: &Observation) -> Statements {
             identifier(location)
         ),
     ];
-    // A name could end the hint's comment.
-    if columns.contains("*/") || columns.contains("/*") || columns.contains("${") {
+    // A name could end the hint's comment, and Spark takes the path for a pattern.
+    let is_pattern =
+        location.contains(['*', '?', '[', ']', '{', '}']) || (location.contains('\\') && !cfg!(windows));
+    if is_pattern
+        || columns.contains("*/")
+        || columns.contains("/*")
+        || columns.contains("${")
+        || columns.contains(char::is_control)
+    {
         return Vec::new();
     }
     vec![(MaintenanceAction::Optimize, statements)]
@@ -155,7 +165,7 @@ fn cautions(action: MaintenanceAction, seen: &Observation, address: &SparkAddres
         ),
         (deletes && is_delta, "Add DRY RUN to see what it would delete."),
         (
-            deletes && is_delta && evidence.unknown.files > 0,
+            deletes && is_delta && evidence.unknown.files + evidence.forgotten.files > 0,
             "It deletes the files that the table does not know, once they are old enough.",
         ),
         (

@@ -55,6 +55,7 @@ fn plan(client: &Client, table: &str, request: &MaintenanceRequest, task: &mut T
         version,
         retention_seconds: own.num_seconds(),
         new_retention: None,
+        planned_at: chrono::Utc::now(),
     };
     if request.action != MaintenanceAction::SetRetention {
         refuse_twin(client, &table, task)?;
@@ -65,6 +66,14 @@ fn plan(client: &Client, table: &str, request: &MaintenanceRequest, task: &mut T
             rewrite(request.action, &detail, &assumed, task)?
         }
         MaintenanceAction::Vacuum => {
+            if let Some(text) = Retention::unreadable(&detail.properties) {
+                let message = format!("The retention of {}, `{text}`, is not understood", task.fqn);
+                return Err(Problem::new(
+                    ErrorCode::NeedsRetention,
+                    message,
+                    "Set it anew (--set-retention).",
+                ));
+            }
             let kept = asked.unwrap_or(own);
             insist_on_consent(kept, request, task)?;
             if kept < own {
@@ -89,7 +98,12 @@ fn plan(client: &Client, table: &str, request: &MaintenanceRequest, task: &mut T
         MaintenanceAction::SetRetention => {
             let kept = asked.unwrap_or(SAFE_RETENTION);
             assumed.new_retention = kept.num_hours().try_into().ok();
-            set_retention(&table.sql, own, kept, request, task)?;
+            if kept == own && Retention::unreadable(&detail.properties).is_none() {
+                let reason = format!("`{}` is already {}.", Retention::DELTA_PROPERTY, duration_text(own));
+                task.verdict = Verdict::Already { reason };
+            } else {
+                set_retention(&table.sql, own, kept, request, task)?;
+            }
         }
     }
     task.assumes = Some(Versioned::encode(VERSION, &assumed)?);
@@ -172,10 +186,10 @@ fn vacuum(client: &Client, sql: String, kept: TimeDelta, task: &mut Task) -> Res
     }
     let deletes_more = paths.len() >= PREVIEWED;
     task.findings.extend([
-        Finding::warning(format!("Time travel ends at {kept} ago: a version that was replaced before then can no longer be read or restored.")),
+        Finding::warning(format!("A version that has been out of date for more than {kept} can no longer be read or restored.")),
         Finding::warning("It also deletes old files that the table does not know, and a shallow clone in Hive can lose its files."),
         Finding::note(match deletes_more {
-            true => format!("It deletes at least {} files. The warehouse lists no more, so the run cannot be held to this list.", number(PREVIEWED as u64)),
+            true => format!("It deletes at least {} files. The warehouse lists no more, so the run cannot be held to this list, and the plan holds for an hour.", number(PREVIEWED as u64)),
             false => format!("It deletes the {} listed here, and stops beforehand if it would delete any other.", count(paths.len() as u64, "path")),
         }),
     ]);
@@ -198,12 +212,6 @@ fn set_retention(
     request: &MaintenanceRequest,
     task: &mut Task,
 ) -> Result<(), Problem> {
-    if kept == own {
-        task.verdict = Verdict::Already {
-            reason: format!("`{}` is already {}.", Retention::DELTA_PROPERTY, duration_text(own)),
-        };
-        return Ok(());
-    }
     insist_on_consent(kept, request, task)?;
     if kept < own {
         task.findings.push(Finding::warning(

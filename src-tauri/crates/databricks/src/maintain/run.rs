@@ -42,8 +42,15 @@ impl<'a> Run<'a> {
         if depends_on_retention && retention_of(&detail).num_seconds() != self.assumed.retention_seconds {
             return Err(stale(fqn, "its retention is no longer the same"));
         }
-        let is_listed_whole = self.task.maintenance.as_ref().is_some_and(|facts| !facts.deletes_more);
-        match if is_listed_whole { self.deletable()?.1 } else { Vec::new() }.as_slice() {
+        if self.task.maintenance.as_ref().is_some_and(|facts| facts.deletes_more) {
+            let version =
+                commits(&self.client, &self.assumed.table, 1)?.first().map_or(0, |commit| commit.version);
+            return self
+                .assumed
+                .why_outdated(chrono::Utc::now(), version)
+                .map_or(Ok(()), |how| Err(stale(fqn, how)));
+        }
+        match self.deletable()?.1.as_slice() {
             [] => Ok(()),
             others => Err(stale(fqn, &format!("a vacuum would now also delete {}", some_of(others)))),
         }
@@ -126,10 +133,10 @@ impl Claim for Run<'_> {
             }
             (Action::Write, Some(sql)) => {
                 // Days may have passed since the check, if an earlier attempt sent the statement and it was lost.
-                let is_repeated = Writer::may_have_run(&self.journal.notes()?, KEY);
+                let is_repeated = || self.journal.notes().map(|notes| Writer::may_have_run(&notes, KEY));
                 let precondition = || match self.monitor.is_cancelled() {
                     true => Err(crate::api::cancelled()),
-                    false if is_repeated => self.check(),
+                    false if is_repeated()? => self.check(),
                     false => Ok(()),
                 };
                 let happened = || self.has_new_retention();

@@ -8,10 +8,11 @@ use lakeshift_core::inspect::{
 use lakeshift_core::text::count;
 
 use crate::schema::{Field, dotted};
-use crate::{RelPath, Table};
+use crate::{RelPath, StoreUrl, Table};
 
 /// In [`Ledger::released`], for a file of the current version.
 pub const IN_USE: i64 = i64::MAX;
+pub const UNREADABLE: &str = "some of its metadata cannot be read";
 /// Past this many, footers are read only on request.
 pub const MAX_FOOTERS: usize = 2000;
 
@@ -31,8 +32,12 @@ pub struct Ledger {
     pub expired_before: i64,
     /// A file that was modified before this may belong to a version that is forgotten.
     pub forgotten_before_ms: u64,
-    /// Whether some version's files could not be read, and so are not among `released`.
-    pub names_too_few: bool,
+    /// Why `released` lacks files that are the table's, as a clause.
+    pub names_too_few: Option<&'static str>,
+    /// Why Spark's statements would do harm, or work on something else, as a clause.
+    pub unfit_for_spark: Option<String>,
+    /// Files that are known to be none of the table's.
+    pub unknown: Vec<RelPath>,
     /// Of the current version.
     pub missing_metadata: Vec<String>,
     pub unfinished: Vec<RelPath>,
@@ -62,7 +67,7 @@ impl Tracked {
     /// `place` holds a path outside the folder as its error.
     pub fn new(place: Result<RelPath, String>, role: FileRole, bytes: u64, rows: Option<u64>) -> Self {
         let is_inside = place.is_ok();
-        let path = place.map_or_else(|outside| outside, |path| path.to_string());
+        let path = place.map_or_else(|outside| StoreUrl::without_secrets(&outside), |path| path.to_string());
         Self { path, is_inside, role, bytes, rows, partition: String::new() }
     }
 

@@ -11,7 +11,7 @@ pub(crate) use drawing::Drawing;
 use lakeshift_core::TableFormat;
 use lakeshift_core::inspect::{InspectRequest, Observation, Rival, RowSample, TableState};
 use lakeshift_core::text::count;
-pub(crate) use ledger::{IN_USE, Ledger, MAX_FOOTERS, Tracked, Version, columns_of};
+pub(crate) use ledger::{IN_USE, Ledger, MAX_FOOTERS, Tracked, UNREADABLE, Version, columns_of};
 
 use crate::file::FooterReader;
 use crate::table::{View, delta, hudi, iceberg, plain};
@@ -86,6 +86,15 @@ impl<'a> Inspector<'a> {
 
     /// The first rows of as few files as hold that many.
     pub fn sample(&self, rows: usize) -> Result<RowSample> {
+        // Hudi's readers pass over a file that is gone.
+        if let Some(version) =
+            self.request.version.as_deref().filter(|_| self.table.format == TableFormat::Hudi)
+        {
+            let earlier = hudi::ledger(&self.table, Some(version.trim()))?.earlier.unwrap_or_default();
+            if let Some(lost) = earlier.files.iter().find(|file| file.is_missing(&self.table)) {
+                return Err(crate::Error::Missing { path: self.table.folder.root().join(&lost.path) });
+            }
+        }
         let mut max_files = 8;
         loop {
             let table = self.viewed(Some(max_files));

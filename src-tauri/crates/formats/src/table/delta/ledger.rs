@@ -11,7 +11,7 @@ use lakeshift_core::text::{count, number};
 use super::actions;
 use super::log::versioned;
 use super::replay::Replay;
-use crate::inspection::{Drawing, Ledger, Version};
+use crate::inspection::{Drawing, Ledger, UNREADABLE, Version};
 use crate::table::Table;
 use crate::{Error, RelPath, Result};
 
@@ -26,7 +26,25 @@ struct Log<'a> {
 }
 
 pub fn ledger(table: &Table, wanted: Option<&str>) -> Result<Ledger> {
-    let log = Log::of(table);
+    let mut log = Log::of(table);
+    match (read(&log, wanted), log.checkpoint_for(u64::MAX)) {
+        // Readers start from the newest checkpoint, so they never meet what is damaged before it.
+        (Err(damage @ Error::Corrupt { .. }), Some(checkpoint)) => {
+            log.commits.retain(|version, _| *version > checkpoint);
+            log.checkpoints.retain(|version, _| *version == checkpoint);
+            let Ok(ledger) = read(&log, wanted) else { return Err(damage) };
+            let note = format!(
+                "The history up to version {checkpoint} is not listed. {}.",
+                damage.to_string().trim_end_matches('.')
+            );
+            Ok(Ledger { timeline_note: Some(note), names_too_few: Some(UNREADABLE), ..ledger })
+        }
+        (ledger, _) => ledger,
+    }
+}
+
+fn read(log: &Log, wanted: Option<&str>) -> Result<Ledger> {
+    let table = log.table;
     let no_commit =
         || Error::NotATable { path: table.folder.root().into(), reason: "has a Delta log without commits" };
     let newest = *log.commits.keys().chain(log.checkpoints.keys()).max().ok_or_else(no_commit)?;
@@ -113,7 +131,16 @@ pub fn ledger(table: &Table, wanted: Option<&str>) -> Result<Ledger> {
     ledger.released = replay.into_released();
     // A writer stages a commit under such a name, and then renames it.
     let is_staged = |path: &&RelPath| {
-        !path.is_litter() && (path.name().ends_with(".tmp") || path.name().contains(".json#"))
+        let version = path
+            .name()
+            .trim_start_matches('.')
+            .split('.')
+            .next()
+            .and_then(|digits| digits.parse::<u64>().ok());
+        // One whose version exists lost a race, and its writer went on with the next.
+        version.is_none_or(|version| version > newest)
+            && !path.is_litter()
+            && (path.name().ends_with(".tmp") || path.name().contains(".json#"))
     };
     ledger.unfinished = table.listing.files_under("_delta_log").filter(is_staged).cloned().collect();
     Ok(ledger)

@@ -55,7 +55,31 @@ impl<'a> Groups<'a> {
         for (_, _, path, bytes) in archived {
             groups.write(path.as_str(), bytes, None, ARCHIVED);
         }
+        groups.recall_cleaned(timeline);
         groups
+    }
+
+    /// A group whose archived file has been cleaned shows only in the commit that replaced it.
+    fn recall_cleaned(&mut self, timeline: &Timeline) {
+        let mut known: HashSet<(String, String)> = self.all.keys().cloned().collect();
+        for Commit { contents, .. } in &timeline.commits {
+            let written = contents.written().filter_map(|written| {
+                let (folder, name, file_id) = parts(written.path.as_deref()?);
+                let follows = written.prev_commit.as_deref().filter(|instant| time_of(instant).is_some());
+                Some((
+                    folder,
+                    file_id,
+                    follows.filter(|instant| is_base_file(name) && timeline.is_archived(instant)),
+                ))
+            });
+            let replaced = contents.replaced_groups().map(|(folder, file_id)| (folder, file_id, Some("*")));
+            for (folder, file_id, follows) in written.chain(replaced) {
+                if let (true, Some(instant)) = (known.insert((folder.into(), file_id.into())), follows) {
+                    let path = format!("{folder}/{file_id}_*_{instant}.parquet");
+                    self.write(path.trim_start_matches('/'), 0, None, ARCHIVED);
+                }
+            }
+        }
     }
 
     pub fn apply(&mut self, position: usize, commit: &Commit) -> TableVersion {
@@ -77,7 +101,7 @@ impl<'a> Groups<'a> {
             ]
             .map(|figure| figure.and_then(|figure| u64::try_from(figure).ok()));
             let [inserts, updates, deletes] = [inserts, updates, deletes].map(Option::unwrap_or_default);
-            let bytes = self.table.listing.files.get(path).map(|entry| entry.size).or(bytes).unwrap_or(0);
+            let bytes = self.table.listing.files.get(path).map(|entry| entry.size).max(bytes).unwrap_or(0);
             if is_log_file(path.rsplit('/').next().unwrap_or(path)) {
                 self.write(path, bytes, None, position);
                 logs += 1;
@@ -114,8 +138,7 @@ impl<'a> Groups<'a> {
 
     /// Returns what a base file replaces.
     fn write(&mut self, path: &str, bytes: u64, rows: Option<u64>, position: i64) -> Group {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let file_id = name.trim_start_matches('.').split('_').next().unwrap_or_default();
+        let (folder, name, file_id) = parts(path);
         let role = if is_log_file(name) { FileRole::Log } else { FileRole::Data };
         let place = RelPath::new(path).map_err(|_| path.to_owned());
         let file = Tracked { partition: hive::readable(folder), ..Tracked::new(place, role, bytes, rows) };
@@ -134,6 +157,12 @@ impl<'a> Groups<'a> {
         self.released.extend(group.files().map(|file| (file.path.clone(), position)));
         group
     }
+}
+
+/// A file's folder, name and file id.
+fn parts(path: &str) -> (&str, &str, &str) {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    (folder, name, name.trim_start_matches('.').split('_').next().unwrap_or_default())
 }
 
 /// Unknown if there is a log among them.

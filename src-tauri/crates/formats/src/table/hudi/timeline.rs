@@ -60,6 +60,8 @@ pub(super) struct Contents {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Written {
     pub path: Option<String>,
+    /// The instant of the file that this one follows, or `null` as text.
+    pub prev_commit: Option<String>,
     pub num_writes: Option<i64>,
     pub num_inserts: Option<i64>,
     pub num_update_writes: Option<i64>,

@@ -13,16 +13,17 @@ use lakeshift_core::text::{count, number};
 
 use super::head::{self, Head};
 use super::manifests::locate;
-use super::read::{open, schema_of, snapshot_named};
+use super::read::{is_at_home, open, schema_of, snapshot_named};
 use super::schema::Columns;
 use super::snapshots::Snapshots;
 use super::write::{NAME_MAPPING, SOURCE_FORMAT};
-use crate::inspection::{Drawing, IN_USE, Ledger, Version, columns_of};
+use crate::inspection::{Drawing, IN_USE, Ledger, UNREADABLE, Version, columns_of};
 use crate::table::Table;
-use crate::{Error, RelPath, Result};
+use crate::{Error, RelPath, Result, StoreUrl};
 
-/// For the files of a branch or a tag, which expiry spares.
+/// For the files that expiry spares whatever their age, such as a tag's.
 const PINNED: i64 = IN_USE - 1;
+const LEAST_KEPT: &str = "history.expire.min-snapshots-to-keep";
 
 struct Reader<'a> {
     table: &'a Table,
@@ -70,7 +71,9 @@ pub fn ledger(table: &Table, wanted: Option<&str>, stated: Option<&str>) -> Resu
     let is_converted = |oldest: &SnapshotRef| {
         oldest.summary().additional_properties.get(SOURCE_FORMAT).is_some_and(|format| format != "parquet")
     };
-    if let Some(oldest) = listed.first().filter(|oldest| !unlisted.is_empty() || is_converted(oldest)) {
+    if let Some(oldest) =
+        listed.first().filter(|oldest| has_expired || !unlisted.is_empty() || is_converted(oldest))
+    {
         ledger.forgotten_before_ms = oldest.timestamp_ms().unsigned_abs();
     }
     ledger.current = reader.version(current, &mut ledger.gaps);
@@ -89,18 +92,38 @@ pub fn ledger(table: &Table, wanted: Option<&str>, stated: Option<&str>) -> Resu
             }
         }
     }
-    ledger.names_too_few =
+    let has_obstacles =
         listed.iter().any(|snapshot| reader.snapshots.obstacles(snapshot.snapshot_id()).next().is_some());
+    let secondary = reader.why_secondary(stated);
+    ledger.names_too_few = secondary.or(has_obstacles.then_some(UNREADABLE));
+    ledger.unfit_for_spark = secondary.map(Into::into).or_else(|| {
+        let home = StoreUrl::without_secrets(metadata.location());
+        (!is_at_home(table, &metadata))
+            .then(|| format!("its metadata names the files in {home}, which Spark would change instead"))
+    });
     ledger.released = reader.released(&all);
     let kept = Retention::of_files(TableFormat::Iceberg, &ledger.current.description.properties)
         .and_then(Retention::time);
     ledger.expired_before =
         Utc::now().timestamp_millis().saturating_sub(kept.unwrap_or_default().num_milliseconds());
-    ledger.unfinished = reader.uncommitted_lists(&all);
+    if secondary.is_none() {
+        ledger.unfinished = reader.uncommitted_lists(&all);
+    }
     Ok(ledger)
 }
 
 impl Reader<'_> {
+    /// Why the folder may rightly hold more than this metadata knows.
+    fn why_secondary(&self, stated: Option<&str>) -> Option<&'static str> {
+        let Table { folder, listing, .. } = self.table;
+        if listing.files_under("_delta_log").next().is_some() {
+            return Some("a Delta log names files in its folder too");
+        }
+        let is_older =
+            |_: &&str| head::find(folder, listing, None).is_ok_and(|newest| newest.path != self.head.path);
+        stated.filter(is_older).map(|_| "there is a newer metadata file than the one that was read")
+    }
+
     fn refs_to(&self, snapshot: &SnapshotRef) -> Vec<String> {
         let refs = self.head.json["refs"].as_object().into_iter().flatten();
         let own =
@@ -114,7 +137,7 @@ impl Reader<'_> {
 
     fn list_of(&self, snapshot: &SnapshotRef) -> String {
         locate(self.table, self.metadata, snapshot.manifest_list())
-            .map_or_else(|outside| outside, |path| path.to_string())
+            .map_or_else(|outside| StoreUrl::without_secrets(&outside), |path| path.to_string())
     }
 
     fn entry(&self, snapshot: &SnapshotRef) -> TableVersion {
@@ -237,10 +260,16 @@ impl Reader<'_> {
     /// By the time of the newest snapshot that holds each file.
     fn released(&self, all: &[&SnapshotRef]) -> HashMap<String, i64> {
         let mut newest = vec![i64::MIN; self.snapshots.manifests.len()];
+        let least =
+            self.metadata.properties().get(LEAST_KEPT).and_then(|text| text.trim().parse().ok()).unwrap_or(1);
+        let parent = |snapshot: &&SnapshotRef| self.metadata.snapshot_by_id(snapshot.parent_snapshot_id()?);
+        let spared =
+            std::iter::successors(self.metadata.current_snapshot(), parent).take(all.len().min(least));
+        let spared = HashSet::<_>::from_iter(spared.map(|snapshot| snapshot.snapshot_id()));
         for snapshot in all {
             let at = match self.refs_to(snapshot)[..] {
                 _ if self.is_current(snapshot) => IN_USE,
-                [] => snapshot.timestamp_ms(),
+                [] if !spared.contains(&snapshot.snapshot_id()) => snapshot.timestamp_ms(),
                 _ => PINNED,
             };
             for position in self.snapshots.lists.get(&snapshot.snapshot_id()).into_iter().flatten().flatten()

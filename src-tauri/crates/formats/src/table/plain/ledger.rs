@@ -16,6 +16,12 @@ pub fn ledger(table: &Table, wanted: Option<&str>, depth: Depth) -> Result<Ledge
     }
     let ((paths, mut unfinished), replaced) = (data_paths(table)?, committed::replaced_files(table)?);
     unfinished.retain(|path| !replaced.contains(path.as_str()));
+    let has_stream_log = table.listing.files_under("_spark_metadata").next().is_some();
+    let unfit_for_spark = (!has_stream_log
+        && (!unfinished.is_empty()
+            || replaced.iter().any(|path| table.listing.files.contains_key(path.as_str()))))
+    .then(|| "Spark would copy the rows of files that Databricks has replaced or not committed".into());
+    let unknown = if has_stream_log { std::mem::take(&mut unfinished) } else { Vec::new() };
     let levels = paths.last().and_then(|path| hive::parse(path.folder_prefix())).unwrap_or_default();
     let partitioning =
         levels.into_iter().filter_map(|level| Some(PartitionField { column: level.key?, transform: None }));
@@ -55,7 +61,15 @@ pub fn ledger(table: &Table, wanted: Option<&str>, depth: Depth) -> Result<Ledge
         )
     };
     let current = Version { description, files: paths.iter().map(track).collect() };
-    Ok(Ledger { tracking: draw(table, &current), current, unfinished, gaps, ..Ledger::default() })
+    Ok(Ledger {
+        tracking: draw(table, &current),
+        current,
+        unfinished,
+        unknown,
+        unfit_for_spark,
+        gaps,
+        ..Ledger::default()
+    })
 }
 
 fn draw(table: &Table, state: &Version) -> Vec<TrackingLayer> {
