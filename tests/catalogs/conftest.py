@@ -9,10 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from catalogs.glue import Glue
-from catalogs.metastore import Metastore
-from catalogs.spark import Spark
-from catalogs.unity import Unity
+# The modules of interop's `support` import each other by that name.
+sys.path.append(str(Path(__file__).parents[1] / "interop"))
+pytest.register_assert_rewrite("support", "catalogs.schemas")
+
+from catalogs.glue import Glue  # noqa: E402
+from catalogs.metastore import Metastore  # noqa: E402
+from catalogs.schemas import GlueSchema, HiveSchema  # noqa: E402
+from catalogs.spark import Spark  # noqa: E402
+from catalogs.unity import Unity  # noqa: E402
+from workspace.support import Machine  # noqa: E402
 
 RUNNING = "LAKESHIFT_TEST_CATALOGS"
 
@@ -75,3 +81,34 @@ def unity(addresses):
 def name():
     """For a schema or catalog of the test's own, since all tests share the servers."""
     return f"t{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def lakeshift(binary, tmp_path):
+    return Machine(binary, tmp_path / "home", {"LAKESHIFT_PATIENCE_SECONDS": "120"})
+
+
+@pytest.fixture
+def hive(lakeshift, metastore, name, tmp_path):
+    """A schema of the test's own in the metastore, which is the connection `source`."""
+    return HiveSchema(lakeshift, metastore, name, tmp_path / name)
+
+
+@pytest.fixture
+def glued(lakeshift, glue, name, tmp_path):
+    """The same in Glue."""
+    return GlueSchema(lakeshift, glue, name, tmp_path / name)
+
+
+@pytest.fixture(params=["hive", "glued"])
+def schema(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def target(lakeshift, unity, name, tmp_path):
+    """The connection `unity`."""
+    lakeshift.env["LAKESHIFT_UNITY_TOKEN"] = unity.token
+    options = ["--auth", "token", "--secrets", "environment", "--storage-root", tmp_path / f"{name}-copies"]
+    lakeshift("connection", "add", "unity", "--unity", unity.url, *options).expect(0)
+    return unity

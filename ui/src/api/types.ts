@@ -1790,9 +1790,9 @@ difference: SharedKind | null,
 values: Array<string | null>, };
 
 /**
- * An exception is of one of the first two kinds. One at the same location can be of the other two as well.
+ * An exception is of one of the first two kinds. One at the same location can be of the others as well.
  */
-export type SharedKind = "same_location" | "nested" | "metadata" | "grants";
+export type SharedKind = "same_location" | "nested" | "metadata" | "grants" | "metastore";
 
 export type SharedPage = {
 /**

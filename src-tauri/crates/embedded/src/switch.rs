@@ -53,8 +53,11 @@ impl Switch {
         }
         let location =
             old_table.and_then(TableEntry::location).map_or_else(|| location_of(folder), Into::into);
-        let after =
-            catalog.as_stored(name, define::entry(&name.name, &location, definition, hudi, old_table))?;
+        let after = catalog.as_stored(
+            name,
+            define::entry(&name.name, &location, definition, hudi, old_table),
+            definition,
+        )?;
 
         let is_partitioned =
             old_table.into_iter().chain([&after]).any(|table| !table.partition_keys.is_empty());

@@ -6,12 +6,13 @@ use ts_rs::TS;
 use crate::terms::terms;
 
 terms! {
-    /// An exception is of one of the first two kinds. One at the same location can be of the other two as well.
+    /// An exception is of one of the first two kinds. One at the same location can be of the others as well.
     SharedKind {
         SameLocation "same_location" "Same location",
         Nested "nested" "Nested location",
         Metadata "metadata" "Different metadata",
         Grants "grants" "Different grants",
+        Metastore "metastore" "One metastore",
     }
 }
 

@@ -21,6 +21,8 @@ pub type Definitions = Vec<HashMap<Source, HiveObject>>;
 pub struct ExceptionList {
     pub sharing: Arc<Sharing>,
     definitions: Definitions,
+    /// The pairs of parties that use one external metastore, both ways round.
+    pub(super) joined: HashSet<(usize, usize)>,
     /// One for each overlap.
     entries: Vec<Entry>,
 }
@@ -45,7 +47,8 @@ impl Sharing {
 
 impl ExceptionList {
     pub fn new(sharing: Arc<Sharing>, definitions: Definitions) -> Self {
-        let mut list = Self { sharing, definitions, entries: Vec::new() };
+        let mut list = Self { sharing, definitions, joined: HashSet::default(), entries: Vec::new() };
+        list.joined = list.find_joined();
         list.entries = list.sharing.overlaps.iter().map(|overlap| list.entry(overlap)).collect();
         list
     }
@@ -60,6 +63,7 @@ impl ExceptionList {
                 .iter()
                 .filter_map(|fact| fact.difference)
                 .chain([SharedKind::SameLocation])
+                .chain(self.has_one_entry(overlap).then_some(SharedKind::Metastore))
                 .collect(),
         };
         Entry {

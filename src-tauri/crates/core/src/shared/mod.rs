@@ -6,6 +6,7 @@ mod conversions;
 mod exceptions;
 mod facts;
 mod list;
+mod metastores;
 mod overlaps;
 mod resolve;
 mod shares;

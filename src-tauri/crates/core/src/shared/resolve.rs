@@ -226,7 +226,10 @@ impl ExceptionList {
             .then(|| format!("{name} is a managed table: dropping it in Hive deletes the shared files."));
         let lost = self.sharing.parties[table.workspace].mapping.lost_by_flagging(&table.source, *route);
         let lost = lost.map(|cells| format!("The mapping's row for {name} loses its {cells}."));
-        [consequence].into_iter().chain(held).chain(hazard).chain(lost).collect()
+        let marker = (route.is_some() && self.is_entry_shared(table)).then(|| {
+            format!("{name} is its master's own entry, in one metastore, and can hold the marker of one upgrade only. Skipping it is safer.")
+        });
+        [consequence].into_iter().chain(marker).chain(held).chain(hazard).chain(lost).collect()
     }
 }
 

@@ -90,6 +90,8 @@ pub struct Ground {
     /// Absent if they cannot be listed.
     pub external_locations: Option<Vec<ExternalLocation>>,
     pub storage_credentials: Vec<String>,
+    /// Whether a grant on a table is enough at the source, which has no `USAGE` on schemas.
+    pub needs_no_usage: bool,
     /// Whether it can run a view.
     pub runs_queries: bool,
     /// Whether it can read a table through any Hive SerDe without a cluster.

@@ -228,3 +228,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn workspaces_have_one_metastore_if_most_of_their_entries_bear_the_same_time() {
+    let estate = |stamps: &[u32]| {
+        Estate::of(stamps.iter().enumerate().map(|(at, stamp)| HiveObject {
+            properties: [("transient_lastDdlTime".into(), stamp.to_string())].into(),
+            ..table(&format!("a.t{at}"), "PARQUET", &format!("s3://lake/t{at}"))
+        }))
+    };
+    let cases: [(&[u32], usize); 4] = [(&[1, 2, 3, 4], 4), (&[1, 2, 9], 3), (&[1, 2, 9, 9], 0), (&[1], 0)];
+    for (stamps, expected) in cases {
+        let mut account = Account::of([estate(&[1, 2, 3, 4]), estate(stamps)]);
+
+        let found = account.kinds().iter().filter(|kinds| kinds.contains(&SharedKind::Metastore)).count();
+        let warned = format!("{:?}", account.resolve(Resolution::Copy, 0)).matches("one metastore").count();
+
+        assert_eq!((found, warned), (expected, expected), "{stamps:?}");
+    }
+}

@@ -86,6 +86,7 @@ impl Catalogs for Workspace {
     fn ground(&self) -> Result<Ground, Problem> {
         let metastore = Problem::unless_fatal(self.metastore())?;
         Ok(Ground {
+            needs_no_usage: false,
             user: self.user()?.name.clone(),
             // Where that cannot be told, CREATE CATALOG will.
             has_root_storage: metastore.map_or(true, |metastore| is_set(&metastore.storage_root)),

@@ -22,6 +22,7 @@ impl Catalogs for LocalCatalog {
 
     fn ground(&self) -> Result<Ground, Problem> {
         Ok(Ground {
+            needs_no_usage: false,
             user: user(),
             has_root_storage: true,
             external_locations: Some(self.external_locations()?),

@@ -130,7 +130,7 @@ impl Metastore for Crossing {
         if object.kind == ObjectKind::Function {
             Ok(Vec::new())
         } else {
-            self.source.catalog.grants(&FullName::in_hive(&object.source))
+            self.source.grants(&FullName::in_hive(&object.source), object.owner.as_deref())
         }
     }
 

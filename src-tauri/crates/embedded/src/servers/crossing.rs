@@ -104,6 +104,7 @@ impl Catalogs for Crossing {
             user: user.unwrap_or_else(crate::catalog::user),
             has_root_storage: true,
             reads_serdes: true,
+            needs_no_usage: true,
             reader: "delta_kernel and Lakeshift's own readers".into(),
             ..Ground::default()
         })
@@ -145,7 +146,7 @@ impl Catalogs for Crossing {
     fn grants(&self, kind: Securable, name: &FullName) -> Result<Vec<Grant>, Problem> {
         match self.far() {
             _ if name.is_hive() && matches!(kind, Securable::Catalog | Securable::Function) => Ok(Vec::new()),
-            _ if name.is_hive() => self.source.catalog.grants(name),
+            _ if name.is_hive() => self.source.grants(name, self.source.owner(name)?.as_deref()),
             Far::Local(catalog) => catalog.grants(kind, name),
             Far::Unity(target) => target.grants(kind, name),
         }

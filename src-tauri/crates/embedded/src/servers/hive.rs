@@ -136,9 +136,11 @@ impl Catalog for Hive {
         let mut grants = Vec::new();
         for (principal, mut actions) in held {
             if actions.remove("ALL") {
-                let on_schema = ["USAGE", "CREATE"].into_iter().filter(|_| name.name.is_empty());
+                let on_schema = name.name.is_empty().then_some("CREATE");
                 actions.extend(WRITING.into_iter().chain(["SELECT"]).chain(on_schema).map(str::to_owned));
             }
+            // Any grant on a schema implies it here.
+            actions.extend(name.name.is_empty().then(|| "USAGE".into()));
             if WRITING.iter().all(|action| actions.contains(*action)) {
                 actions.retain(|action| !WRITING.contains(&action.as_str()));
                 actions.insert("MODIFY".into());

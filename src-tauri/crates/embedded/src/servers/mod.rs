@@ -28,6 +28,7 @@ pub use glue::Glue;
 pub use hive::Hive;
 use lakeshift_core::inventory::{Grant, HIVE_CATALOG, HiveObject, Properties};
 use lakeshift_core::{CatalogKind, ErrorCode, FullName, Problem};
+use lakeshift_formats::Definition;
 use serde_json::Value as Json;
 pub use side::Side;
 pub(crate) use side::{convertible, folder_path, location_of};
@@ -79,7 +80,12 @@ pub trait Catalog: Send + Sync {
     fn set_parameters(&self, name: &FullName, changes: &[(String, Option<String>)]) -> Result<(), Problem>;
 
     /// What it would give back for this entry, or why it cannot hold it. It sends nothing.
-    fn as_stored(&self, _name: &FullName, table: TableEntry) -> Result<TableEntry, Problem> {
+    fn as_stored(
+        &self,
+        _name: &FullName,
+        table: TableEntry,
+        _definition: &Definition,
+    ) -> Result<TableEntry, Problem> {
         Ok(table)
     }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use lakeshift_core::inventory::{HiveObject, ObjectKind};
+use lakeshift_core::inventory::{Grant, HiveObject, ObjectKind};
 use lakeshift_core::storage::canonical;
 use lakeshift_core::text::some_of;
 use lakeshift_core::upgrade::{Entry, Securable, StrayPartitions};
-use lakeshift_core::{ErrorCode, FullName, Problem, TableFormat, TableSummary};
+use lakeshift_core::{CatalogKind, ErrorCode, FullName, Problem, TableFormat, TableSummary};
 use lakeshift_formats::{Declared, FileKind, Folder, NULL_PARTITION, Partition};
 
 use super::describe::POINTER;
@@ -73,6 +73,24 @@ impl Side {
         entry.object.error.take().map_or(Ok(()), Err)?;
         self.adopt_definition(name, &mut entry)?;
         Ok(Some(entry))
+    }
+
+    /// With its owner's. Glue's owner is only a label, which gives no rights.
+    pub(crate) fn grants(&self, name: &FullName, owner: Option<&str>) -> Result<Vec<Grant>, Problem> {
+        let owner = owner.filter(|owner| !owner.is_empty() && self.catalog.kind() == CatalogKind::Hive);
+        Ok(self
+            .catalog
+            .grants(name)?
+            .into_iter()
+            .chain(owner.map(|owner| Grant::new(owner, "OWN")))
+            .collect())
+    }
+
+    pub(crate) fn owner(&self, name: &FullName) -> Result<Option<String>, Problem> {
+        Ok(match name.name.is_empty() {
+            true => self.catalog.schema(name)?.and_then(|schema| schema.owner),
+            false => self.catalog.table(name)?.and_then(|table| table.owner),
+        })
     }
 
     /// A Delta or Iceberg table's own definition outranks its entry's, and Hudi's meta columns are not the user's.

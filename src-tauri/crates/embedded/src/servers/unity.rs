@@ -5,8 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use lakeshift_core::inventory::{HiveObject, ObjectKind};
-use lakeshift_core::upgrade::Securable;
-use lakeshift_core::{CatalogKind, ErrorCode, FullName, Problem, Secret};
+use lakeshift_core::upgrade::{Column, Securable};
+use lakeshift_core::{CatalogKind, ErrorCode, FullName, Problem, Secret, TableFormat};
+use lakeshift_formats::Definition;
 use reqwest::{Method, Url};
 use serde_json::{Value as Json, json};
 
@@ -220,7 +221,12 @@ impl Catalog for Unity {
         Err(self.cannot(&format!("change the properties of {name}"), "Revert it, and upgrade it again."))
     }
 
-    fn as_stored(&self, name: &FullName, mut table: TableEntry) -> Result<TableEntry, Problem> {
+    fn as_stored(
+        &self,
+        name: &FullName,
+        mut table: TableEntry,
+        definition: &Definition,
+    ) -> Result<TableEntry, Problem> {
         if table.table_type.as_deref() == Some("MANAGED_TABLE") {
             return Err(self.cannot(
                 &format!("redefine the managed table {name} and keep its files"),
@@ -228,7 +234,18 @@ impl Catalog for Unity {
             ));
         }
         table.rest.clear();
-        let info = unity_tables::info_of(name, &table.described(&name.schema));
+        let mut entry = table.described(&name.schema);
+        // Hive's entry for a Delta table has neither its partitioning nor its exact names and types.
+        if definition.format == TableFormat::Delta {
+            let comment = |column: &Column| entry.column_comments.get(&column.name.to_lowercase()).cloned();
+            let columns = definition.columns.iter().map(|column| Column {
+                comment: column.comment.clone().or(comment(column)),
+                ..column.clone()
+            });
+            entry.set_columns(columns.collect());
+            entry.object.partitioned_by.clone_from(&definition.partitioned_by);
+        }
+        let info = unity_tables::info_of(name, &entry);
         Ok(unity_tables::entry_of(
             info.map_err(|what| self.cannot(&what, "Choose another format, or another catalog."))?,
         ))

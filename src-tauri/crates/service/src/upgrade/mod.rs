@@ -17,7 +17,7 @@ use lakeshift_core::upgrade::{
     self, Catalogs, Elsewhere, MoveRequest, Planned, Planner, RevertRequest, Scope, Undoing, UpgradeRequest,
     UpgradeReview, UpgradeStatus, VerifyRequest,
 };
-use lakeshift_core::{Connection, FullName, OperationKind, Plan, Problem, Review, Run, Task};
+use lakeshift_core::{CatalogKind, Connection, FullName, OperationKind, Plan, Problem, Review, Run, Task};
 
 use crate::engines::{read_only, site_of};
 use crate::shared::Freshness;
@@ -73,7 +73,10 @@ impl Service {
             Planner { catalogs, assessment, mapping, definitions, survey, settings, request }.plan(&scope)?;
         let repeated = planned.remarks.len();
         let caution = planned.view_caution(request, &survey.ground);
-        planned.remarks.extend(surveyed.remarks.iter().cloned().chain(caution));
+        let is_glue = connection.catalog.as_ref().is_some_and(|settings| settings.kind == CatalogKind::Glue);
+        let unread = is_glue
+            .then(|| "Lake Formation's and IAM's permissions are not read, so none is carried over.".into());
+        planned.remarks.extend(surveyed.remarks.iter().cloned().chain(caution).chain(unread));
         Ok((planned, repeated))
     }
 

@@ -167,6 +167,10 @@ impl<'a> AccessRules<'a> {
             }
             access.users.extend((privilege == USE_SCHEMA && !is_at_home).then(|| principal.clone()));
         }
+        if self.survey.ground.needs_no_usage {
+            let holders = access.grants.iter().map(|(principal, _)| principal).chain(&access.owner);
+            access.users.extend(holders.filter(|holder| **holder != self.survey.ground.user).cloned());
+        }
         let gains = self.gains(kind, object, place, &access, before);
         access.changes.extend(gains.into_iter().chain(self.let_through(index, object)));
         access
