@@ -26,6 +26,22 @@ export const WORKSPACE: Connection = {
   },
 };
 
+const NO_SETTINGS = { target: null, profile: null, endpoint: null, token: null, storage_root: null };
+
+export const HIVE: Connection = {
+  ...FOLDER,
+  name: "hive",
+  location: "thrift://metastore.example.com:9083",
+  catalog: { ...NO_SETTINGS, kind: "hive" },
+};
+
+export const UNITY: Connection = {
+  ...FOLDER,
+  name: "unity",
+  location: "https://unity.example.com",
+  catalog: { ...NO_SETTINGS, kind: "unity" },
+};
+
 export function table(name: string, parts: Partial<TableSummary> = {}): TableSummary {
   const summary = {
     format: "PARQUET",

@@ -71,7 +71,7 @@ export function CrawlForm({
           <Checkbox
             checked={quick}
             onChange={setQuick}
-            hint="Leaves out grants and sizes, which cost statements for each object. You can read them later for a selection."
+            hint="Leaves out grants and sizes, which are read object by object. You can read them later for a selection."
           >
             Quick crawl
           </Checkbox>

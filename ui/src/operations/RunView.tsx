@@ -67,7 +67,7 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
 }
 
 function placeLabel(place: string): string {
-  if (/^(thrift|glue):/.test(place)) return "Catalog";
+  if (/^(thrift|glue):/.test(place)) return "Metastore";
   return place.startsWith("http") ? "Workspace" : "Folder";
 }
 

@@ -66,7 +66,7 @@ export function WelcomeScreen(): ReactNode {
           <Library /> Connect to a catalog or a bucket
         </h2>
         <div className="row">
-          <p className="muted grow">Hive, Glue, Unity; S3, Azure, Google Cloud.</p>
+          <p className="muted grow">Hive, Glue or Unity; S3, Azure or Google.</p>
           <Button onPress={() => showDialog(ADD_CATALOG)}>Add a catalog…</Button>
           <Button onPress={() => showDialog(ADD_BUCKET)}>Add a bucket…</Button>
         </div>

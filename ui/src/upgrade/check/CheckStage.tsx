@@ -4,6 +4,7 @@ import { StatusMark } from "../../components/Badges";
 import { Button } from "../../components/Button";
 import { Figures, Footer, Stage } from "../../components/Layout";
 import { ProblemNotice } from "../../components/Notices";
+import { useConnections } from "../../connections/ConnectionsProvider";
 import { useShortcut } from "../../shell/shortcuts";
 import { Cautions } from "../Cautions";
 import { upgradeFigures } from "../figures";
@@ -19,6 +20,7 @@ import { StorageAccessSection } from "./StorageAccessSection";
 export function CheckStage(): ReactNode {
   const { show } = useUpgrade();
   const { plan, settings } = usePlanning();
+  const onServer = Boolean(useConnections().current?.catalog);
   const review = (): void => void (plan.data && show("review"));
   useShortcut({ key: "Enter", command: true }, review);
 
@@ -44,17 +46,23 @@ export function CheckStage(): ReactNode {
             </div>
             <div className="sections" tabIndex={-1}>
               <Cautions of={shown} />
-              <Prerequisites review={shown} />
+              <Prerequisites review={shown} onServer={onServer} />
               <BlockerSection tasks={shown.review.plan.tasks} />
               <Decisions tasks={shown.review.plan.tasks} />
               {settings.problem && <ProblemNotice problem={settings.problem} onRetry={settings.reload} />}
               {settings.data && (
                 <>
-                  <GroupSection principals={shown.principals} groups={settings.data.groups} />
-                  <StorageAccessSection
-                    proposals={shown.proposals}
-                    entries={settings.data.storage_access.length}
+                  <GroupSection
+                    principals={shown.principals}
+                    groups={settings.data.groups}
+                    onServer={onServer}
                   />
+                  {(!onServer || settings.data.storage_access.length > 0) && (
+                    <StorageAccessSection
+                      proposals={shown.proposals}
+                      entries={settings.data.storage_access.length}
+                    />
+                  )}
                 </>
               )}
             </div>

@@ -13,9 +13,11 @@ const UNSEARCHED = 25;
 interface GroupSectionProps {
   principals: string[];
   groups: UpgradeSettings["groups"];
+  /** The source is a catalog server, which has no workspace, account or READ_METADATA. */
+  onServer: boolean;
 }
 
-export function GroupSection({ principals, groups }: GroupSectionProps): ReactNode {
+export function GroupSection({ principals, groups, onServer }: GroupSectionProps): ReactNode {
   const { edit } = usePlanning();
   const { options, setOptions } = useUpgrade();
   const announce = useAnnounce();
@@ -37,11 +39,14 @@ export function GroupSection({ principals, groups }: GroupSectionProps): ReactNo
     <Section
       title="Groups"
       tally={accounts.size > 0 && `${number(accounts.size)} mapped`}
-      purpose="Name the account's group where it differs. Unless mapped, admins and users get no grants."
+      purpose={`Name the ${onServer ? "target's principal" : "account's group"} where it differs. Unless mapped, admins and users get no grants.`}
       tools={tools}
     >
       <Table
-        headers={["In the workspace", "In the account", "Grants"]}
+        headers={[
+          ...(onServer ? ["In the source", "In the target"] : ["In the workspace", "In the account"]),
+          "Grants",
+        ]}
         rows={all.filter((name) => name.toLowerCase().includes(search.trim().toLowerCase()))}
         empty={search ? "No principal matches." : "The selection has no grants or owners."}
         cells={(name) => [
@@ -65,13 +70,15 @@ export function GroupSection({ principals, groups }: GroupSectionProps): ReactNo
           </Checkbox>,
         ]}
       />
-      <Checkbox
-        checked={options.grant_browse}
-        onChange={(grant_browse) => setOptions({ grant_browse })}
-        hint="Unity Catalog has it for whole catalogs only, so this widens access."
-      >
-        Grant BROWSE to those who had READ_METADATA
-      </Checkbox>
+      {!onServer && (
+        <Checkbox
+          checked={options.grant_browse}
+          onChange={(grant_browse) => setOptions({ grant_browse })}
+          hint="Unity Catalog has it for whole catalogs only, so this widens access."
+        >
+          Grant BROWSE to those who had READ_METADATA
+        </Checkbox>
+      )}
     </Section>
   );
 }

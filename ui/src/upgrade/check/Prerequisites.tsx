@@ -10,11 +10,17 @@ import { CredentialSelect } from "../Fixes";
 import { RemedyLink } from "../RemedyLink";
 import { useUpgrade } from "../UpgradeProvider";
 
+/** A catalog server has neither, so that they pass says nothing. */
+const OF_DATABRICKS = ["External locations", "Cluster"];
+
 /** An answer that was given stays in view, so that it can be taken back. */
-export function Prerequisites({ review }: { review: UpgradeReview }): ReactNode {
+export function Prerequisites({ review, onServer }: { review: UpgradeReview; onServer: boolean }): ReactNode {
   const { options, setOptions } = useUpgrade();
   const failed = review.checks.filter(({ state }) => state === "failed").map(({ name }) => name);
-  const checks = review.checks.map((check) => ({
+  const telling = review.checks.filter(
+    ({ name, state }) => !onServer || state !== "passed" || !OF_DATABRICKS.includes(name),
+  );
+  const checks = telling.map((check) => ({
     ...check,
     remedy: check.remedy && withoutOptions(check.remedy),
   }));
