@@ -158,3 +158,13 @@ def test_another_format_is_refused_by_its_name(schema):
     schema.declare("old", classes=ORC)
 
     assert_problem(schema["old"].attempt("delta").expect(1).result, "unsupported", ["ORC"])
+
+
+def test_a_schemas_health_reaches_the_dashboard(schema):
+    schema.orders()
+    schema.run("crawl", "--schema", schema.name).expect(0)
+
+    (scanned,) = schema.run("health", schema.name).expect(0).json["tables"]
+
+    assert (scanned["name"], scanned["connection"]) == (f"{schema.name}.orders", "source")
+    assert schema.run("status").expect(0).json["dashboard"]["health"]["checked"] == 1

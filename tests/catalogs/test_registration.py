@@ -110,3 +110,13 @@ def test_a_unity_entry_follows_a_conversion_with_its_grants_and_owner(lakeshift,
 @pytest.mark.parametrize("table_format", ["iceberg", "hudi"])
 def test_unity_refuses_a_format_that_it_cannot_hold(in_unity, table_format):
     assert_problem(in_unity(table_format).expect(1).result, "unsupported", [table_format])
+
+
+def test_converting_by_path_is_refused_while_a_registered_entry_would_not_follow(schema):
+    folder = written(schema, "delta")
+    registration = register(schema, folder, "orders").expect(0).operation
+    conversion = ["convert", folder, "--to", "parquet", "--dry-run"]
+
+    assert f"{schema.name}.orders in `source`" in schema.lakeshift(*conversion).stdout
+    schema.lakeshift.undo(registration).expect(0)
+    assert "`source`" not in schema.lakeshift(*conversion).stdout

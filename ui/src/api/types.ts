@@ -1544,7 +1544,7 @@ table: string, entry: CatalogName,
  */
 format: TableFormat | null,
 /**
- * Only `partitions` and `iceberg_metadata` are read.
+ * Only `partitions`, `iceberg_metadata` and `accept_loss` are read.
  */
 options: ConvertOptions, };
 
@@ -2158,7 +2158,11 @@ upgrade?: UpgradeFacts,
 /**
  * Present in [`OperationKind::Maintain`].
  */
-maintenance?: MaintenanceFacts, };
+maintenance?: MaintenanceFacts,
+/**
+ * The entry on a catalog server that it switches or creates.
+ */
+entry?: CatalogName, };
 
 export type Term = {
 /**

@@ -42,6 +42,11 @@ impl Confirmation {
                 (format!("Refresh {subject}?"), "Let any write that is running finish first.")
             }
             OperationKind::Convert => (format!("Convert {subject}?"), stop_writers),
+            OperationKind::Undo
+                if plan.ready_tasks().all(|task| task.entry.is_some() && task.steps.len() == 1) =>
+            {
+                (format!("Undo the registration of {subject}?"), "No file is changed.")
+            }
             OperationKind::Undo => (format!("Undo the conversion of {subject}?"), stop_writers),
             OperationKind::Retry => (format!("Apply what {subject} still lacks?"), "No row is changed."),
             OperationKind::Verify => return None,

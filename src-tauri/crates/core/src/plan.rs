@@ -127,6 +127,10 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub maintenance: Option<Box<MaintenanceFacts>>,
+    /// The entry on a catalog server that it switches or creates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub entry: Option<Box<crate::CatalogName>>,
 }
 
 /// The workspace that a task runs in. Another machine finds its own connection by the host.
@@ -176,6 +180,7 @@ impl Task {
             waits_for: Vec::new(),
             upgrade: None,
             maintenance: None,
+            entry: None,
         }
     }
 

@@ -22,7 +22,7 @@ pub struct RegisterRequest {
     /// Iceberg, for that side of a uniform table. The format that owns the folder if absent.
     #[serde(default)]
     pub format: Option<TableFormat>,
-    /// Only `partitions` and `iceberg_metadata` are read.
+    /// Only `partitions`, `iceberg_metadata` and `accept_loss` are read.
     #[serde(default)]
     pub options: ConvertOptions,
 }

@@ -19,6 +19,7 @@ pub fn task_for(run: &PastRun) -> Task {
         source_format: run.task.destination_format,
         destination_format: if is_append(run) { run.task.destination_format } else { run.task.source_format },
         name: run.task.name.clone(),
+        entry: run.task.entry.clone(),
         acts_on: vec![run.identity.run_id.clone()],
         ..Task::new(&run.task.fqn)
     }
@@ -74,13 +75,15 @@ pub fn plan(
         }));
         task.disturbs = run.task.disturbs.as_ref().map(|_| task.fqn.clone());
     }
-    steps.push((Action::Discard, "Delete what the conversion wrote".into()));
+    let (noun, verb) =
+        if conversion.options.refresh { ("refresh", "refresh") } else { ("conversion", "convert") };
+    steps.push((Action::Discard, format!("Delete what the {noun} wrote")));
     task.steps = steps.into_iter().map(|(action, label)| action.step(label)).collect::<Result<_, _>>()?;
     let twins = Twins::of(folder.root(), conversion.catalog.as_slice());
     if cutover.is_some() && !is_uniform {
         twins.add_to(task, Action::Discard)?;
     }
-    task.way_back = "An undo has no undo of its own: convert the table again.".into();
+    task.way_back = format!("An undo has no undo of its own: {verb} the table again.");
     task.assumes = Assumed::Undo(AssumedRun {
         run_id: record.run_id,
         has_record,

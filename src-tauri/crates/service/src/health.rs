@@ -90,8 +90,11 @@ impl Service {
         let (workspaces, folders): (Vec<Connection>, Vec<Connection>) =
             connections.into_iter().partition(|connection| connection.databricks.is_some());
         let mut tables = if folders.is_empty() { Vec::new() } else { self.store.health("")? };
-        tables
-            .retain(|table| folders.iter().any(|folder| Path::new(&table.fqn).starts_with(&folder.location)));
+        let has = |folder: &Connection, table: &TableHealth| {
+            table.connection.as_ref() == Some(&folder.name)
+                || Path::new(&table.fqn).starts_with(&folder.location)
+        };
+        tables.retain(|table| folders.iter().any(|folder| has(folder, table)));
         for connection in workspaces {
             let known = self.store.health(&site_of(&connection, None).workspace())?.into_iter();
             tables.extend(
@@ -114,9 +117,10 @@ impl Service {
         );
         Ok(match (Problem::unless_fatal(inspected)?, table) {
             (Ok(inspection), _) => TableHealth::from(&inspection),
-            (Err(problem), Located::Folder { path, name, .. }) => {
-                TableHealth::unreadable(path.clone(), name.clone(), problem)
-            }
+            (Err(problem), Located::Folder { path, name, connection, .. }) => TableHealth {
+                connection: connection.clone(),
+                ..TableHealth::unreadable(path.clone(), name.clone(), problem)
+            },
             (Err(problem), Located::Workspace { workspace, fqn }) => TableHealth {
                 connection: Some(workspace.0.name.clone()),
                 ..TableHealth::unreadable(fqn.clone(), fqn.clone(), problem)
@@ -174,7 +178,12 @@ impl Service {
         for table in listing.tables.into_iter().filter(|table| table.format.is_some()) {
             let name = lakeshift_embedded::servers::parse_name(side.catalog.kind(), &table.fqn)?;
             let (path, pointer) = Problem::unless_fatal(side.locate(&name))?.unwrap_or((table.fqn, None));
-            tables.push(Located::Folder { path, name: table.name, pointer });
+            tables.push(Located::Folder {
+                path,
+                name: table.name,
+                connection: Some(connection.name.clone()),
+                pointer,
+            });
         }
         Ok(tables)
     }
@@ -184,7 +193,7 @@ impl Service {
         let is_connection = connections.iter().any(|connection| connection.location == root);
         let locate = |(path, name): (String, String)| {
             let name = if is_connection { name } else { name_in(&connections, &path).unwrap_or(name) };
-            Located::Folder { path, name, pointer: None }
+            Located::Folder { path, name, connection: None, pointer: None }
         };
         let separator = if is_url(&root) { '/' } else { std::path::MAIN_SEPARATOR };
         let tables = self.engine.find_tables(&root)?.into_iter().map(locate).collect();

@@ -21,10 +21,11 @@ const MAX_RETAIN_HOURS: u32 = 876_000;
 /// A table, and the engine that reads it.
 #[derive(Clone)]
 pub(crate) enum Located {
-    /// With its catalog's pointer, if it is an Iceberg table that was given by name.
+    /// One that was named on a catalog server has that connection, and an Iceberg table its pointer.
     Folder {
         path: String,
         name: String,
+        connection: Option<String>,
         pointer: Option<String>,
     },
     Workspace {
@@ -119,8 +120,10 @@ impl Service {
         depth: Depth,
     ) -> Result<Inspection, Problem> {
         match table {
-            Located::Folder { path, name, pointer } => {
-                self.engine.inspect(path, name, &pointing(request, pointer.clone()), depth)
+            Located::Folder { path, name, connection, pointer } => {
+                let inspection =
+                    self.engine.inspect(path, name, &pointing(request, pointer.clone()), depth)?;
+                Ok(Inspection { connection: connection.clone(), ..inspection })
             }
             Located::Workspace { workspace, fqn } => {
                 let request = InspectRequest { table: fqn.clone(), ..request.clone() };
@@ -143,6 +146,7 @@ impl Service {
             return Ok(Located::Folder {
                 path,
                 name: lakeshift_embedded::servers::short_name(&named.name),
+                connection: self.server_connection(&named)?,
                 pointer,
             });
         }
@@ -153,6 +157,7 @@ impl Service {
                 Located::Folder {
                     name: name_in(&self.connections()?, &path).unwrap_or(Task::new(&path).name),
                     path,
+                    connection: None,
                     pointer: None,
                 }
             }

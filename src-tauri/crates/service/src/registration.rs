@@ -16,10 +16,8 @@ impl Service {
         self.check_options(&request.options)?;
         let (named, path) =
             (self.named(&request.entry)?, self.engine.locate(&crate::connections::as_path(&request.table))?);
-        self.review_tasks(
-            OperationKind::Register,
-            vec![self.engine.plan_registration(&path, &named, request)],
-        )
+        let task = self.engine.plan_registration(&path, &named, request);
+        self.review_tasks(OperationKind::Register, vec![Task { entry: self.entry_of(&named)?, ..task }])
     }
 
     /// `None` if the text is a path or a URL, or the connection is not to a catalog server.
@@ -59,7 +57,9 @@ impl Service {
             (Some(named), None) => engine.plan_conversion_by_name(named, target),
             (None, registered) => engine.plan_conversion_registering(registered.as_ref(), target),
         };
-        let others = self.other_entries(&task, named.or(registered.as_ref()))?;
+        let own = named.or(registered.as_ref());
+        task.entry = own.map(|own| self.entry_of(own)).transpose()?.flatten();
+        let others = self.other_entries(&task, own)?;
         if let (Some(first), true) =
             (others.first(), task.strategy != Some(lakeshift_core::Strategy::Uniform) && !task.is_refresh())
         {
@@ -101,7 +101,22 @@ impl Service {
         Ok(Named { address: connection.location.clone(), name: parse_name(kind, name)? })
     }
 
-    /// The tables at or inside the task's folder, as the last crawls of catalog servers found them.
+    /// The name of the connection that leads to a catalog server.
+    pub(crate) fn server_connection(&self, named: &Named) -> Result<Option<String>, Problem> {
+        Ok(self
+            .connections()?
+            .into_iter()
+            .find(|known| known.location == named.address)
+            .map(|known| known.name))
+    }
+
+    fn entry_of(&self, named: &Named) -> Result<Option<Box<CatalogName>>, Problem> {
+        Ok(self
+            .server_connection(named)?
+            .map(|connection| Box::new(CatalogName { connection, name: short_name(&named.name) })))
+    }
+
+    /// The tables at or inside the task's folder, as earlier runs and the last crawls of catalog servers know them.
     fn other_entries(&self, task: &Task, own: Option<&Named>) -> Result<Vec<String>, Problem> {
         let url = if lakeshift_embedded::is_url(&task.fqn) {
             task.fqn.clone()
@@ -109,6 +124,15 @@ impl Service {
             format!("file:/{}", task.fqn.replace('\\', "/"))
         };
         let (folder, mut others) = (canonical(&url) + "/", Vec::new());
+        for entry in self.store.entries_of(&task.fqn)?.into_iter().filter(|_| task.is_ready()) {
+            let Some(named) = self.named(&entry).ok().filter(|named| Some(named) != own) else { continue };
+            // One that cannot be looked up is taken to be there.
+            let found = self.engine.side(&named.address).and_then(|side| side.locate(&named.name));
+            if found.map_or_else(|problem| problem.code != ErrorCode::NotFound, |(path, _)| path == task.fqn)
+            {
+                others.push(format!("{} in `{}`", entry.name, entry.connection));
+            }
+        }
         for connection in
             self.connections()?.iter().filter(|known| known.catalog.is_some() && task.is_ready())
         {

@@ -1,8 +1,8 @@
 //! Reading history back.
 
 use lakeshift_core::{
-    Backup, HistoryFilter, HistoryPage, OperationKind, Outcome, Problem, Run, RunDetail, StepRecord,
-    StepState, Task,
+    Backup, CatalogName, HistoryFilter, HistoryPage, OperationKind, Outcome, Problem, Run, RunDetail,
+    StepRecord, StepState, Task,
 };
 use rusqlite::{OptionalExtension, Row, ToSql, Transaction, named_params};
 
@@ -80,6 +80,15 @@ impl Store {
     }
 
     /// At most two, which is enough to tell one match from several.
+    /// The entries that runs on this folder have switched or created, and that were not taken back.
+    pub fn entries_of(&self, fqn: &str) -> Result<Vec<CatalogName>, Problem> {
+        let sql = "SELECT DISTINCT task -> 'entry' AS entry FROM runs JOIN tasks ON tasks.run_id = runs.id
+                   WHERE fqn = ?1 AND outcome IN ('converted', 'registered') AND backup IS NOT 'restored' AND entry NOT NULL";
+        let texts: Vec<String> =
+            self.read(|db| db.prepare(sql)?.query_map([fqn], |row| row.get(0))?.collect())?;
+        Ok(texts.iter().filter_map(|text| serde_json::from_str(text).ok()).collect())
+    }
+
     pub fn operation_ids_starting(&self, prefix: &str) -> Result<Vec<String>, Problem> {
         self.read(|db| {
             let mut query =
