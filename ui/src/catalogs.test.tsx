@@ -11,6 +11,7 @@ import { inspectApi } from "./api/inspect";
 import type { Connection, Run, Verification } from "./api/types";
 import { App } from "./App";
 import { type CatalogConnection, suggestedName } from "./connections/catalogs";
+import { entryTable, isOnDatabricks, readTable } from "./inspector/tableRefs";
 import { RunOutcome } from "./operations/RunView";
 
 vi.mock("./api/commands");
@@ -140,7 +141,9 @@ test("tables that are picked by name and planned by folder keep their own option
 });
 
 test("a table that was inspected by name is converted by name, not by its folder", async () => {
-  inspector.inspect.mockResolvedValue(inspection({ fqn: "/warehouse/orders", name: "sales.orders" }));
+  inspector.inspect.mockResolvedValue(
+    inspection({ fqn: "/warehouse/orders", name: "sales.orders", connection: "hive" }),
+  );
   service.planConvert.mockResolvedValue(review([planned("orders")]));
   start(HIVE);
   await click("Schema hive_metastore.sales");
@@ -195,6 +198,30 @@ test("the inspector registers either side of a uniform table, through a reviewed
   await click(/^Continue/);
   await click("Register 1 table");
   await screen.findByText("1 table registered");
+});
+
+test.each([
+  { name: "a folder's", fqn: "/lake/orders", connection: null, table: "/lake/orders", isRemote: false },
+  {
+    name: "a catalog server's",
+    fqn: "s3://lake/orders",
+    connection: "hive",
+    table: "orders",
+    isRemote: false,
+  },
+  { name: "a workspace's", fqn: "a.b.orders", connection: "production", table: "a.b.orders", isRemote: true },
+])("$name table is asked for again as $table", ({ fqn, connection, table, isRemote }) => {
+  const read = { fqn, name: "orders", connection };
+  expect([readTable(read), isOnDatabricks(read)]).toEqual([{ table, connection }, isRemote]);
+});
+
+test.each<{ run: Partial<Run>; stands: boolean }>([
+  { run: { outcome: "registered", backup: "needless" }, stands: true },
+  { run: { outcome: "converted", backup: "restored" }, stands: false },
+  { run: { outcome: "dry_run" }, stands: false },
+])("a run is inspected by its entry only while that stands: $run", ({ run, stands }) => {
+  const entered = task("orders", { entry: { connection: "hive", name: "sales.orders" } });
+  expect(entryTable(run as Run, entered)?.table).toBe(stands ? "sales.orders" : undefined);
 });
 
 test("an Iceberg result gives each engine's statement to copy", async () => {

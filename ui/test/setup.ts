@@ -10,5 +10,8 @@ globalThis.ResizeObserver = class {
   disconnect(): void {}
 };
 
+// Nor does anything scroll.
+Element.prototype.scrollIntoView ??= () => {};
+
 // Popovers need this, which jsdom lacks.
 globalThis.CSS ??= { escape: (text: string) => text } as typeof CSS;

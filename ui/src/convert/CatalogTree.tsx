@@ -56,6 +56,11 @@ function Catalog({ catalog, isOnly, ...rest }: CatalogProps): ReactNode {
   );
 }
 
+/** Another screen may have opened a schema far down the list. */
+function reveal(button: HTMLButtonElement | null): void {
+  button?.scrollIntoView({ block: "nearest" });
+}
+
 function Schemas({ connection, catalog, revision }: Omit<CatalogProps, "isOnly">): ReactNode {
   const { schema: open, openSchema, picks, tablesBySchema } = useWizard();
   const { data, problem, reload } = useQuery(
@@ -78,6 +83,7 @@ function Schemas({ connection, catalog, revision }: Omit<CatalogProps, "isOnly">
         key={schema}
         aria-label={`Schema ${schema}`}
         aria-current={schema === open}
+        ref={schema === open ? reveal : undefined}
         title={schema}
         onClick={() => openSchema(schema)}
       >

@@ -52,6 +52,9 @@ export function PickStage(): ReactNode {
   );
   const shown = groups.get(group) ?? [];
 
+  // Hive and Glue name their tables without the catalog.
+  const parent = current?.catalog && schema ? schema.replace(/^hive_metastore\./, "") : schema;
+
   function reread(): void {
     setRereads(rereads + 1);
     listing.reload();
@@ -106,7 +109,7 @@ export function PickStage(): ReactNode {
               <TableList
                 tables={shown}
                 inWorkspace={workspace !== null}
-                parent={group === "picked" ? null : schema}
+                parent={group === "picked" ? null : parent}
               />
             ) : (
               <NoTables />

@@ -46,20 +46,18 @@ export function ReviewStage(): ReactNode {
         <PlanView
           plan={shown.plan}
           health={
-            shown.plan.kind === "convert" ? (task) => <HealthFact task={task} checks={checks} /> : undefined
+            shown.plan.kind === "convert"
+              ? (task) => (
+                  <>
+                    <HealthFact task={task} checks={checks} />
+                    {!savedPlan && <RegisterOption task={task} />}
+                  </>
+                )
+              : undefined
           }
           note={({ fqn }) => <HealthNote check={checks.done.get(fqn)} />}
           remedies={savedPlan ? undefined : (task) => <Remedies task={task} />}
-          options={
-            savedPlan
-              ? undefined
-              : (task) => (
-                  <>
-                    <TableOptions task={task} />
-                    <RegisterOption task={task} />
-                  </>
-                )
-          }
+          options={savedPlan ? undefined : (task) => <TableOptions task={task} />}
         />
       ) : plan.loading ? (
         <Loading>Reading {count(picks.size, "table")}. Nothing is written.</Loading>

@@ -26,7 +26,8 @@ const FILES: Column<TableSummary> = {
 
 /** A row has no room for the table's path, with which many messages begin. */
 function shortReason({ problem, fqn, name }: TableSummary, parent: string | null): string {
-  return problem?.message.replace(`${fqn}/`, "").replace(fqn, () => nameWithin(name, parent)) ?? "Ineligible";
+  const message = problem?.message.replace(`${fqn}/`, "") ?? "Ineligible";
+  return message.replace(message.includes(fqn) ? fqn : name, () => nameWithin(name, parent));
 }
 
 /** The options that a finding or the advice can turn on before the review shows them. */

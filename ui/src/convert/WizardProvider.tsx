@@ -13,12 +13,11 @@ import { type Query, useQuery } from "../api/useQuery";
 import { requiredContext } from "../components/context";
 import { useAnnounce } from "../components/Toasts";
 import { useConnections } from "../connections/ConnectionsProvider";
-import type { TableRef } from "../inspector/tableRefs";
 import { useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { nounOf } from "../text/labels";
 import { type Needs, NO_NEEDS } from "./advice/needs";
-import { catalogOf, findByName, findTable, type Found } from "./findTable";
+import { findTable, type Found } from "./findTable";
 import { pick, type Picks, stillOffered, upgradedTables, withOptions } from "./picks";
 import type { KeyChoices } from "./RecordKeyEditor";
 import type { TableGroup } from "./tableFilter";
@@ -88,7 +87,7 @@ interface Wizard extends Draft {
   /** Opens the review of these tables' conversion to Delta. */
   convertToDelta: (tables: NotDelta[]) => void;
   /** Opens the wizard in a table's connection, with that table picked and these options on. */
-  takeTable: (inspection: Inspection, asked: TableRef, options: Partial<ConvertOptions>) => Promise<void>;
+  takeTable: (inspection: Inspection, options: Partial<ConvertOptions>) => Promise<void>;
 }
 
 interface Arrival extends Found {
@@ -212,11 +211,8 @@ export function WizardProvider({ children }: { children: ReactNode }): ReactNode
       leaveRun({ ...BLANK, schema, given: offered, picks, group: "picked", reviewing: true });
       goTo("convert");
     },
-    takeTable: async (inspection, asked, options) => {
-      const catalog = catalogOf(asked, all);
-      const found = await (catalog
-        ? findByName(inspection.name, catalog)
-        : findTable(inspection, all, current));
+    takeTable: async (inspection, options) => {
+      const found = await findTable(inspection, all, current);
       const isHere = found.connection.name === connection;
       // A result's picks have had their run.
       if (phase === "finished") leaveRun({ ...BLANK, schema });

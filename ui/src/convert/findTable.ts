@@ -3,7 +3,7 @@
 import { api } from "../api/commands";
 import type { Connection, Inspection, Problem, TableSummary } from "../api/types";
 import { hasNamespaces } from "../connections/catalogs";
-import type { TableRef } from "../inspector/tableRefs";
+import { readTable } from "../inspector/tableRefs";
 
 export interface Found {
   connection: Connection;
@@ -31,38 +31,26 @@ export function connectionAround(
   return holders.find((one) => one === current) ?? innermost;
 }
 
-/** The catalog server that a table was asked for in by name, if it was. */
-export function catalogOf(ref: TableRef, all: readonly Connection[]): Connection | undefined {
-  if (/[/\\]/.test(ref.table)) return undefined;
-  return all.find((one) => one.catalog && (one.name === ref.connection || one.location === ref.workspace));
-}
-
-/** An inspection gives such a table's folder, but only a conversion by name switches its entry. */
-export async function findByName(name: string, catalog: Connection): Promise<Found> {
-  const parentOf = (dotted: string): string => dotted.slice(0, dotted.lastIndexOf("."));
-  const { connection, tables } = await api.listTables(catalog.name, parentOf(name));
-  const table = tables.find((one) => one.name === name);
-  if (!table) throw new NotListed(`${name} is not among its connection’s tables`);
-  return { connection, schema: parentOf(table.fqn), table };
-}
+const parentOf = (dotted: string): string => dotted.slice(0, dotted.lastIndexOf("."));
 
 /** A table in a folder that no connection lists becomes a connection of its own. */
 export async function findTable(
-  { fqn, connection: workspace }: Pick<Inspection, "fqn" | "connection">,
+  inspection: Pick<Inspection, "fqn" | "name" | "connection">,
   all: readonly Connection[],
   current: Connection | null,
 ): Promise<Found> {
+  // Only a conversion by name switches a catalog's entry.
+  const { table: wanted, connection: catalog } = readTable(inspection);
   async function within(name: string, schema: string | null): Promise<Found | undefined> {
     const { connection, tables } = await api.listTables(name, schema);
-    const table = tables.find((one) => one.fqn === fqn);
-    return table && { connection, schema, table };
+    const table = tables.find((one) => one.fqn === wanted || (schema !== null && one.name === wanted));
+    return table && { connection, schema: schema && parentOf(table.fqn), table };
   }
-  const around = workspace === null ? connectionAround(fqn, all, current) : undefined;
-  const found =
-    workspace === null
-      ? ((around && (await within(around.name, null))) ??
-        (await within((await api.openFolder(fqn)).name, null)))
-      : await within(workspace, fqn.slice(0, fqn.lastIndexOf(".")));
-  if (!found) throw new NotListed(`${fqn} is not among its connection’s tables`);
+  const around = catalog ? undefined : connectionAround(wanted, all, current);
+  const found = catalog
+    ? await within(catalog, parentOf(wanted))
+    : ((around && (await within(around.name, null))) ??
+      (await within((await api.openFolder(wanted)).name, null)));
+  if (!found) throw new NotListed(`${wanted} is not among its connection’s tables`);
   return found;
 }

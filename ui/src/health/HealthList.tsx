@@ -5,11 +5,10 @@ import { FormatBadge, StatusMark } from "../components/Badges";
 import { type Column, Grid } from "../components/Grid";
 import { Message } from "../components/Message";
 import { useWidth } from "../components/useWidth";
-import { useConnections } from "../connections/ConnectionsProvider";
 import { Amount } from "../inspector/Amount";
 import { useInspector } from "../inspector/InspectorProvider";
 import { RowLink } from "../inspector/TableLinks";
-import type { TableRef } from "../inspector/tableRefs";
+import { readTable } from "../inspector/tableRefs";
 import { bytes } from "../text/quantities";
 import { noFindingsMark, SEVERITIES, standingOf, STANDINGS } from "./standing";
 
@@ -25,10 +24,6 @@ const WIDE = 1000;
 /** Tables in the order of their need. A row opens its findings in the inspector. */
 export function HealthList({ tables, finding }: HealthListProps): ReactNode {
   const { inspect } = useInspector();
-  const { current } = useConnections();
-  // A catalog's table is listed under its folder, but its entry is the truth about it.
-  const refOf = ({ fqn, name, connection }: TableHealth): TableRef =>
-    current?.catalog ? { table: name, connection: current.name } : { table: fqn, connection };
   const [active, setActive] = useState(0);
   const [frame, width] = useWidth();
   const columns: (Column<TableHealth> | false)[] = [
@@ -41,7 +36,7 @@ export function HealthList({ tables, finding }: HealthListProps): ReactNode {
             <code className="clip" title={table.fqn}>
               {table.name}
             </code>
-            <RowLink table={refOf(table)} name={table.name} />
+            <RowLink table={readTable(table)} name={table.name} />
           </div>
           <div className="row">
             <StatusMark mark={STANDINGS[standingOf(table)]} />
@@ -69,7 +64,7 @@ export function HealthList({ tables, finding }: HealthListProps): ReactNode {
         active={Math.min(active, tables.length - 1)}
         isSelected={() => false}
         onActivate={setActive}
-        onPress={(table) => inspect(refOf(table), table.findings.length > 0 ? "health" : "overview")}
+        onPress={(table) => inspect(readTable(table), table.findings.length > 0 ? "health" : "overview")}
       />
     </div>
   );

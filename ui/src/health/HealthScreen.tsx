@@ -24,9 +24,7 @@ export function HealthScreen({ connection }: { connection: Connection }): ReactN
     useCallback(() => inspectApi.knownHealth({ of: "workspace", connection: name }), [name]),
     revision,
   );
-  // The service recalls a table by its folder, which a catalog's address says nothing of.
-  const isUnrecalled = Boolean(connection.catalog) && stored.data?.tables.length === 0;
-  const ofPart = (ended?.place || isUnrecalled) && ended?.result?.tally.checked ? ended.result : null;
+  const ofPart = ended?.place && ended.result?.tally.checked ? ended.result : null;
   const shown = ofPart ?? stored.data;
   const isEmpty = shown?.tables.length === 0;
 

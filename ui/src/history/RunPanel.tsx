@@ -5,7 +5,8 @@ import type { HistoryPage } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Loading, ProblemNotice } from "../components/Notices";
-import { runTable } from "../inspector/tableRefs";
+import { useConnections } from "../connections/ConnectionsProvider";
+import { entryTable, runTable } from "../inspector/tableRefs";
 import { RunActions, UndoBatchButton } from "../operations/RunActions";
 import { RunView } from "../operations/RunView";
 import { TaskHeader } from "../operations/TaskBrowser";
@@ -26,6 +27,9 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
   // Another run's buttons must not linger while this one loads.
   const detail = data?.run.run_id === runId ? data : undefined;
   const operationId = detail?.run.operation_id;
+  const entry = detail && entryTable(detail.run, detail.task);
+  // Its connection may have been renamed or removed since.
+  const isConnected = useConnections().all.some(({ name }) => name === entry?.connection);
   const undoable = listed?.rows.filter((run) => run.operation_id === operationId && run.can_undo) ?? [];
 
   return (
@@ -50,7 +54,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
           <TaskHeader
             task={detail.task}
             mark={attentionMark(detail.run)}
-            table={runTable(detail.run, detail.task)}
+            table={isConnected ? entry : runTable(detail.run, detail.task)}
           />
           <RunActions run={detail.run}>
             {undoable.length > 1 && <UndoBatchButton operationId={detail.run.operation_id} />}

@@ -4,7 +4,6 @@ import type { ConvertOptions, Inspection } from "../api/types";
 import { Button } from "../components/Button";
 import { useAnnounce } from "../components/Toasts";
 import { useWizard } from "../convert/WizardProvider";
-import { useAskedTable } from "./InspectorProvider";
 import { useLeaving } from "./useLeaving";
 
 interface ConvertButtonProps {
@@ -19,12 +18,11 @@ interface ConvertButtonProps {
 export function ConvertButton({ inspection, options = {}, ...button }: ConvertButtonProps): ReactNode {
   const { stage, takeTable } = useWizard();
   const { leave } = useLeaving();
-  const asked = useAskedTable(inspection);
   const announce = useAnnounce();
   const [busy, setBusy] = useState(false);
   function convert(): void {
     setBusy(true);
-    const taking = takeTable(inspection, asked, options).finally(() => setBusy(false));
+    const taking = takeTable(inspection, options).finally(() => setBusy(false));
     announce(taking.then(() => (leave(), null)));
   }
   return (

@@ -10,6 +10,7 @@ import { InspectionProblem } from "./InspectionProblem";
 import { type Subject, useInspector } from "./InspectorProvider";
 import { InspectorTabs } from "./InspectorTabs";
 import { StateFigures } from "./StateFigures";
+import { isOnDatabricks, readTable } from "./tableRefs";
 import { useInspection } from "./useInspection";
 import { VersionBar } from "./VersionBar";
 
@@ -36,7 +37,9 @@ export function Inspector({ subject }: { subject: Subject }): ReactNode {
                   <Explained text="UniForm" />
                 </span>
               )}
-              {inspection?.connection && <CopyButton text={inspection.fqn} label="Copy the table's name" />}
+              {inspection?.connection && (
+                <CopyButton text={readTable(inspection).table} label="Copy the table's name" />
+              )}
               <span className="grow" />
               {inspection && (
                 <span title="Read it again">
@@ -53,7 +56,7 @@ export function Inspector({ subject }: { subject: Subject }): ReactNode {
             </div>
             {inspection && (
               <>
-                {!inspection.connection && (
+                {!isOnDatabricks(inspection) && (
                   <Copyable text={inspection.fqn} what="the table's path" limit={110} />
                 )}
                 <StateFigures inspection={inspection} reading={reading} />

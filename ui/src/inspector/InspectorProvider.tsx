@@ -25,12 +25,6 @@ interface InspectorView {
 const [InspectorContext, useInspector] = requiredContext<InspectorView>("useInspector");
 export { useInspector };
 
-/** The table as the inspector was opened on it, which may be a name where the inspection has a path. */
-export function useAskedTable({ fqn }: { fqn: string }): TableRef {
-  const { subject } = useInspector();
-  return subject && subject !== "asking" ? subject.table : { table: fqn };
-}
-
 export function InspectorProvider({ children }: { children: ReactNode }): ReactNode {
   const [subject, setSubject] = useState<InspectorView["subject"]>(null);
   const [revision, setRevision] = useState(0);

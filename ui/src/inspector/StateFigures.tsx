@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Inspection } from "../api/types";
 import { Fact } from "../components/Layout";
 import { bytes, number } from "../text/quantities";
+import { isOnDatabricks } from "./tableRefs";
 import type { Reading } from "./useInspection";
 import { capitalised, CHANGE_FILES } from "./words";
 
@@ -14,7 +15,7 @@ export function StateFigures({
   inspection: Inspection;
   reading: Reading;
 }): ReactNode {
-  const { state, connection, version_word } = inspection;
+  const { state, version_word } = inspection;
   const isMeasuring = reading.loading && reading.choices.measure === true;
   const canCount = state.rows === null && !state.missing_files && !reading.data?.request.measure;
   return (
@@ -24,7 +25,7 @@ export function StateFigures({
         {canCount && (
           <button
             className="link"
-            title={connection ? "Runs a query that scans the table" : "Reads the data files"}
+            title={isOnDatabricks(inspection) ? "Runs a query that scans the table" : "Reads the data files"}
             disabled={reading.loading}
             onClick={() => reading.choose({ measure: true })}
           >

@@ -4,29 +4,24 @@ import type { Inspection } from "../api/types";
 import { Age } from "../components/Age";
 import { StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
-import { useConnections } from "../connections/ConnectionsProvider";
-import { catalogOf } from "../convert/findTable";
 import { RegisterButton } from "../register/RegisterButton";
 import { count, dateTime } from "../text/quantities";
 import { ConvertButton } from "./ConvertButton";
-import { useAskedTable } from "./InspectorProvider";
 import type { Reading } from "./useInspection";
 import { useLeaving } from "./useLeaving";
 
 /** Says which version is in view. It is always there, so that picking another moves nothing. */
 export function VersionBar({ inspection, reading }: { inspection: Inspection; reading: Reading }): ReactNode {
   const { state, timeline, version_word: word, inspected_at, connection } = inspection;
-  const catalog = catalogOf(useAskedTable(inspection), useConnections().all);
   const { uncover } = useLeaving();
-  const place = connection ?? catalog?.name;
   if (state.is_current) {
     return (
       <footer className="footer">
         <small className="grow clip">
           Read <Age of={inspected_at} />
-          {place && ` in ${place}`}
+          {connection && ` in ${connection}`}
         </small>
-        {!place && (
+        {!connection && (
           <RegisterButton
             path={inspection.fqn}
             name={inspection.name}

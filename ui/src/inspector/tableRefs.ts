@@ -1,6 +1,6 @@
 /** How each screen's rows name a table to the inspector. Null stands for what is no table. */
 
-import type { InspectRequest, ObjectKind, Run, Securable, Task } from "../api/types";
+import type { Inspection, InspectRequest, ObjectKind, Run, Securable, Task } from "../api/types";
 
 export type TableRef = Pick<InspectRequest, "table" | "connection" | "workspace">;
 
@@ -15,9 +15,29 @@ export function taskTable({ fqn, site, upgrade }: Task): TableRef | null {
 }
 
 /** By its workspace, since its connection may have been renamed since. Without its task, only a format tells a table. */
-export function runTable({ fqn, workspace, source_format }: Run, task?: Task): TableRef | null {
-  const isTable = task ? taskTable(task) !== null : source_format !== null;
+export function runTable({ fqn, workspace, kind, source_format }: Run, task?: Task): TableRef | null {
+  const isTable = task ? taskTable(task) !== null : source_format !== null || kind === "register";
   return isTable ? { table: fqn, workspace } : null;
+}
+
+/** A table that has been inspected or checked. */
+type Read = Pick<Inspection, "fqn" | "name" | "connection">;
+
+/** A catalog server's table has a connection too, but is read from its folder, which is its `fqn`. */
+export function isOnDatabricks({ fqn, connection }: Pick<Read, "fqn" | "connection">): boolean {
+  return connection !== null && !/[/\\]/.test(fqn);
+}
+
+/** A catalog server's table goes by its name, since its entry is the truth about it. */
+export function readTable(read: Read): TableRef {
+  const { fqn, name, connection } = read;
+  return { table: connection === null || isOnDatabricks(read) ? fqn : name, connection };
+}
+
+/** The entry that a run switched or created, while that stands. */
+export function entryTable({ outcome, backup }: Run, { entry }: Task): TableRef | null {
+  const stands = (outcome === "converted" || outcome === "registered") && backup !== "restored";
+  return entry && stands ? { table: entry.name, connection: entry.connection } : null;
 }
 
 /** Whether text that was typed for a command could be a table's path or name instead. */

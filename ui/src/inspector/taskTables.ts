@@ -2,7 +2,7 @@ import { createContext, useContext } from "react";
 import type { Task } from "../api/types";
 import { type TableRef, taskTable } from "./tableRefs";
 
-/** A task gives only its table's folder. A screen that knows the table's name in a catalog provides that instead. */
+/** A task's entry may not exist yet, so its table goes by its folder, unless a screen knows that it was picked by name. */
 export const TaskTables = createContext<(task: Task) => TableRef | null>(taskTable);
 
 export function useTaskTable(): (task: Task) => TableRef | null {

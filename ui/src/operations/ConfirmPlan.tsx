@@ -29,13 +29,14 @@ interface ConfirmPlanProps {
   onBack: () => void;
 }
 
-/** The last look at a plan for a catalog's objects. */
+/** The last look at a plan for a catalog's objects, or for a registration. */
 export function ConfirmPlan(props: ConfirmPlanProps): ReactNode {
   const { review, confirmation, isSaved, notes, onNotes, onRun, onBack } = props;
   const { plan } = review;
   const draft = useApproval(confirmation);
   const stop = useStopTime(notes.stopText, (stopText) => onNotes({ ...notes, stopText }));
   const [approvedBy, setApprovedBy] = useState("");
+  const isRegistration = plan.kind === "register";
   const skipped = leftOut(plan);
 
   return (
@@ -53,6 +54,14 @@ export function ConfirmPlan(props: ConfirmPlanProps): ReactNode {
                 {action} <span className="muted">{subjects}</span>
               </li>
             ))}
+            {isRegistration &&
+              plan.tasks
+                .flatMap(({ steps }) => steps)
+                .map(({ label }) => (
+                  <li key={label} className="wide">
+                    {label}
+                  </li>
+                ))}
           </ul>
         </div>
         <ApprovalFields plan={plan} draft={draft} />
@@ -60,7 +69,7 @@ export function ConfirmPlan(props: ConfirmPlanProps): ReactNode {
           <Field label="Ticket or note for History (optional)">
             <TextInput name="note" value={notes.note} onChange={(note) => onNotes({ ...notes, note })} />
           </Field>
-          <StopTimeField stop={stop} />
+          {!isRegistration && <StopTimeField stop={stop} />}
           {isSaved && (
             <Field label="Approved by (optional)">
               <TextInput name="approved-by" value={approvedBy} onChange={setApprovedBy} />

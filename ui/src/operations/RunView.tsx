@@ -34,7 +34,9 @@ export function RunView({ detail: { run, task, steps } }: { detail: RunDetail })
         ) : (
           <RecordedSteps steps={steps} ended={run.status !== "running"} />
         )}
-        {run.backup && <Fact label="Backup">{describeBackup(run.backup, run)}</Fact>}
+        {run.backup && run.kind !== "register" && (
+          <Fact label="Backup">{describeBackup(run.backup, run)}</Fact>
+        )}
         <ImpactFacts task={task} />
         <FindingFacts task={task} except={run.problem?.code === "loss_not_accepted" ? "loss" : undefined} />
         <ChangeFacts task={task} />

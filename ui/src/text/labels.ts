@@ -219,11 +219,9 @@ const BACKUPS: Record<Backup, string> = {
   deleted: "Deleted: this conversion can no longer be undone.",
 };
 
-const WORK: Partial<Record<OperationKind, string>> = { convert: "conversion", register: "registration" };
-
 export function describeBackup(backup: Backup, run: Run): string {
   if (backup === "kept" && run.workspace) return "Kept in the same schema, under another name.";
-  const work = run.is_refresh ? "refresh" : (WORK[run.kind] ?? "run");
+  const work = run.is_refresh ? "refresh" : run.kind === "convert" ? "conversion" : "run";
   return BACKUPS[backup].replace("conversion", work);
 }
 

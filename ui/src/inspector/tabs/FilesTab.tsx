@@ -8,6 +8,7 @@ import { Path } from "../../components/Path";
 import { Section, Table } from "../../components/Section";
 import { bytes, count, number } from "../../text/quantities";
 import { Amount } from "../Amount";
+import { isOnDatabricks } from "../tableRefs";
 import type { Reading } from "../useInspection";
 import { FILE_ROLES } from "../words";
 import { Histogram, PartitionBars } from "./layoutCharts";
@@ -29,7 +30,7 @@ export function FilesTab({ inspection, reading }: { inspection: Inspection; read
   const isCut = listed.length < total;
   const hasChanges = listed.some(({ role }) => role !== "data");
   // On a warehouse, a longer list would cost another scan.
-  const canListMore = isCut && !inspection.connection && !reading.data?.request.list_limit;
+  const canListMore = isCut && !isOnDatabricks(inspection) && !reading.data?.request.list_limit;
   const listMore = canListMore && (
     <Button isDisabled={reading.loading} onPress={() => reading.choose({ list_limit: LONG_LIST })}>
       {total > LONG_LIST ? `List the first ${number(LONG_LIST)}` : "List all"}

@@ -4,13 +4,14 @@ import type { Inspection, RowSample } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Empty, Loading, ProblemNotice } from "../../components/Notices";
 import { count, number } from "../../text/quantities";
+import { isOnDatabricks } from "../tableRefs";
 import type { Sample } from "../useSample";
 
 const FEW = 50;
 const MANY = 500;
 
 export function RowsTab({ inspection, sample }: { inspection: Inspection; sample: Sample }): ReactNode {
-  const { state, connection, version_word: word } = inspection;
+  const { state, version_word: word } = inspection;
   const { data, limit, loading, problem, reload, ask } = sample;
   if (state.missing_files && !state.is_current) {
     return (
@@ -23,7 +24,7 @@ export function RowsTab({ inspection, sample }: { inspection: Inspection; sample
     const action = <Button variant="primary" onPress={() => ask(FEW)}>{`Read ${FEW} rows`}</Button>;
     return (
       <Empty icon={Rows3} title="No rows have been read" action={action}>
-        {connection
+        {isOnDatabricks(inspection)
           ? "A sample runs a query on the warehouse, and starts it if it is stopped."
           : `A sample opens the data files${state.is_current ? "" : ` of ${word} ${state.version}`}. Nothing is written.`}
       </Empty>
