@@ -132,7 +132,7 @@ def test_the_writer_options_agree_with_the_tables_properties(
 
     properties = hudi_properties(table.path)
     assert properties["hoodie.table.version"] == "6"
-    assert properties["hoodie.table.checksum"] == str(zlib.crc32(b"default.orders"))
+    assert properties["hoodie.table.checksum"] == str(zlib.crc32(b".orders"))
     assert properties["hoodie.populate.meta.fields"] == ("true" if key else "false")
     assert json.loads(properties["hoodie.table.create.schema"])["fields"] == [
         *avro_fields(table.path).values()

@@ -14,7 +14,6 @@ use crate::conversion::{NewTable, Staging, Target};
 use crate::schema::{Type, walk};
 use crate::{Folder, RelPath, Result};
 
-const DATABASE: &str = "default";
 const INSTANT: &str = "%Y%m%d%H%M%S%3f";
 
 /// What a native table finds and orders its rows by. An adopted one has neither.
@@ -136,10 +135,10 @@ fn key_generator(target: &Target) -> String {
 
 fn properties(target: &Target, name: &str, schema: &str) -> String {
     let mut checksum = flate2::Crc::new();
-    checksum.update(format!("{DATABASE}.{name}").as_bytes());
+    // No database is named, since Spark refuses to write to the table from any other.
+    checksum.update(format!(".{name}").as_bytes());
     let fixed = [
         ("hoodie.table.name", name),
-        ("hoodie.database.name", DATABASE),
         ("hoodie.table.type", "COPY_ON_WRITE"),
         ("hoodie.table.version", "6"),
         ("hoodie.timeline.layout.version", "1"),
