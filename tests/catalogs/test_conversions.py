@@ -49,8 +49,8 @@ def test_spark_writes_to_each_result_and_the_next_conversion_has_those_rows(hive
     table, select = hive.orders(), f"SELECT id, amount, region FROM {hive.name}.orders ORDER BY id"
     expected = [(row["id"], row["amount"], row["region"]) for row in ORDERS.to_pylist()]
 
-    for number, to in enumerate(("iceberg", "delta"), start=10):
-        table.convert(to, "--accept-loss")
+    for number, to in enumerate(("iceberg", "hudi", "delta"), start=10):
+        table.convert(to, "--accept-loss", *(["--record-key", "id"] if to == "hudi" else []))
         expected.append((number, 0, "west"))
         insert = f"INSERT INTO {table.argument} (id, amount, region) VALUES {expected[-1]}"
         assert list(map(tuple, spark.sql(insert, select, through=to))) == expected
@@ -84,11 +84,11 @@ def test_only_the_listed_partitions_count_with_the_catalogs_values_and_types(sch
     schema.declare("codes", keys={"code": "string"})
     schema.add_partitions("codes", {"007": "code=007", "8": "reloaded"})
 
-    result = schema["codes"].convert("iceberg", "--verify", "full").result
+    assert "code=9/part.parquet" in schema["codes"].attempt("iceberg").expect(1).result["error"]
+    schema["codes"].convert("iceberg", "--verify", "full", "--accept-loss")
 
     expected = rows_of(amount=[0, 0], code=["007", "8"])
     assert records(schema.iceberg().load_table(f"{schema.name}.codes").scan().to_arrow()) == records(expected)
-    assert "code=9/part.parquet" in str(result["warnings"])
     assert (schema.root / "codes" / "code=9" / "part.parquet").exists()
 
 
@@ -118,7 +118,7 @@ def test_the_catalogs_iceberg_pointer_outranks_a_newer_file(schema):
 @pytest.mark.parametrize("change", ["parameter", "partition"])
 def test_an_entry_that_changed_after_the_review_is_left_alone(schema, tmp_path, change):
     table, plan = schema.orders(regions=["north"]), tmp_path / "plan.json"
-    schema.run(*table.command("delta", "--save-plan", plan)).expect(0)
+    schema.run(*table.command("delta", "--accept-loss", "--save-plan", plan)).expect(0)
     if change == "parameter":
         schema.set_parameter("orders", "owner.team", "sales")
     else:

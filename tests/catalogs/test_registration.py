@@ -119,4 +119,4 @@ def test_converting_by_path_is_refused_while_a_registered_entry_would_not_follow
 
     assert f"{schema.name}.orders in `source`" in schema.lakeshift(*conversion).stdout
     schema.lakeshift.undo(registration).expect(0)
-    assert "`source`" not in schema.lakeshift(*conversion).stdout
+    assert " in `source`" not in schema.lakeshift(*conversion).stdout

@@ -99,6 +99,14 @@ impl Embedded {
 
     /// By path. If a name is given, the result is entered there.
     pub fn plan_conversion_registering(&self, named: Option<&Named>, target: &ConvertTarget) -> Task {
+        // Where the name is this folder's already, its entry says what the table is.
+        let is_its = |named: &&Named| {
+            let found = self.side(&named.address).and_then(|side| side.locate(&named.name));
+            found.is_ok_and(|(path, _)| self.locate(&target.table) == Ok(path))
+        };
+        if let Some(named) = named.filter(is_its) {
+            return self.plan_conversion_by_name(named, target);
+        }
         let task = Task { destination_format: target.destination(), ..Task::new(&target.table) };
         self.plan(task, |task| {
             let entry = |named: &'_ Named| {

@@ -1,5 +1,7 @@
 //! Enters a table that is already in its format into a catalog, and takes that back. No file is changed.
 
+use lakeshift_core::text::some_of;
+use lakeshift_core::upgrade::StrayPartitions;
 use lakeshift_core::{
     Backup, Claim, ErrorCode, Finding, Journal, Notes, PastRun, Problem, Receipt, RegisterRequest, Step,
     TableFormat, Task, Verdict,
@@ -72,8 +74,11 @@ impl Embedded {
                 && old.as_ref().is_some_and(|old| old.table.parameter("metadata_location") != pointer.as_deref());
             let lacks_partitions = old.as_ref().is_some_and(|old| format == TableFormat::Hudi && old.partitions.iter().flatten().count() < after.partitions.iter().flatten().count());
             if task.source_format == Some(format) && !is_lagging && !lacks_partitions {
-                (task.findings, task.verdict) = (Vec::new(), Verdict::Already { reason: format!("It is already registered there as {format}.") });
+                (task.findings, task.verdict) = (Vec::new(), Verdict::Already { reason: format!("It is already registered there as {format}, and that entry stays as it is.") });
                 return Ok(());
+            }
+            if task.source_format == Some(TableFormat::Parquet) {
+                task.findings.extend(other_rows(side.stray_partitions(&named.name)?));
             }
             task.steps = vec![Action::Switch.step(switch.label())?];
             task.way_back = match switch.before {
@@ -110,6 +115,18 @@ impl Embedded {
                 .encode()?;
         Ok(())
     }
+}
+
+/// A conversion by path took the folders for the table's partitions, whatever the entry said.
+fn other_rows(StrayPartitions { elsewhere, unregistered }: StrayPartitions) -> Vec<Finding> {
+    let differences = [
+        (elsewhere, "loses the partitions that lie elsewhere"),
+        (unregistered, "may gain the rows of folders that were no partition"),
+    ];
+    let found = differences.into_iter().filter(|(folders, _)| !folders.is_empty());
+    found
+        .map(|(folders, what)| Finding::loss(format!("Read by name, it {what}: {}.", some_of(&folders))))
+        .collect()
 }
 
 /// An entry that has changed since is someone's later write.

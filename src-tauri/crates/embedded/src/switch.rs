@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::servers::define::{self, HudiKind};
 use crate::servers::swap::{Swap, changed};
-use crate::servers::{Recorded, Side, TableEntry, folder_path, location_of, short_name};
+use crate::servers::{Catalog, Recorded, Side, TableEntry, folder_path, location_of, short_name};
 
 /// A name in the catalog at an address. Plans hold it and [`Switch`], so their fields are a file format.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,25 +59,16 @@ impl Switch {
             definition,
         )?;
 
-        let is_partitioned =
-            old_table.into_iter().chain([&after]).any(|table| !table.partition_keys.is_empty());
+        findings.extend(
+            old_table.map(|old| consequences(catalog, name, old, &after)).transpose()?.into_iter().flatten(),
+        );
         let remarks = [
-            (
-                old_table.is_some_and(|old| old.bucketing().is_some()),
-                Finding::loss(format!("The bucketing of {shown} is not kept.")),
-            ),
             (
                 old.is_some(),
                 Finding::readers(format!(
                     "{shown} then works only in engines that can read {}.",
                     definition.format
                 )),
-            ),
-            (
-                old.is_some() && catalog.kind().creates_anew(is_partitioned),
-                Finding::note(
-                    "The catalog cannot change this entry where it stands, so it is dropped and created anew, with its grants. Its column statistics are lost, and no file is deleted.",
-                ),
             ),
             (hudi.has_meta_columns, Finding::note("Read by name, it also shows Hudi's five meta columns.")),
             (
@@ -134,6 +125,51 @@ impl Switch {
         }
         Ok(Swap { before: self.reviewed(side)?, after: Recorded { table, partitions }, midway: None })
     }
+}
+
+/// What replacing the entry changes besides its format.
+fn consequences(
+    catalog: &dyn Catalog,
+    name: &FullName,
+    old: &TableEntry,
+    new: &TableEntry,
+) -> Result<Vec<Finding>, Problem> {
+    let (shown, mut columns) =
+        (short_name(name), old.storage_descriptor.columns.iter().zip(&new.storage_descriptor.columns));
+    let is_reshaped = columns.any(|(old, new)| old.data_type != new.data_type)
+        || [old, new].iter().any(|table| !table.partition_keys.is_empty());
+    let is_created_anew = catalog.kind().creates_anew(is_reshaped);
+    let extras = if is_created_anew { catalog.extras(name, old)? } else { Vec::new() };
+    let is_padded = old.columns().iter().any(|column| column.data_type.starts_with("char("));
+    let findings = [
+        (old.bucketing().is_some(), Finding::loss(format!("The bucketing of {shown} is not kept."))),
+        (
+            old.is_projected(),
+            Finding::loss(format!(
+                "The partition projection of {shown} is not kept, so files outside its ranges become rows."
+            )),
+        ),
+        (
+            !extras.is_empty(),
+            Finding::loss(format!(
+                "{shown} loses its {}, which an undo does not bring back.",
+                extras.join(" and ")
+            )),
+        ),
+        (
+            is_created_anew,
+            Finding::note(
+                "The catalog cannot change this entry where it stands, so it is dropped and created anew, with the table's grants. Column statistics and grants on single partitions are lost. No file is deleted.",
+            ),
+        ),
+        (
+            is_padded && new.table_format() != Some(TableFormat::Delta),
+            Finding::warning(
+                "Its CHAR columns become strings, so their trailing spaces count in comparisons.",
+            ),
+        ),
+    ];
+    Ok(findings.into_iter().filter(|(applies, _)| *applies).map(|(_, finding)| finding).collect())
 }
 
 fn refuse_to_replace(side: &Side, name: &FullName, old: &TableEntry, folder: &Folder) -> Result<(), Problem> {

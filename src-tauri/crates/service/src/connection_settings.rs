@@ -49,9 +49,13 @@ impl Service {
         if let Some(other) =
             known.iter().filter(is_other).find(|other| other.name == connection.name || is_same_folder(other))
         {
+            let (there, next_step) = match other.name == connection.name {
+                true => (String::new(), "Choose another name, or change that one."),
+                false => (format!(" to {}", other.location), "Use that one, or change it."),
+            };
             return Err(invalid(
-                &format!("There is already the connection `{}`", other.name),
-                "Choose another name, or change that one.",
+                &format!("There is already the connection `{}`{there}", other.name),
+                next_step,
             ));
         }
 

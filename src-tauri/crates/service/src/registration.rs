@@ -2,8 +2,8 @@
 
 use lakeshift_core::storage::canonical;
 use lakeshift_core::{
-    CatalogName, ConvertTarget, ErrorCode, Finding, FullName, OperationKind, Problem, RegisterRequest,
-    Review, Task,
+    CatalogKind, CatalogName, ConvertTarget, ErrorCode, Finding, FullName, OperationKind, Problem,
+    RegisterRequest, Review, Task,
 };
 use lakeshift_embedded::servers::{parse_name, short_name};
 use lakeshift_embedded::{Embedded, Named};
@@ -65,6 +65,17 @@ impl Service {
         {
             task.findings.push(Finding::loss(format!("{first} also points into this folder, and would get wrong rows or none, since it does not follow.")));
             task.refuse_losses(target.options.accept_loss);
+        }
+        for connection in self.connections()?.iter().filter(|_| !target.options.refresh) {
+            let is_source =
+                connection.catalog.as_ref().is_some_and(|settings| settings.kind != CatalogKind::Unity);
+            if is_source && self.estate_row(connection)?.crawl.is_none() {
+                let note = format!(
+                    "`{}` has not been crawled, so its other entries over this folder were not looked for.",
+                    connection.name
+                );
+                task.findings.push(Finding::note(note));
+            }
         }
         Ok(task)
     }

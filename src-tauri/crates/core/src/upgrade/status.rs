@@ -28,14 +28,16 @@ pub fn status(assessment: &Assessment, is_converted: &dyn Fn(&str) -> bool) -> U
         status.add(state);
         if record.and_then(|record| record.route).unwrap_or(verdict.route).shares_files() {
             let format = record.and_then(|record| record.format.as_ref()).or(item.outline.format.as_ref());
+            // A catalog server's table and its target do not follow each other through a conversion.
+            let can_convert = !assessment.inventory.surroundings.needs_no_locations;
             let is_left = |table: &NotDelta| {
                 !item.outline.is_delta()
                     && !is_converted(&table.table)
                     && !item.url().is_some_and(is_converted)
             };
-            status
-                .not_delta
-                .extend(format.map(|format| not_delta(target.to_string(), format)).filter(is_left));
+            status.not_delta.extend(
+                format.map(|format| not_delta(target.to_string(), format, can_convert)).filter(is_left),
+            );
         }
     }
     // An upgrade outlives its source.
@@ -72,10 +74,10 @@ impl UpgradeStatus {
     }
 }
 
-fn not_delta(table: String, format: &str) -> NotDelta {
+fn not_delta(table: String, format: &str, can_convert: bool) -> NotDelta {
     NotDelta {
         table,
         format: format.into(),
-        converts_from: (format == "PARQUET").then_some(TableFormat::Parquet),
+        converts_from: (can_convert && format == "PARQUET").then_some(TableFormat::Parquet),
     }
 }

@@ -26,7 +26,7 @@ impl Crossing {
     /// Only the files that its readers see count, wherever its partitions lie.
     fn measure(&self, name: &FullName, recorded: &Recorded, entry: &mut Entry) -> Result<u64, Problem> {
         self.source.adopt_definition(name, entry)?;
-        let (partitions, elsewhere) = super::side::registered(recorded);
+        let (partitions, elsewhere) = super::reading::registered(recorded);
         let own = self.source.files(name, entry, partitions)?;
         let mut bytes = guarded(&name.to_string(), || Ok(own.bytes()?))?;
         for location in elsewhere {

@@ -46,7 +46,7 @@ pub fn entry(
         entry.parameters.entry("comment".into()).or_insert_with(|| comment.clone());
     }
     let (data, keys) = arranged(definition, hudi, old);
-    let listed = |columns: &[Column]| columns.iter().map(column_entry).collect();
+    let listed = |columns: &[Column]| columns.iter().map(|column| column_entry(column, old)).collect();
     (entry.storage_descriptor, entry.partition_keys) =
         (storage(format, location, hudi, listed(&data)), listed(&keys));
     match format {
@@ -130,7 +130,16 @@ fn arranged(definition: &Definition, hudi: HudiKind, old: Option<&TableEntry>) -
     (data, keys)
 }
 
-fn column_entry(column: &Column) -> ColumnEntry {
+fn column_entry(column: &Column, old: Option<&TableEntry>) -> ColumnEntry {
+    let mut earlier =
+        old.into_iter().flat_map(|old| old.storage_descriptor.columns.iter().chain(&old.partition_keys));
+    let mut rest = earlier
+        .find(|own| own.name.eq_ignore_ascii_case(&column.name))
+        .map(|own| own.rest.clone())
+        .unwrap_or_default();
+    if let Some(parameters) = rest.get_mut("Parameters").and_then(|all| all.as_object_mut()) {
+        parameters.retain(|key, _| !key.starts_with("iceberg."));
+    }
     ColumnEntry {
         name: column.name.to_lowercase(),
         data_type: hive_type(&column.data_type),
@@ -138,7 +147,7 @@ fn column_entry(column: &Column) -> ColumnEntry {
             .comment
             .as_ref()
             .map(|text| text.replace(['\r', '\n'], " ").chars().take(COMMENT_CHARS).collect()),
-        rest: Default::default(),
+        rest,
     }
 }
 

@@ -75,9 +75,27 @@ impl TableEntry {
 
     /// Whether its readers find its partitions in the catalog, and not by listing its folder.
     pub fn lists_partitions(&self) -> bool {
-        let is_projected =
-            self.parameter("projection.enabled").is_some_and(|text| text.eq_ignore_ascii_case("true"));
-        !is_projected && (self.provider().is_none() || self.parameter(PARTITION_PROVIDER) == Some("catalog"))
+        !self.is_projected()
+            && (self.provider().is_none() || self.parameter(PARTITION_PROVIDER) == Some("catalog"))
+    }
+
+    /// Whether Athena computes its partitions from ranges.
+    pub fn is_projected(&self) -> bool {
+        self.parameter("projection.enabled").is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    }
+
+    /// Those for which Spark gives a default, and not null, in a file that lacks them.
+    pub fn defaulted_columns(&self) -> Vec<String> {
+        let has_default = |field: &&Json| {
+            field["metadata"]["EXISTS_DEFAULT"]
+                .as_str()
+                .is_some_and(|text| !text.eq_ignore_ascii_case("null"))
+        };
+        self.spark_fields()
+            .iter()
+            .filter(has_default)
+            .filter_map(|field| field["name"].as_str().map(Into::into))
+            .collect()
     }
 
     pub fn partitioned_by(&self) -> Vec<String> {
@@ -191,11 +209,18 @@ impl TableEntry {
         (short != "HIVE").then(|| short.into())
     }
 
-    fn spark_columns(&self) -> Option<Vec<Column>> {
+    fn spark_fields(&self) -> Vec<Json> {
         let parts =
             || self.numbered(&format!("{SPARK_SCHEMA}.numParts"), &format!("{SPARK_SCHEMA}.part.")).concat();
-        let schema: Json =
-            serde_json::from_str(&self.parameter(SPARK_SCHEMA).map_or_else(parts, Into::into)).ok()?;
+        let schema =
+            serde_json::from_str::<Json>(&self.parameter(SPARK_SCHEMA).map_or_else(parts, Into::into));
+        schema
+            .ok()
+            .and_then(|mut schema| schema.get_mut("fields")?.as_array_mut().map(std::mem::take))
+            .unwrap_or_default()
+    }
+
+    fn spark_columns(&self) -> Option<Vec<Column>> {
         let column = |field: &Json| {
             Some(Column {
                 name: field["name"].as_str()?.into(),
@@ -203,7 +228,7 @@ impl TableEntry {
                 comment: field["metadata"]["comment"].as_str().map(Into::into),
             })
         };
-        schema["fields"].as_array().filter(|fields| !fields.is_empty())?.iter().map(column).collect()
+        Some(self.spark_fields()).filter(|fields| !fields.is_empty())?.iter().map(column).collect()
     }
 
     /// Spark keeps a list as a count, and one parameter for each item.

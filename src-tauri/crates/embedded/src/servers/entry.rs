@@ -111,6 +111,16 @@ impl TableEntry {
         self.rest.get(key)?.as_str().filter(|text| !text.is_empty())
     }
 
+    /// What people change without changing the table, and a server may fill in by itself.
+    pub fn labels(&self) -> Json {
+        let columns = self.storage_descriptor.columns.iter().chain(&self.partition_keys);
+        json!([
+            self.owner,
+            self.text("Description"),
+            Vec::from_iter(columns.map(|column| (&column.comment, &column.rest)))
+        ])
+    }
+
     /// Equal for two entries that mean the same, however a server spells them.
     pub fn essence(&self) -> Json {
         let columns = |all: &[ColumnEntry]| {
@@ -167,7 +177,10 @@ impl Recorded {
         let mut partitions: Vec<String> =
             self.partitions.iter().flatten().map(PartitionEntry::essence).collect();
         partitions.sort();
-        Uuid::new_v5(&Uuid::NAMESPACE_OID, json!([self.table.essence(), partitions]).to_string().as_bytes())
-            .to_string()
+        Uuid::new_v5(
+            &Uuid::NAMESPACE_OID,
+            json!([self.table.essence(), self.table.labels(), partitions]).to_string().as_bytes(),
+        )
+        .to_string()
     }
 }

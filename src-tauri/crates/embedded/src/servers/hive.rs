@@ -208,6 +208,26 @@ impl Catalog for Hive {
         self.read(&LIST_PRIVILEGES, json!({ "object": object }))
     }
 
+    fn extras(&self, name: &FullName, table: &TableEntry) -> Result<Vec<&'static str>, Problem> {
+        let (request, mut extras) =
+            (json!({ "request": { "schema": name.schema, "name": name.name } }), Vec::new());
+        for (method, words) in [(&GET_PRIMARY_KEYS, "primary key"), (&GET_FOREIGN_KEYS, "foreign keys")] {
+            // Some metastores keep no keys, and refuse the question.
+            let answer =
+                Problem::unless_fatal(self.read::<Json>(method, request.clone()))?.unwrap_or_default();
+            extras.extend(answer["keys"].get(0).map(|_| words));
+        }
+        for column in table.storage_descriptor.columns.iter().chain(&table.partition_keys) {
+            let object =
+                json!({ "Kind": 5, "DatabaseName": name.schema, "Name": name.name, "Column": column.name });
+            if !self.read::<Vec<Json>>(&LIST_PRIVILEGES, json!({ "object": object }))?.is_empty() {
+                extras.push("grants on columns");
+                break;
+            }
+        }
+        Ok(extras)
+    }
+
     /// The server refuses a grant that it already has.
     fn grant_again(&self, table: &FullName, grants: &[Json]) -> Result<(), Problem> {
         let key = |grant: &Json| {

@@ -12,6 +12,7 @@ mod entry;
 mod glue;
 mod hive;
 mod http;
+mod reading;
 mod side;
 pub(crate) mod swap;
 mod thrift;
@@ -101,6 +102,11 @@ pub trait Catalog: Send + Sync {
 
     /// The grants, and perhaps the owner, that removing a table would lose, in its own words.
     fn own_grants(&self, _table: &FullName) -> Result<Vec<Json>, Problem> {
+        Ok(Vec::new())
+    }
+
+    /// What else it would lose, such as `primary key`.
+    fn extras(&self, _name: &FullName, _table: &TableEntry) -> Result<Vec<&'static str>, Problem> {
         Ok(Vec::new())
     }
 

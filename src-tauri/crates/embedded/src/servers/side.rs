@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use lakeshift_core::inventory::{Grant, HiveObject, ObjectKind};
 use lakeshift_core::storage::canonical;
-use lakeshift_core::text::some_of;
 use lakeshift_core::upgrade::{Entry, Securable, StrayPartitions};
 use lakeshift_core::{CatalogKind, ErrorCode, FullName, Problem, TableFormat, TableSummary};
-use lakeshift_formats::{Declared, FileKind, Folder, NULL_PARTITION, Partition};
+use lakeshift_formats::{Declared, FileKind, Folder, Partition};
 
 use super::describe::POINTER;
+use super::reading::{refuse_other_reading, registered};
 use super::{Catalog, Recorded, TableEntry, absent, short_name};
 use crate::catalog::{declared, refuse_if_converting};
 use crate::{Embedded, guarded};
@@ -116,16 +116,8 @@ impl Side {
 
     /// As the catalog's readers find them.
     pub(crate) fn declared(&self, name: &FullName, recorded: &Recorded) -> Result<Declared, Problem> {
-        let (partitions, elsewhere) = registered(recorded);
-        if !elsewhere.is_empty() {
-            let message =
-                format!("{} has partitions outside its folder: {}", short_name(name), some_of(&elsewhere));
-            return Err(Problem::new(
-                ErrorCode::UnsafeLocation,
-                message,
-                "Move them into it, or copy the table with Spark.",
-            ));
-        }
+        refuse_other_reading(name, recorded)?;
+        let partitions = registered(recorded).0;
         self.files(name, &recorded.table.described(&name.schema), partitions)
     }
 
@@ -217,33 +209,4 @@ pub fn location_of(folder: &Folder) -> String {
     } else {
         format!("file:/{}", path.replace('\\', "/").trim_start_matches('/'))
     }
-}
-
-/// The partitions that its readers take from the catalog, and the locations of those outside its folder.
-pub(super) fn registered(Recorded { table, partitions }: &Recorded) -> (Option<Vec<Partition>>, Vec<String>) {
-    let is_plain =
-        !matches!(table.table_format(), Some(TableFormat::Delta | TableFormat::Iceberg | TableFormat::Hudi));
-    let listed = match partitions {
-        _ if !is_plain => return (None, Vec::new()),
-        _ if table.partitioned_by().is_empty() => {
-            return (Some(vec![Partition { folder: String::new(), values: Vec::new() }]), Vec::new());
-        }
-        Some(listed) if table.lists_partitions() => listed,
-        _ => return (None, Vec::new()),
-    };
-    let (root, mut inside, mut elsewhere) =
-        (canonical(table.location().unwrap_or_default()) + "/", Vec::new(), Vec::new());
-    for partition in listed {
-        let location = canonical(partition.storage_descriptor.location.as_deref().unwrap_or_default());
-        let values = partition
-            .values
-            .iter()
-            .map(|value| Some(value.clone()).filter(|value| value != NULL_PARTITION))
-            .collect();
-        match format!("{location}/").strip_prefix(&root) {
-            Some(folder) => inside.push(Partition { folder: folder.trim_end_matches('/').into(), values }),
-            None => elsewhere.push(location),
-        }
-    }
-    (Some(inside), elsewhere)
 }

@@ -63,7 +63,9 @@ impl Swap {
             catalog.add_partitions(name, &goal.partitions_beyond(&present.unwrap_or_default()))?;
             catalog.grant_again(name, self.midway.as_deref().unwrap_or_default())?;
         }
-        if Recorded::read(catalog, name)?.map(|now| now.digest()) != goal.map(|goal| goal.digest()) {
+        let now = Recorded::read(catalog, name)?;
+        let is_same = |(now, goal): (&Recorded, &Recorded)| now.is_part_of(goal) && goal.is_part_of(now);
+        if !now.as_ref().zip(goal.as_ref()).map_or(now.is_none() && goal.is_none(), is_same) {
             let message = format!(
                 "{} gives back another entry for {} than it was given",
                 catalog.address(),
@@ -74,6 +76,12 @@ impl Swap {
                 message,
                 "Look at the entry. If nobody else changed it, please report this.",
             ));
+        }
+        // With the labels as the server has them, so that a later change to those shows.
+        match (way, now, &mut self.before) {
+            (Way::Forth, Some(now), _) => self.after.table = now.table,
+            (Way::Back, Some(now), Some(before)) => before.table = now.table,
+            _ => {}
         }
         self.midway = None;
         save(self)
@@ -92,6 +100,13 @@ impl Swap {
         };
         match &now {
             _ if is_at(goal) => Ok(Standing::There(now)),
+            Some(now)
+                if is_at(start)
+                    && self.midway.is_none()
+                    && start.is_some_and(|start| start.table.labels() != now.table.labels()) =>
+            {
+                Err(changed(catalog, name, "its owner or a comment is no longer the same"))
+            }
             _ if is_at(start) => Ok(Standing::AtStart(now)),
             None if self.midway.is_some() => Ok(Standing::AtStart(None)),
             None => Err(changed(catalog, name, "it has been dropped")),

@@ -1,6 +1,6 @@
 //! Which files a catalog's entry stands for, and the partition values of each.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use chrono_tz::Tz;
 use lakeshift_core::text::{count, some_of};
@@ -14,6 +14,10 @@ use crate::snapshot::{Constants, DataFile};
 use crate::table::plain;
 use crate::value::{Value, lacks_zone};
 use crate::{Error, RelPath, Result, Snapshot, Table, hive};
+
+/// Options that do not change which rows Parquet files hold.
+const HARMLESS_OPTIONS: [&str; 5] =
+    ["path", "compression", "parquet.compression", "mergeschema", "serialization.format"];
 
 /// A file, with its partition values if its place gives them.
 type Listed = (RelPath, Option<Constants>);
@@ -45,7 +49,7 @@ impl Declared {
         let mut snapshot = Snapshot::new(TableFormat::Parquet, self.fields()?, Matching::ByName);
         let fields = find_all(&snapshot.schema, &self.partitioned_by, location)?;
         snapshot.partition_columns = fields.iter().map(|field| field.name.clone()).collect();
-        let (paths, mut left_out) = plain::listed_paths(table)?;
+        let ((paths, uncommitted), mut unlisted) = (plain::listed_paths(table)?, Vec::new());
         let registered = self
             .partitions
             .as_ref()
@@ -66,8 +70,16 @@ impl Declared {
             let values = match &registered {
                 Some(folders) => match folders.get(path.folder_prefix().trim_end_matches('/')) {
                     Some(values) => Some(Vec::clone(values)),
+                    // Engines disagree on the files in a partition's subfolders.
+                    None if path
+                        .as_str()
+                        .match_indices('/')
+                        .any(|(end, _)| folders.contains_key(&path.as_str()[..end])) =>
+                    {
+                        None
+                    }
                     None => {
-                        left_out.push(path);
+                        unlisted.push(path);
                         continue;
                     }
                 },
@@ -80,18 +92,23 @@ impl Declared {
                 values.map(|values| constants(table, &path, values, &fields, zone)).transpose()?;
             files.push((path, constants));
         }
-        if !left_out.is_empty() {
-            let names: Vec<&str> = left_out.iter().map(RelPath::as_str).collect();
-            let files = count(names.len() as u64, "file");
-            let warning =
-                format!("Left out: {files} that the catalog's readers do not see ({}).", some_of(&names));
-            snapshot.findings.push(Finding::warning(warning));
-        }
+        let left_out = |paths: &[RelPath], why: &str| {
+            let names = Vec::from_iter(paths.iter().map(RelPath::as_str));
+            (!names.is_empty()).then(|| {
+                format!("Left out: {} {why} ({}).", count(names.len() as u64, "file"), some_of(&names))
+            })
+        };
+        snapshot.findings.extend(left_out(&uncommitted, "that no write committed").map(Finding::warning));
+        // A cleanup of the result would delete them.
+        snapshot
+            .findings
+            .extend(left_out(&unlisted, "in none of the catalog's partitions").map(Finding::loss));
         Ok((snapshot, files))
     }
 
     /// A folder of Parquet files as the catalog's readers see it.
     pub(crate) fn parquet_snapshot(&self, table: &Table, zone: Tz) -> Result<Snapshot> {
+        self.refuse_options()?;
         let ((mut snapshot, mut listed), footers) =
             (self.files_in(table, zone)?, FooterReader::new(&table.folder));
         table.narrow(&mut listed);
@@ -103,7 +120,21 @@ impl Declared {
                 .transpose()
         })?;
         snapshot.files = files.into_iter().flatten().collect();
+        let stored = BTreeSet::from_iter(
+            snapshot.files.iter().flat_map(|file| &file.footer.layout.fields).map(|field| &field.name),
+        );
+        let undeclared = Vec::from_iter(stored.into_iter().filter(|name| self.column(name).is_none()));
+        let loss = (!undeclared.is_empty()).then(|| {
+            format!("Its files have columns that its entry lacks ({}). The result lacks them too, and a rewritten file loses them.", some_of(&undeclared))
+        });
+        snapshot.findings.extend(loss.map(Finding::loss));
         Ok(snapshot)
+    }
+
+    pub(super) fn refuse_options(&self) -> Result<()> {
+        let unknown =
+            self.options.keys().find(|key| !HARMLESS_OPTIONS.contains(&key.to_lowercase().as_str()));
+        unknown.map_or(Ok(()), |key| Err(crate::text::unknown_option(self.folder.location(), key)))
     }
 
     fn fields(&self) -> Result<Vec<Field>> {

@@ -13,10 +13,6 @@ use crate::text::{self, Dialect, TextFile};
 use crate::work::{Meter, in_parallel};
 use crate::{Error, ReadOptions, RelPath, Result, Snapshot, Table};
 
-/// Options that do not change which rows Parquet files hold.
-const HARMLESS_OPTIONS: [&str; 5] =
-    ["path", "compression", "parquet.compression", "mergeschema", "serialization.format"];
-
 pub struct Rows {
     pub table: Table,
     /// For text it has the columns, and no files.
@@ -46,10 +42,8 @@ impl Rows {
             }
             FileKind::Table(_) if table.format != TableFormat::Parquet => return Self::described_by(table),
             FileKind::Table(_) => {
-                let mut keys = declared.options.keys();
-                if let Some(key) = keys.find(|key| !HARMLESS_OPTIONS.contains(&key.to_lowercase().as_str())) {
-                    return Err(text::unknown_option(location, key));
-                } else if declared.columns.is_empty() {
+                declared.refuse_options()?;
+                if declared.columns.is_empty() {
                     return Self::described_by(table);
                 }
                 None

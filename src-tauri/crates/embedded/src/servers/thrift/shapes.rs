@@ -65,7 +65,8 @@ const DATABASE: Shape = Struct(&[
     (4, "Parameters", TextMap),
     (6, "Owner", Text),
 ]);
-const OBJECT: Shape = Struct(&[(1, "Kind", Int), (2, "DatabaseName", Text), (3, "Name", Text)]);
+const OBJECT: Shape =
+    Struct(&[(1, "Kind", Int), (2, "DatabaseName", Text), (3, "Name", Text), (5, "Column", Text)]);
 const PRIVILEGES: Shape = List(&Struct(&[
     (1, "Object", OBJECT),
     (2, "Principal", Text),
@@ -120,3 +121,12 @@ pub const GET_FUNCTION: Method = method(
 pub const LIST_PRIVILEGES: Method = method("list_privileges", &[(3, "object", OBJECT)], PRIVILEGES, None);
 pub const GRANT_PRIVILEGES: Method =
     method("grant_privileges", &[(1, "bag", Struct(&[(1, "privileges", PRIVILEGES)]))], Bool, None);
+const KEYS: Shape = Struct(&[(1, "keys", List(&NOTHING))]);
+pub const GET_PRIMARY_KEYS: Method =
+    method("get_primary_keys", &[(1, "request", Struct(&[SCHEMA, NAME]))], KEYS, Some(2));
+pub const GET_FOREIGN_KEYS: Method = method(
+    "get_foreign_keys",
+    &[(1, "request", Struct(&[(3, "schema", Text), (4, "name", Text)]))],
+    KEYS,
+    Some(2),
+);
