@@ -68,7 +68,7 @@ def test_a_taken_name_and_a_missing_schema_are_refused(schema):
 
     assert_problem(register(schema, folder, "orders").expect(1).result, naming=["another table"])
     missing = schema.run("register", folder, "nowhere.orders", "--yes").expect(1)
-    assert_problem(missing.result, "not_found", ["no schema nowhere"])
+    assert_problem(missing.result, "blocked", ["no schema nowhere"])
     assert schema["orders"].entry() == before
 
 

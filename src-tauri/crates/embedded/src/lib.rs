@@ -8,6 +8,7 @@ mod browse;
 mod catalog;
 mod cleanup;
 mod convert;
+mod convert_job;
 mod inspect;
 mod late_write;
 mod lock;
@@ -284,7 +285,7 @@ impl Warehouse for Embedded {
             Assumed::Cleanup { .. } | Assumed::Registration(_) => None,
         };
         let job: Box<dyn Job + 'a> = match assumed {
-            Assumed::Conversion(assumed) => Box::new(convert::Job::new(context, identity, assumed)?),
+            Assumed::Conversion(assumed) => Box::new(convert_job::Job::new(context, identity, assumed)?),
             Assumed::Undo(assumed) => Box::new(undo::Job::new(context, assumed)?),
             Assumed::Cleanup { run_id } => Box::new(cleanup::Job::new(context, &run_id)?),
             Assumed::Registration(_) => return Err(Action::Switch.misplaced()),

@@ -43,11 +43,7 @@ impl Switch {
             None if catalog.schema(&name.its_schema())?.is_none() => {
                 let message =
                     format!("{} has no schema {}", catalog.address(), short_name(&name.its_schema()));
-                return Err(Problem::new(
-                    ErrorCode::NotFound,
-                    message,
-                    "Create it first, or choose another.",
-                ));
+                return Err(Problem::new(ErrorCode::Blocked, message, "Create it first, or choose another."));
             }
             None => {}
         }

@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use crate::planning::invalid;
 use crate::secrets::check_keyring;
-use crate::{Service, buckets, file_problem, locked, servers};
+use crate::{Service, buckets, file_problem, locked, server_settings};
 
 pub(crate) const MAX_NAME_CHARS: usize = 64;
 pub(crate) const MAX_SECRET_CHARS: usize = 16_000;
@@ -65,7 +65,9 @@ impl Service {
         let kept_id = old_id.clone().filter(|_| old.as_ref().is_some_and(is_for_same));
         let secret = match (&connection.bucket, &connection.catalog) {
             (Some(_), _) => buckets::secret_to_store(&connection, draft.secret, kept_id.is_some())?,
-            (_, Some(settings)) => servers::secret_to_store(settings, draft.secret, kept_id.is_some())?,
+            (_, Some(settings)) => {
+                server_settings::secret_to_store(settings, draft.secret, kept_id.is_some())?
+            }
             _ => secret_to_store(&connection, draft.secret, imported, kept_id.is_some())?,
         };
         let kept_id = kept_id.filter(|_| connection.databricks.is_some() || secret.is_none());
@@ -114,7 +116,7 @@ impl Service {
     fn tidy(&self, connection: Connection) -> Result<Connection, Problem> {
         let name = tidy_name(&connection.name, "A connection")?;
         if let Some(settings) = connection.catalog.clone() {
-            let (location, mut settings) = servers::tidy(&connection.location, settings)?;
+            let (location, mut settings) = server_settings::tidy(&connection.location, settings)?;
             let connection = Connection { name, location, databricks: None, bucket: None, ..connection };
             settings.target = self.settled_target(&connection, settings.target.as_deref())?;
             return Ok(Connection { catalog: Some(settings), ..connection });

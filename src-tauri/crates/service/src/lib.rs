@@ -32,6 +32,7 @@ mod reviews;
 mod runner;
 mod schedule;
 mod secrets;
+mod server_settings;
 mod servers;
 mod shared;
 mod skips;

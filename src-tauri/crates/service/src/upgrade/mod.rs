@@ -71,6 +71,7 @@ impl Service {
         let (mapping, survey) = (&surveyed.mapping, &surveyed.survey);
         let mut planned =
             Planner { catalogs, assessment, mapping, definitions, survey, settings, request }.plan(&scope)?;
+        planned.remarks.extend(self.target_remark(connection));
         let repeated = planned.remarks.len();
         let caution = planned.view_caution(request, &survey.ground);
         let is_glue = connection.catalog.as_ref().is_some_and(|settings| settings.kind == CatalogKind::Glue);
@@ -201,23 +202,8 @@ impl Service {
         mut remarks: Vec<String>,
     ) -> Review {
         remarks.extend(read_only_remark(connection).filter(|_| kind != OperationKind::Verify));
-        remarks.extend(connection.catalog.iter().flat_map(|settings| {
-            let target = settings
-                .target
-                .clone()
-                .unwrap_or_else(|| self.default_target(connection).to_string_lossy().into());
-            let kind_of_target = if lakeshift_embedded::is_url(&target) {
-                "the Unity Catalog server at"
-            } else {
-                "the local catalog in"
-            };
-            let has_unread_grants =
-                settings.kind == lakeshift_core::CatalogKind::Glue && kind == OperationKind::Upgrade;
-            let unread = has_unread_grants.then(|| {
-                "Lake Formation's and IAM's permissions are not read, so none is carried over.".into()
-            });
-            [format!("The target is {kind_of_target} {target}.")].into_iter().chain(unread)
-        }));
+        // A plan of upgrades has this among the remarks that are no caution.
+        remarks.extend(self.target_remark(connection).filter(|_| kind != OperationKind::Upgrade));
         self.review_placed(kind, placed(connection, tasks), remarks)
     }
 
