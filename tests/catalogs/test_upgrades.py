@@ -142,3 +142,19 @@ def test_a_user_without_privileges_changes_nothing_and_is_told_why(hive, target,
     hive.lakeshift.env["LAKESHIFT_UNITY_TOKEN"] = target.token
     upgrade(hive).expect(0)
     assert set(unity_tables(target, name)) == {"orders"}
+
+
+def test_a_crawl_knows_each_format_and_finds_no_change_where_there_is_none(schema):
+    formats = {"delta": [], "iceberg": [], "hudi": ["--record-key", "id"]}
+    for to, options in formats.items():
+        schema.orders(to).convert(to, *options)
+
+    for options in ([], ["--quick"], []):
+        counts = schema.run("crawl", "--schema", schema.name, *options).expect(0).json["counts"]
+        assert (counts["tables"], counts["changed"]) == (3, 0)
+    found = crawl(schema)
+    assert [found[to]["format"] for to in formats] == ["DELTA", "ICEBERG", "HUDI"]
+
+    schema.run("crawl", "--schema", schema.name, "--quick").expect(0)
+    answer = upgrade(schema, "--verify", "full").expect(0)
+    assert [by_name(answer)[f"{schema.name}.{to}"]["verification"]["rows"] for to in formats] == [4, 4, 4]

@@ -5,8 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Difference, HiveObject};
 
 /// The metastore changes these at every write.
-const RESTLESS_PROPERTIES: [&str; 3] =
-    ["transient_lastDdlTime", "delta.lastCommitTimestamp", "delta.lastUpdateVersion"];
+const RESTLESS_PROPERTIES: [&str; 11] = [
+    "transient_lastDdlTime",
+    "delta.lastCommitTimestamp",
+    "delta.lastUpdateVersion",
+    "metadata_location",
+    "previous_metadata_location",
+    "current-snapshot-id",
+    "current-snapshot-summary",
+    "current-snapshot-timestamp-ms",
+    "snapshot-count",
+    "last_commit_time_sync",
+    "last_commit_completion_time_sync",
+];
 
 impl HiveObject {
     /// Keeps the details that an earlier crawl read, until they are read again.
@@ -38,7 +49,7 @@ impl HiveObject {
         if self.is_sketch && !old.is_sketch && self.listing_digest == old.listing_digest {
             (self.properties, self.is_sketch) = (old.properties.clone(), false);
             self.comment.clone_from(&old.comment);
-            if self.is_delta() {
+            if self.is_delta() || self.format.as_deref() == Some("ICEBERG") {
                 self.partitioned_by.clone_from(&old.partitioned_by);
             }
         }

@@ -8,8 +8,9 @@ use lakeshift_core::inventory::{
 };
 use lakeshift_core::upgrade::{Catalogs, Entry};
 use lakeshift_core::{ErrorCode, FullName, Problem};
+use uuid::Uuid;
 
-use super::side::folder_path;
+use super::side::{drop_meta_columns, folder_path};
 use super::{Catalog, Crossing, Recorded, Target, absent};
 use crate::guarded;
 
@@ -17,7 +18,7 @@ impl Crossing {
     fn listed(&self, schema: &str) -> Result<Vec<HiveObject>, Problem> {
         let tables = self.source.catalog.tables(&FullName::new(HIVE_CATALOG, schema, ""))?.into_iter();
         let object = |table: Result<super::TableEntry, (String, Problem)>| match table {
-            Ok(table) => table.described(schema).object,
+            Ok(table) => as_listed(table.described(schema).object),
             Err((name, problem)) => HiveObject::new(ObjectKind::Table, schema, &name).failed(problem),
         };
         Ok(tables.map(object).collect())
@@ -41,6 +42,19 @@ impl Crossing {
         let message = format!("{} has no place for a mapping file", self.source.catalog.address());
         Problem::new(ErrorCode::Unsupported, message, "Export the mapping, and share that file.")
     }
+}
+
+/// A Delta or Iceberg table's own definition is only read with its details, and must then not pass for a change.
+fn as_listed(mut object: HiveObject) -> HiveObject {
+    match object.format.as_deref() {
+        Some("DELTA" | "ICEBERG") => {
+            let stated = serde_json::json!([object.properties, object.comment]).to_string();
+            object.listing_digest = Some(Uuid::new_v5(&Uuid::NAMESPACE_OID, stated.as_bytes()).to_string());
+            (object.columns, object.is_sketch) = (None, true);
+        }
+        _ => drop_meta_columns(&mut object),
+    }
+    object
 }
 
 impl Metastore for Crossing {
@@ -122,7 +136,7 @@ impl Metastore for Crossing {
                 Err(problem) => entry.object.error = Some(problem),
             },
         }
-        *object = HiveObject { grants: object.grants.take(), ..entry.object };
+        *object = HiveObject { grants: object.grants.take(), is_sketch: false, ..entry.object };
         Ok(())
     }
 

@@ -104,12 +104,7 @@ impl Side {
                     entry.object.comment = entry.object.comment.take().or(definition.comment);
                 }
             }
-            Some("HUDI") => entry
-                .object
-                .columns
-                .iter_mut()
-                .for_each(|all| all.retain(|column| !column.name.starts_with("_hoodie_"))),
-            _ => {}
+            _ => drop_meta_columns(&mut entry.object),
         }
         Ok(())
     }
@@ -167,6 +162,12 @@ impl Side {
                 "Lakeshift reads local folders, S3, Azure and Google Cloud Storage.",
             )
         })?)
+    }
+}
+
+pub(super) fn drop_meta_columns(table: &mut HiveObject) {
+    if let (Some("HUDI"), Some(columns)) = (table.format.as_deref(), &mut table.columns) {
+        columns.retain(|column| !column.name.starts_with("_hoodie_"));
     }
 }
 
