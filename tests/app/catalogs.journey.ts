@@ -53,7 +53,7 @@ journey(
     expect(readDelta(folder).files).toBe(1);
 
     await app.click("Register…");
-    await app.sees("It is already registered there as Delta.");
+    await app.sees("already registered there as Delta");
     await app.type("Name there", "sales.clicks");
     await app.press("Enter");
     await app.click("Continue");

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import type { InventoryQuery, NotDelta, UpgradeStatus } from "../api/types";
 import { ToneIcon } from "../components/Badges";
 import { Button } from "../components/Button";
-import { useConnections } from "../connections/ConnectionsProvider";
 import { useWizard } from "../convert/WizardProvider";
 import { ProviderBadge } from "../inventory/marks";
 import { EVERYTHING } from "../inventory/query";
@@ -72,10 +71,6 @@ function Step({ tone, title, children }: { tone: Tone; title: string; children: 
 
 function ConvertOffer({ tables }: { tables: NotDelta[] }): ReactNode {
   const { stage, convertToDelta } = useWizard();
-  const { all, current, switchTo } = useConnections();
-  // A catalog server's upgraded tables have their names in another connection.
-  const isElsewhere = Boolean(current?.catalog);
-  const target = all.find(({ location }) => location === current?.catalog?.target);
   const convertible = tables.filter((table) => table.converts_from !== null).length;
   const formats = new Map<string, number>();
   for (const { format } of tables) formats.set(format, (formats.get(format) ?? 0) + 1);
@@ -91,12 +86,7 @@ function ConvertOffer({ tables }: { tables: NotDelta[] }): ReactNode {
       {convertible < tables.length && (
         <p className="muted">{number(tables.length - convertible)} of them cannot be converted in place.</p>
       )}
-      {convertible > 0 && target && (
-        <Button icon={ArrowRightLeft} onPress={() => switchTo(target, "convert")}>
-          {`Convert them in ${target.name}…`}
-        </Button>
-      )}
-      {convertible > 0 && !isElsewhere && (
+      {convertible > 0 && (
         <Button icon={ArrowRightLeft} isDisabled={stage === "run"} onPress={() => convertToDelta(tables)}>
           {`Convert ${number(convertible)} to Delta…`}
         </Button>
