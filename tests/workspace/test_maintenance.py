@@ -113,7 +113,7 @@ def test_a_vacuum_deletes_what_it_previewed_and_only_with_consent(overwritten, t
         "maintain", table.fqn, "--vacuum", ACCEPT, "--save-plan", tmp_path / "plan"
     ).expect(0)
 
-    assert "Time travel ends" in shown.stdout
+    assert "can no longer be read or restored" in shown.stdout
     previewed = {name for name in before if name in shown.stdout}
     assert (data_files(table), len(previewed) > 0) == (before, True)
     assert table.lakeshift("apply", tmp_path / "plan", "--yes").expect(0).result["outcome"] == "maintained"
