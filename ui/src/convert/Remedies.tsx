@@ -3,6 +3,7 @@ import type { Task } from "../api/types";
 import { CautionLines } from "../components/CautionLines";
 import { Checkbox, CommitInput, Field, Select } from "../components/Fields";
 import { findingsOf } from "../operations/TaskFacts";
+import { MetadataFileField } from "./MetadataFileField";
 import { PartitionEditor } from "./PartitionEditor";
 import { RecordKeyEditor } from "./RecordKeyEditor";
 import { useTableOptions } from "./useTableOptions";
@@ -94,14 +95,10 @@ export function Remedies({ task }: { task: Task }): ReactNode {
         </Field>
       )}
       {(code === "needs_metadata_file" || options.iceberg_metadata !== null) && (
-        <Field label="Current Iceberg metadata file">
-          <CommitInput
-            className="mono"
-            placeholder="Type the file's name, then press Enter"
-            value={options.iceberg_metadata ?? ""}
-            onChange={(name) => set({ iceberg_metadata: name || null })}
-          />
-        </Field>
+        <MetadataFileField
+          value={options.iceberg_metadata}
+          onChange={(name) => set({ iceberg_metadata: name })}
+        />
       )}
     </div>
   );

@@ -2,7 +2,8 @@ import { type ReactNode, useCallback } from "react";
 import { api } from "../api/commands";
 import type { ConvertOptions, RegisterRequest, Task } from "../api/types";
 import { useQuery } from "../api/useQuery";
-import { Checkbox, CommitInput, Field, Select } from "../components/Fields";
+import { Checkbox, Field, Select } from "../components/Fields";
+import { MetadataFileField } from "../convert/MetadataFileField";
 import { PartitionEditor } from "../convert/PartitionEditor";
 import { type RegisterFollowUp, useOperations } from "../operations/OperationsProvider";
 import { findingsOf } from "../operations/TaskFacts";
@@ -72,14 +73,10 @@ function Remedies({ task, options, onChange }: RemediesProps): ReactNode {
         />
       )}
       {(code === "needs_metadata_file" || options.iceberg_metadata !== null) && (
-        <Field label="Current Iceberg metadata file">
-          <CommitInput
-            className="mono"
-            placeholder="Type the file's name, then press Enter"
-            value={options.iceberg_metadata ?? ""}
-            onChange={(name) => onChange({ iceberg_metadata: name || null })}
-          />
-        </Field>
+        <MetadataFileField
+          value={options.iceberg_metadata}
+          onChange={(name) => onChange({ iceberg_metadata: name })}
+        />
       )}
     </div>
   );
