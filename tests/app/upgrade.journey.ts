@@ -265,8 +265,8 @@ journey("an upgrade that was killed is announced and resumed", async ({ launch, 
   expect(unityObjects(lake).length).toBeLessThan(71);
   const app = await launch();
 
-  await app.sees(/\d+ interrupted runs to resume or undo/);
-  await app.click(/\d+ interrupted runs to resume or undo/.exec(await app.text())?.[0] ?? "");
+  await app.sees(/\d+ interrupted runs? to resume or undo/);
+  await app.click(/\d+ interrupted runs? to resume or undo/.exec(await app.text())?.[0] ?? "");
   await app.type("Find by table", "web.visits");
   await app.clickRow("web.visits");
   await app.click("Resume…");

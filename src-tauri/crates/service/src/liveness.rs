@@ -39,7 +39,7 @@ impl Service {
     }
 
     pub(crate) fn is_crawling(&self, estate: i64) -> Result<bool, Problem> {
-        Ok(self.try_hold(&format!("crawl-{estate}"))?.is_none())
+        Ok(!self.while_nobody_holds(&format!("crawl-{estate}"), || Ok(()))?)
     }
 
     /// Keeps this machine's other runs off a workspace's table. A folder has a lock of its own.
@@ -54,11 +54,32 @@ impl Service {
     /// Records as interrupted the runs of every operation that nobody holds.
     pub(crate) fn notice_interruptions(&self) -> Result<(), Problem> {
         for operation_id in self.store.unfinished_operation_ids()? {
-            if let Some(_running) = self.try_hold(&operation_id)? {
-                self.store.interrupt_unfinished(&operation_id)?;
+            if self.while_nobody_holds(&operation_id, || self.store.interrupt_unfinished(&operation_id))? {
+                // Holding it for an instant removes the dead run's file.
+                drop(self.try_hold(&operation_id)?);
             }
         }
         Ok(())
+    }
+
+    /// Does `work` unless a run holds `id`, and says whether it did. The lock is shared, so that two who only
+    /// look do not take each other for a run.
+    fn while_nobody_holds(
+        &self,
+        id: &str,
+        work: impl FnOnce() -> Result<(), Problem>,
+    ) -> Result<bool, Problem> {
+        let path = self.lock_path(id);
+        let looking = loop {
+            match open_locked(&path, File::try_lock_shared)? {
+                None => return Ok(false),
+                Some(file) if is_at(&file, &path) => break file,
+                Some(_deleted) => {}
+            }
+        };
+        work()?;
+        drop(looking);
+        Ok(true)
     }
 
     fn hold_unless_running(&self, id: &str) -> Result<Option<Running>, Problem> {
@@ -74,14 +95,8 @@ impl Service {
 
     fn try_hold(&self, operation_id: &str) -> Result<Option<Running>, Problem> {
         let path = self.lock_path(operation_id);
-        let failure = |error| file_problem(ErrorCode::Store, "lock", &path, &error);
-        let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(failure)?;
-        match file.try_lock() {
-            // The last holder deletes the file, and a lock on a deleted file guards nothing.
-            Ok(()) => Ok(is_at(&file, &path).then(|| Running { path, _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(failure(error)),
-        }
+        let file = open_locked(&path, File::try_lock)?.filter(|file| is_at(file, &path));
+        Ok(file.map(|file| Running { path, _file: file }))
     }
 
     fn lock_path(&self, operation_id: &str) -> PathBuf {
@@ -91,6 +106,18 @@ impl Service {
     }
 }
 
+fn open_locked(path: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Option<File>, Problem> {
+    let failure = |error| file_problem(ErrorCode::Store, "lock", path, &error);
+    let file =
+        File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failure)?;
+    match lock(&file) {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(failure(error)),
+    }
+}
+
+/// The last holder deletes the file, and a lock on a deleted file guards nothing.
 fn is_at(file: &File, path: &Path) -> bool {
     matches!((file.try_clone().and_then(Handle::from_file), Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
 }

@@ -2,6 +2,7 @@
 //!
 //! The table and the store are copied before each change. Each copy is what a kill at that moment leaves.
 
+use std::fs::{self, File};
 use std::sync::{Arc, Mutex};
 
 use lakeshift_core::{ErrorCode, HistoryFilter, OperationKind, Outcome, Run, TableFormat, Verdict};
@@ -42,6 +43,21 @@ fn assert_undone(lake: &Lake, service: &Service, run: &Run, before: &Tree, momen
     let undone = undo(service, run);
     assert_eq!(undone.outcome, Outcome::Restored, "{moment}: {:?}", undone.error);
     lake.contents().assert_same(before, moment);
+}
+
+#[test]
+fn a_killed_run_is_noticed_while_someone_else_looks_at_it() {
+    let lake = Lake::with(TableFormat::Parquet);
+
+    let convert = |service: &Service| drop(lake.convert(service, TableFormat::Delta));
+    after_each_kill(&lake, convert, |moment| {
+        let mut files = fs::read_dir(lake.root.join("home")).unwrap().map(|entry| entry.unwrap().path());
+        let lock = files.find(|path| path.extension().is_some_and(|ending| ending == "lock")).unwrap();
+        let looker = File::open(lock).unwrap();
+        looker.try_lock_shared().unwrap();
+
+        assert_eq!(newest_run(&lake.service()).outcome, Outcome::Interrupted, "{moment}");
+    });
 }
 
 for_each_route!(a_killed_conversion_is_resumed);
