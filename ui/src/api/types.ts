@@ -2162,7 +2162,11 @@ maintenance?: MaintenanceFacts,
 /**
  * The entry on a catalog server that it switches or creates.
  */
-entry?: CatalogName, };
+entry?: CatalogName,
+/**
+ * Whether the run that it undoes was a refresh.
+ */
+undoes_refresh?: boolean, };
 
 export type Term = {
 /**

@@ -42,6 +42,9 @@ impl Confirmation {
                 (format!("Refresh {subject}?"), "Let any write that is running finish first.")
             }
             OperationKind::Convert => (format!("Convert {subject}?"), stop_writers),
+            OperationKind::Undo if tasks.iter().all(|task| task.undoes_refresh) => {
+                (format!("Undo the refresh of {subject}?"), stop_writers)
+            }
             OperationKind::Undo
                 if plan.ready_tasks().all(|task| task.entry.is_some() && task.steps.len() == 1) =>
             {

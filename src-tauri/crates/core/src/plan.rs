@@ -131,6 +131,10 @@ pub struct Task {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub entry: Option<Box<crate::CatalogName>>,
+    /// Whether the run that it undoes was a refresh.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub undoes_refresh: bool,
 }
 
 /// The workspace that a task runs in. Another machine finds its own connection by the host.
@@ -181,6 +185,7 @@ impl Task {
             upgrade: None,
             maintenance: None,
             entry: None,
+            undoes_refresh: false,
         }
     }
 

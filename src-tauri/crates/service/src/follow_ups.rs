@@ -77,10 +77,12 @@ impl Service {
                 Outcome::Converted if let Some(problem) = self.registered_since(run)? => {
                     without_steps(problem.into())
                 }
-                Outcome::Converted | Outcome::Registered | Outcome::Interrupted => self
-                    .follow_up(run, |engine, past| {
-                        engine.warehouse().plan_undo(past, run.outcome == Outcome::Converted)
-                    })?,
+                Outcome::Converted | Outcome::Registered | Outcome::Interrupted => {
+                    self.follow_up(run, |engine, past| Task {
+                        undoes_refresh: run.is_refresh,
+                        ..engine.warehouse().plan_undo(past, run.outcome == Outcome::Converted)
+                    })?
+                }
                 Outcome::Waiting | Outcome::Running => {
                     without_steps(crate::liveness::still_running(&run.operation_id).into())
                 }
