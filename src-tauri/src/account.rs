@@ -10,6 +10,7 @@ use tauri::State;
 use tauri::ipc::Channel;
 
 use crate::backend::Backend;
+use crate::batches::in_batches;
 
 #[tauri::command]
 pub async fn list_workspaces(backend: State<'_, Backend>) -> Result<WorkspaceList, Problem> {
@@ -45,10 +46,10 @@ pub async fn crawl_workspaces(
     backend: State<'_, Backend>,
     scope: WorkspaceScope,
     request: CrawlRequest,
-    events: Channel<ScopeCrawlEvent>,
+    events: Channel<Vec<ScopeCrawlEvent>>,
 ) -> Result<Vec<WorkspaceCrawl>, Problem> {
     backend
-        .call(move |service| service.crawl_workspaces(&scope, &request, &|event| drop(events.send(event))))
+        .call(move |service| in_batches(&events, |report| service.crawl_workspaces(&scope, &request, report)))
         .await
 }
 

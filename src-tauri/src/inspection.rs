@@ -10,6 +10,7 @@ use tauri::State;
 use tauri::ipc::Channel;
 
 use crate::backend::Backend;
+use crate::batches::in_batches;
 
 #[tauri::command]
 pub async fn inspect_table(
@@ -32,9 +33,9 @@ pub async fn sample_rows(
 pub async fn scan_health(
     backend: State<'_, Backend>,
     request: ScanRequest,
-    events: Channel<Progress>,
+    events: Channel<Vec<Progress>>,
 ) -> Result<HealthScan, Problem> {
-    backend.call(move |service| service.scan_health(&request, &|progress| drop(events.send(progress)))).await
+    backend.call(move |service| in_batches(&events, |report| service.scan_health(&request, report))).await
 }
 
 #[tauri::command]

@@ -10,16 +10,17 @@ use tauri::State;
 use tauri::ipc::Channel;
 
 use crate::backend::Backend;
+use crate::batches::in_batches;
 
 #[tauri::command]
 pub async fn crawl(
     backend: State<'_, Backend>,
     connection: String,
     request: CrawlRequest,
-    events: Channel<CrawlProgress>,
+    events: Channel<Vec<CrawlProgress>>,
 ) -> Result<CrawlSummary, Problem> {
     backend
-        .call(move |service| service.crawl(Some(&connection), &request, &|event| drop(events.send(event))))
+        .call(move |service| in_batches(&events, |report| service.crawl(Some(&connection), &request, report)))
         .await
 }
 
@@ -28,11 +29,11 @@ pub async fn read_details(
     backend: State<'_, Backend>,
     connection: String,
     selection: ObjectSelection,
-    events: Channel<CrawlProgress>,
+    events: Channel<Vec<CrawlProgress>>,
 ) -> Result<CrawlSummary, Problem> {
     backend
         .call(move |service| {
-            service.read_details(Some(&connection), &selection, &|event| drop(events.send(event)))
+            in_batches(&events, |report| service.read_details(Some(&connection), &selection, report))
         })
         .await
 }
@@ -49,8 +50,14 @@ pub async fn inventory(
     query: InventoryQuery,
     offset: usize,
     limit: usize,
+    as_last_read: bool,
 ) -> Result<InventoryPage, Problem> {
-    backend.call(move |service| service.inventory(Some(&connection), &query, offset, limit)).await
+    backend
+        .call(move |service| match as_last_read {
+            true => service.inventory_as_last_read(&connection, &query, offset, limit),
+            false => service.inventory(Some(&connection), &query, offset, limit),
+        })
+        .await
 }
 
 #[tauri::command]

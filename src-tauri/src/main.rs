@@ -4,6 +4,7 @@
 
 mod account;
 mod backend;
+mod batches;
 mod connections;
 mod dashboard;
 mod dialogs;

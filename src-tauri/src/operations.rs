@@ -9,6 +9,7 @@ use tauri::State;
 use tauri::ipc::Channel;
 
 use crate::backend::Backend;
+use crate::batches::in_batches;
 
 #[tauri::command]
 pub async fn plan_convert(backend: State<'_, Backend>, request: ConvertRequest) -> Result<Review, Problem> {
@@ -49,9 +50,11 @@ pub async fn run(
     backend: State<'_, Backend>,
     request: RunRequest,
     stop_at: Option<DateTime<Utc>>,
-    events: Channel<RunEvent>,
+    events: Channel<Vec<RunEvent>>,
 ) -> Result<Operation, Problem> {
-    backend.call(move |service| service.run_until(&request, stop_at, &report_to(events))).await
+    backend
+        .call(move |service| in_batches(&events, |report| service.run_until(&request, stop_at, report)))
+        .await
 }
 
 #[tauri::command]
@@ -59,9 +62,13 @@ pub async fn resume(
     backend: State<'_, Backend>,
     operation_id: String,
     stop_at: Option<DateTime<Utc>>,
-    events: Channel<RunEvent>,
+    events: Channel<Vec<RunEvent>>,
 ) -> Result<Operation, Problem> {
-    backend.call(move |service| service.resume_until(Some(&operation_id), stop_at, &report_to(events))).await
+    backend
+        .call(move |service| {
+            in_batches(&events, |report| service.resume_until(Some(&operation_id), stop_at, report))
+        })
+        .await
 }
 
 #[tauri::command]
@@ -97,9 +104,4 @@ pub async fn run_detail(backend: State<'_, Backend>, run_id: String) -> Result<R
 #[tauri::command]
 pub async fn operation(backend: State<'_, Backend>, operation_id: String) -> Result<Operation, Problem> {
     backend.call(move |service| service.operation(&operation_id)).await
-}
-
-/// A web view that has stopped listening must not abort a run: history keeps its result.
-fn report_to(events: Channel<RunEvent>) -> impl Fn(RunEvent) + Sync {
-    move |event| drop(events.send(event))
 }

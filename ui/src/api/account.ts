@@ -1,6 +1,7 @@
 /** The commands for accounts, workspaces and their groups. They reject as those in `commands.ts` do. */
 
 import { Channel, invoke } from "@tauri-apps/api/core";
+import { batchesTo } from "./batches";
 import type {
   AccountConsole,
   AccountDraft,
@@ -30,8 +31,7 @@ export const accountApi = {
     scope: WorkspaceScope,
     request: CrawlRequest,
     listener: (event: ScopeCrawlEvent) => void,
-  ): Promise<WorkspaceCrawl[]> =>
-    invoke("crawl_workspaces", { scope, request, events: new Channel(listener) }),
+  ): Promise<WorkspaceCrawl[]> => invoke("crawl_workspaces", { scope, request, events: batchesTo(listener) }),
   cancelCrawl: (): Promise<null> => invoke("cancel_workspace_crawls"),
 
   accounts: (): Promise<AccountConsole[]> => invoke("accounts"),

@@ -1,6 +1,7 @@
 /** The app's Tauri commands. Each rejects with a `Problem`; one that opens a file dialog gives null if it is dismissed. */
 
 import { Channel, invoke } from "@tauri-apps/api/core";
+import { batchesTo } from "./batches";
 import type {
   Check,
   Connection,
@@ -71,9 +72,9 @@ export const api = {
   /** Reads a stop time as a person types it, and gives the timestamp that `run` and `resume` take. */
   stopTime: (text: string): Promise<string> => invoke("stop_time", { text }),
   run: (request: RunRequest, listener: RunListener, stopAt: string | null): Promise<Operation> =>
-    invoke("run", { request, stopAt, events: new Channel(listener) }),
+    invoke("run", { request, stopAt, events: batchesTo(listener) }),
   resume: (operationId: string, listener: RunListener, stopAt: string | null): Promise<Operation> =>
-    invoke("resume", { operationId, stopAt, events: new Channel(listener) }),
+    invoke("resume", { operationId, stopAt, events: batchesTo(listener) }),
   cancel: (operationId: string): Promise<null> => invoke("cancel", { operationId }),
 
   history: (filter: HistoryFilter): Promise<HistoryPage> => invoke("history", { filter }),

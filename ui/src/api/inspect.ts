@@ -1,6 +1,7 @@
 /** The commands that inspect tables, check their health and advise on formats. They reject as those in `commands.ts` do. */
 
-import { Channel, invoke } from "@tauri-apps/api/core";
+import { invoke } from "@tauri-apps/api/core";
+import { batchesTo } from "./batches";
 import type {
   AdviceRequest,
   EngineChoice,
@@ -22,7 +23,7 @@ export const inspectApi = {
   sampleRows: (request: InspectRequest, limit: number): Promise<RowSample> =>
     invoke("sample_rows", { request, limit }),
   scan: async (request: ScanRequest, report: (progress: Progress) => void = () => {}): Promise<HealthScan> =>
-    invoke("scan_health", { request, events: new Channel(report) }),
+    invoke("scan_health", { request, events: batchesTo(report) }),
   /** The scan then gives what it has. One of named tables goes on. */
   cancelScan: (): Promise<null> => invoke("cancel_health_scan"),
   /** Reads only what is kept on this machine. */

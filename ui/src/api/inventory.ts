@@ -1,6 +1,7 @@
 /** The commands for crawling and the inventory. They reject and dismiss as those in `commands.ts` do. */
 
-import { Channel, invoke } from "@tauri-apps/api/core";
+import { invoke } from "@tauri-apps/api/core";
+import { batchesTo } from "./batches";
 import type {
   CrawlProgress,
   CrawlRequest,
@@ -20,19 +21,24 @@ export type CrawlListener = (progress: CrawlProgress) => void;
 export const inventoryApi = {
   /** Resolves when the crawl ends, also by being cancelled. The inventory can be read all the while. */
   crawl: (connection: string, request: CrawlRequest, listener: CrawlListener): Promise<CrawlSummary> =>
-    invoke("crawl", { connection, request, events: new Channel(listener) }),
+    invoke("crawl", { connection, request, events: batchesTo(listener) }),
   /** Reads grants and sizes now. It may run beside a crawl. */
   readDetails: (
     connection: string,
     selection: ObjectSelection,
     listener: CrawlListener,
-  ): Promise<CrawlSummary> =>
-    invoke("read_details", { connection, selection, events: new Channel(listener) }),
+  ): Promise<CrawlSummary> => invoke("read_details", { connection, selection, events: batchesTo(listener) }),
   /** Stops both of the above. */
   cancelCrawl: (connection: string): Promise<null> => invoke("cancel_crawl", { connection }),
 
-  page: (connection: string, query: InventoryQuery, offset: number, limit: number): Promise<InventoryPage> =>
-    invoke("inventory", { connection, query, offset, limit }),
+  /** With `asLastRead`, the answer is as old as the last one without it, and waits for no reading. */
+  page: (
+    connection: string,
+    query: InventoryQuery,
+    offset: number,
+    limit: number,
+    asLastRead = false,
+  ): Promise<InventoryPage> => invoke("inventory", { connection, query, offset, limit, asLastRead }),
   detail: (connection: string, id: string): Promise<ObjectDetail> =>
     invoke("object_detail", { connection, id }),
   /** Gives the number of rows written. */

@@ -1,16 +1,17 @@
 //! Reading the inventory, which needs no network.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use lakeshift_core::assessment::{
-    InventoryPage, InventoryQuery, InventoryRow, ObjectDetail, ObjectSelection,
+    Assessment, InventoryPage, InventoryQuery, InventoryRow, ObjectDetail, ObjectSelection,
 };
-use lakeshift_core::inventory::{ObjectKind, Source};
+use lakeshift_core::inventory::{CrawlSummary, ObjectKind, Source};
 use lakeshift_core::{ErrorCode, ExportFormat, FullName, Problem, sheet};
 
-use crate::Service;
 use crate::output_file::OutputFile;
 use crate::planning::invalid;
+use crate::{Service, locked};
 
 const COLUMNS: [&str; 18] = [
     "object_id",
@@ -33,6 +34,8 @@ const COLUMNS: [&str; 18] = [
     "change",
 ];
 
+pub(crate) type Reading = (Arc<Assessment>, Option<CrawlSummary>);
+
 impl Service {
     pub fn inventory(
         &self,
@@ -43,7 +46,27 @@ impl Service {
     ) -> Result<InventoryPage, Problem> {
         let (assessment, crawl) = self
             .with_assessed_estate(connection, |estate| Ok((estate.assessment(), estate.crawl_summary()?)))?;
+        // The one that this replaces takes a while to free, so it outlives the lock.
+        let _replaced = connection.and_then(|name| {
+            locked(&self.last_read).insert(name.into(), (assessment.clone(), crawl.clone()))
+        });
         Ok(assessment.page(query, offset, limit, crawl))
+    }
+
+    /// Answers from what [`Self::inventory`] last read. While a crawl or a run keeps changing a large
+    /// estate, a search then need not wait for it to be read again.
+    pub fn inventory_as_last_read(
+        &self,
+        connection: &str,
+        query: &InventoryQuery,
+        offset: usize,
+        limit: usize,
+    ) -> Result<InventoryPage, Problem> {
+        let last = locked(&self.last_read).get(connection).cloned();
+        match last {
+            Some((assessment, crawl)) => Ok(assessment.page(query, offset, limit, crawl)),
+            None => self.inventory(Some(connection), query, offset, limit),
+        }
     }
 
     pub fn object_detail(&self, connection: Option<&str>, id: &str) -> Result<ObjectDetail, Problem> {

@@ -71,6 +71,8 @@ pub struct Service {
     estates: Mutex<HashMap<i64, estates::Loaded>>,
     /// It is locked before `estates`, and never after.
     compared: Mutex<shared::Compared>,
+    /// By the names of their connections.
+    last_read: Mutex<HashMap<String, inventory::Reading>>,
     reviews: Mutex<VecDeque<Arc<reviews::Reviewed>>>,
     /// The cancel flag of each operation that this process is running.
     cancel_flags: Mutex<HashMap<String, Arc<AtomicBool>>>,
@@ -105,6 +107,7 @@ impl Service {
             auditing: Mutex::default(),
             estates: Mutex::default(),
             compared: Mutex::default(),
+            last_read: Mutex::default(),
             reviews: Mutex::default(),
             cancel_flags: Mutex::default(),
         })

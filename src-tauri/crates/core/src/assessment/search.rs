@@ -219,10 +219,17 @@ impl Assessment {
             };
             Some((0, text))
         };
+        if query.sort == InventorySort::Name && !query.descending {
+            return;
+        }
+        // Most columns have few values, of which a stable sort makes short work. `sort_by_cached_key` does not.
+        let mut keyed: Vec<_> = matches.iter().map(|index| (key(*index), *index)).collect();
         match query.descending {
-            true => matches.sort_by_cached_key(|index| Reverse(key(*index))),
-            false if query.sort == InventorySort::Name => {}
-            false => matches.sort_by_cached_key(|index| key(*index).ok_or(())),
+            true => keyed.sort_by_key(|(key, _)| Reverse(*key)),
+            false => keyed.sort_by_key(|(key, _)| key.ok_or(())),
+        }
+        for (place, (_, index)) in matches.iter_mut().zip(keyed) {
+            *place = index;
         }
     }
 }
