@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
+import { Button } from "./Button";
 
 interface ScreenProps {
   title: string;
@@ -38,6 +39,17 @@ export function Footer({ start, children }: { start?: ReactNode; children: React
       <div className="row grow">{start}</div>
       {children}
     </footer>
+  );
+}
+
+/** Ends a dialog that has nothing left to ask. */
+export function DoneFooter({ start, onDone }: { start?: ReactNode; onDone: () => void }): ReactNode {
+  return (
+    <Footer start={start}>
+      <Button variant="primary" onPress={onDone}>
+        Done
+      </Button>
+    </Footer>
   );
 }
 

@@ -62,6 +62,19 @@ export function ProblemNotice({ problem, title, tone, onRetry, children }: Probl
   );
 }
 
+/** A problem inside a row, where a notice would be too much. */
+export function ProblemLines({ problem }: { problem: Problem }): ReactNode {
+  return (
+    <p className="grow" role="alert">
+      <Message text={problem.message} />
+      <br />
+      <span className="muted">
+        <Message text={problem.next_step} />
+      </span>
+    </p>
+  );
+}
+
 interface EmptyProps {
   icon: LucideIcon;
   title: string;

@@ -1,10 +1,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import type { Colour, Connection, DatabricksSettings } from "../api/types";
-import { useAction } from "../api/useAction";
-import { Button } from "../components/Button";
+import { DialogForm } from "../components/DialogForm";
 import { Field, Switch, TextInput } from "../components/Fields";
-import { Footer } from "../components/Layout";
-import { ProblemNotice } from "../components/Notices";
 import { useNavigation } from "../shell/NavigationProvider";
 import { BucketFields } from "./BucketFields";
 import { CatalogFields, KindField } from "./CatalogFields";
@@ -28,9 +25,7 @@ const BUCKET_URLS =
 export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: () => void }): ReactNode {
   const { save } = useConnections();
   const { screen, goTo } = useNavigation();
-  const { busy, problem, perform } = useAction();
   const [connection, setConnection] = useState(start.connection);
-  const [submitted, setSubmitted] = useState<Connection | null>(null);
   const secretInput = useRef<HTMLInputElement>(null);
   const { databricks: settings, bucket, catalog } = connection;
   const server = catalog && CATALOGS[catalog.kind];
@@ -39,13 +34,11 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
     change({ databricks: settings && { ...settings, ...parts } });
 
   async function submit(): Promise<void> {
-    setSubmitted(connection);
     await save({
       ...start,
       connection: withoutHiddenFields(connection),
       secret: secretInput.current?.value || null,
     });
-    onClose();
     if (screen !== "workspaces" || bucket || catalog) goTo("connections");
   }
   const secretSource = start.profile
@@ -53,99 +46,89 @@ export function ConnectionForm({ start, onClose }: { start: FormStart; onClose: 
     : start.replaces && "Leave empty to keep the stored one";
 
   return (
-    <form
-      className="connection-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        perform(submit);
-      }}
+    <DialogForm
+      layout={bucket ? "field-grid of-bucket" : "field-grid"}
+      draft={connection}
+      onSubmit={submit}
+      onClose={onClose}
     >
-      <div className={`dialog-body field-grid${bucket ? " of-bucket" : ""}`}>
-        <Field label="Name">
-          <TextInput autoFocus value={connection.name} onChange={(name) => change({ name })} />
-        </Field>
-        <ColourPicker colour={connection.colour} onChange={(colour) => change({ colour })} />
-        {catalog && (
-          <KindField
-            kind={catalog.kind}
-            isFixed={start.replaces !== null}
-            onChange={(kind) => change({ catalog: blankCatalog(kind) })}
-          />
-        )}
-        <Field
-          wide={!server}
-          label={server?.address ?? (settings ? "Workspace URL" : bucket ? "Bucket URL" : "Folder path")}
-          hint={server?.hint ?? (bucket && BUCKET_URLS)}
-        >
-          <TextInput
-            className="mono"
-            placeholder={settings ? "Paste any address from the workspace" : server?.example}
-            value={connection.location}
-            // The id came from the old address.
-            onChange={(location) =>
-              change({ location, databricks: settings && { ...settings, workspace_id: null } })
-            }
-          />
-        </Field>
-        {bucket && (
-          <BucketFields
-            cloud={cloudOf(connection.location)}
-            settings={bucket}
-            onChange={(parts) => change({ bucket: { ...bucket, ...parts } })}
+      <Field label="Name">
+        <TextInput autoFocus value={connection.name} onChange={(name) => change({ name })} />
+      </Field>
+      <ColourPicker colour={connection.colour} onChange={(colour) => change({ colour })} />
+      {catalog && (
+        <KindField
+          kind={catalog.kind}
+          isFixed={start.replaces !== null}
+          onChange={(kind) => change({ catalog: blankCatalog(kind) })}
+        />
+      )}
+      <Field
+        wide={!server}
+        label={server?.address ?? (settings ? "Workspace URL" : bucket ? "Bucket URL" : "Folder path")}
+        hint={server?.hint ?? (bucket && BUCKET_URLS)}
+      >
+        <TextInput
+          className="mono"
+          placeholder={settings ? "Paste any address from the workspace" : server?.example}
+          value={connection.location}
+          // The id came from the old address.
+          onChange={(location) =>
+            change({ location, databricks: settings && { ...settings, workspace_id: null } })
+          }
+        />
+      </Field>
+      {bucket && (
+        <BucketFields
+          cloud={cloudOf(connection.location)}
+          settings={bucket}
+          onChange={(parts) => change({ bucket: { ...bucket, ...parts } })}
+          secretInput={secretInput}
+          hasStoredSecret={start.connection.bucket?.has_keys ?? false}
+        />
+      )}
+      {catalog && (
+        <CatalogFields
+          key={catalog.kind}
+          settings={catalog}
+          onChange={(parts) => change({ catalog: { ...catalog, ...parts } })}
+          secretInput={secretInput}
+          hasStoredSecret={start.connection.catalog?.token === "keyring"}
+        />
+      )}
+      {settings && (
+        <>
+          <SignInFields
+            settings={settings}
+            onChange={changeSettings}
             secretInput={secretInput}
-            hasStoredSecret={start.connection.bucket?.has_keys ?? false}
+            secretPlaceholder={secretSource || undefined}
           />
-        )}
-        {catalog && (
-          <CatalogFields
-            key={catalog.kind}
-            settings={catalog}
-            onChange={(parts) => change({ catalog: { ...catalog, ...parts } })}
-            secretInput={secretInput}
-            hasStoredSecret={start.connection.catalog?.token === "keyring"}
-          />
-        )}
-        {settings && (
-          <>
-            <SignInFields
-              settings={settings}
-              onChange={changeSettings}
-              secretInput={secretInput}
-              secretPlaceholder={secretSource || undefined}
+          <Field label="Audit catalog (optional)" hint="Results also go to its logs schema.">
+            <TextInput
+              className="mono"
+              value={settings.audit_catalog ?? ""}
+              onChange={(audit_catalog) => changeSettings({ audit_catalog })}
             />
-            <Field label="Audit catalog (optional)" hint="Results also go to its logs schema.">
-              <TextInput
-                className="mono"
-                value={settings.audit_catalog ?? ""}
-                onChange={(audit_catalog) => changeSettings({ audit_catalog })}
-              />
-            </Field>
-            <Field label="Parquet root (optional)" hint="Parquet copies go under this URL.">
-              <TextInput
-                className="mono"
-                value={settings.parquet_root ?? ""}
-                onChange={(parquet_root) => changeSettings({ parquet_root })}
-              />
-            </Field>
-            <Field label="All-purpose cluster id (optional)" hint="A crawl lists the mounts through it.">
-              <TextInput
-                className="mono"
-                value={settings.cluster_id ?? ""}
-                onChange={(cluster_id) => changeSettings({ cluster_id })}
-              />
-            </Field>
-          </>
-        )}
-        <ReadOnlySwitch checked={connection.read_only} onChange={(read_only) => change({ read_only })} />
-      </div>
-      {problem && submitted === connection && <ProblemNotice problem={problem} />}
-      <Footer>
-        <Button onPress={onClose}>Cancel</Button>
-        <Button type="submit" variant="primary" isPending={busy}>
-          Save
-        </Button>
-      </Footer>
-    </form>
+          </Field>
+          <Field label="Parquet root (optional)" hint="Parquet copies go under this URL.">
+            <TextInput
+              className="mono"
+              value={settings.parquet_root ?? ""}
+              onChange={(parquet_root) => changeSettings({ parquet_root })}
+            />
+          </Field>
+          <Field label="All-purpose cluster id (optional)" hint="A crawl lists the mounts through it.">
+            <TextInput
+              className="mono"
+              value={settings.cluster_id ?? ""}
+              onChange={(cluster_id) => changeSettings({ cluster_id })}
+            />
+          </Field>
+        </>
+      )}
+      <ReadOnlySwitch checked={connection.read_only} onChange={(read_only) => change({ read_only })} />
+    </DialogForm>
   );
 }
 

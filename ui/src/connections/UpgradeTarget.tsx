@@ -2,12 +2,10 @@
 
 import { type ReactNode, useState } from "react";
 import { api } from "../api/commands";
-import { useAction } from "../api/useAction";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { DialogForm } from "../components/DialogForm";
 import { type Choice, Field, Select, TextInput } from "../components/Fields";
-import { Footer } from "../components/Layout";
-import { ProblemNotice } from "../components/Notices";
 import { useAnnounce } from "../components/Toasts";
 import { shortenMiddle } from "../text/paths";
 import { type CatalogConnection, isUnity, OWN_TARGET } from "./catalogs";
@@ -107,28 +105,16 @@ function TargetDialog({
   onClose: () => void;
 }): ReactNode {
   const { amend } = useConnections();
-  const { busy, problem, perform } = useAction();
   const [target, setTarget] = useState(connection.catalog.target);
   return (
     <Dialog title={`The target of ${connection.name}`} onClose={onClose}>
-      <form
-        className="connection-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          perform(() => amend({ ...connection, catalog: { ...connection.catalog, target } }).then(onClose));
-        }}
+      <DialogForm
+        layout="field-grid"
+        onSubmit={() => amend({ ...connection, catalog: { ...connection.catalog, target } })}
+        onClose={onClose}
       >
-        <div className="dialog-body field-grid">
-          <TargetFields target={target} onChange={setTarget} />
-        </div>
-        {problem && <ProblemNotice problem={problem} />}
-        <Footer>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={busy}>
-            Save
-          </Button>
-        </Footer>
-      </form>
+        <TargetFields target={target} onChange={setTarget} />
+      </DialogForm>
     </Dialog>
   );
 }

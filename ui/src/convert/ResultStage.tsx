@@ -1,15 +1,13 @@
 import { ArrowLeft, History } from "lucide-react";
-import { type ReactNode, useCallback } from "react";
-import { api } from "../api/commands";
+import type { ReactNode } from "react";
 import type { Operation } from "../api/types";
-import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Footer, Stage } from "../components/Layout";
 import { ProblemNotice } from "../components/Notices";
 import { OperationResult } from "../operations/OperationResult";
-import { useOperations } from "../operations/OperationsProvider";
 import { RunActions, UndoBatchButton } from "../operations/RunActions";
 import { isDryRun, needsAttention } from "../operations/summaries";
+import { useLatest } from "../operations/useLatest";
 import { useNavigation } from "../shell/NavigationProvider";
 import { isRefresh, runMark } from "../text/labels";
 import { count } from "../text/quantities";
@@ -20,15 +18,10 @@ import { useWizard } from "./WizardProvider";
 
 export function ResultStage({ finished }: { finished: Operation }): ReactNode {
   const { picks, savedPlan, leaveRun, startOver } = useWizard();
-  const { revision } = useOperations();
   const { showHistory } = useNavigation();
   const { operation_id } = finished;
-  // An undo or a cleanup changes what can be done with these runs.
-  const latest = useQuery(
-    useCallback(() => api.operation(operation_id), [operation_id]),
-    revision,
-  );
-  const operation = latest.data ?? finished;
+  const latest = useLatest(finished);
+  const operation = latest.data;
   const runs = operation.runs.map((detail) => detail.run);
   const keys = pickKeys(picks, runs);
   const rest = unpick(

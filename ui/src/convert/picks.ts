@@ -6,7 +6,7 @@ import type { ConvertOptions, ConvertTarget, NotDelta, TableFormat, TableSummary
 export type Picks = ReadonlyMap<string, ConvertTarget>;
 
 /** What can be done with a table. */
-export type Goal = TableFormat | "refresh";
+type Goal = TableFormat | "refresh";
 
 export const DEFAULT_OPTIONS: ConvertOptions = {
   accept_loss: false,

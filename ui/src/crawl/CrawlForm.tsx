@@ -1,10 +1,9 @@
 import { ScanSearch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CrawlRequest, SchemaFilter, WorkspaceScope } from "../api/types";
-import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { DialogForm } from "../components/DialogForm";
 import { Checkbox, Field, TextInput } from "../components/Fields";
-import { Footer } from "../components/Layout";
 import { Estimate } from "./Estimate";
 import { scopeName } from "./useScopeCrawl";
 
@@ -36,54 +35,45 @@ export function CrawlForm({
 
   return (
     <Dialog title={`Crawl ${scopeName(scope)}`} onClose={onClose}>
-      <form
-        className="connection-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onStart(request);
-          onClose();
-        }}
+      <DialogForm
+        submit="Start crawl"
+        icon={ScanSearch}
+        isLoading={isLoading}
+        onSubmit={() => onStart(request)}
+        onClose={onClose}
       >
-        <div className="dialog-body stack">
-          <p className="muted">
-            Crawling only reads. Schemas that you leave out stay in the inventory as they were.
-          </p>
-          <Field
-            label="Only these schemas"
-            hint="Separate names with commas. * stands for any text, as in sales_*."
-          >
-            <TextInput
-              autoFocus
-              className="mono"
-              placeholder="All schemas"
-              value={include}
-              onChange={(text) => setTyped({ ...typed, include: text })}
-            />
-          </Field>
-          <Field label="Except these">
-            <TextInput
-              className="mono"
-              placeholder="None"
-              value={exclude}
-              onChange={(text) => setTyped({ ...typed, exclude: text })}
-            />
-          </Field>
-          <Checkbox
-            checked={quick}
-            onChange={setQuick}
-            hint="Leaves out grants and sizes, which are read object by object. You can read them later for a selection."
-          >
-            Quick crawl
-          </Checkbox>
-          <Estimate scope={scope} request={request} />
-        </div>
-        <Footer>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" icon={ScanSearch} isPending={isLoading}>
-            Start crawl
-          </Button>
-        </Footer>
-      </form>
+        <p className="muted">
+          Crawling only reads. Schemas that you leave out stay in the inventory as they were.
+        </p>
+        <Field
+          label="Only these schemas"
+          hint="Separate names with commas. * stands for any text, as in sales_*."
+        >
+          <TextInput
+            autoFocus
+            className="mono"
+            placeholder="All schemas"
+            value={include}
+            onChange={(text) => setTyped({ ...typed, include: text })}
+          />
+        </Field>
+        <Field label="Except these">
+          <TextInput
+            className="mono"
+            placeholder="None"
+            value={exclude}
+            onChange={(text) => setTyped({ ...typed, exclude: text })}
+          />
+        </Field>
+        <Checkbox
+          checked={quick}
+          onChange={setQuick}
+          hint="Leaves out grants and sizes, which are read object by object. You can read them later for a selection."
+        >
+          Quick crawl
+        </Checkbox>
+        <Estimate scope={scope} request={request} />
+      </DialogForm>
     </Dialog>
   );
 }

@@ -9,7 +9,7 @@ export function CrawlReport({ summary, onClose }: { summary: CrawlSummary; onClo
   const { started_at, finished_at, schemas, counts, gaps, listing_statements, detail_statements } = summary;
   return (
     <Dialog title="Crawl report" onClose={onClose}>
-      <div className="dialog-body stack crawl-report">
+      <div className="dialog-body stack">
         {gaps.length > 0 && (
           <p className="muted">The crawl went on without these, so they count as unknown.</p>
         )}

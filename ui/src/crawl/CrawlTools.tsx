@@ -21,7 +21,7 @@ export function CrawlTools({ summary, wideGrants, isCrawling }: CrawlToolsProps)
   const close = (): void => setDialog(null);
   const { finished_at: finishedAt, gaps } = summary;
   return (
-    <div className="row crawl-tools">
+    <div className="row">
       {finishedAt && !isCrawling && (
         <small>
           Crawled <Age of={finishedAt} />

@@ -14,7 +14,7 @@ import { count, number } from "../text/quantities";
 import { PROGRESS_MILLISECONDS, type Work } from "./work";
 
 /** A crawl of several workspaces. It stays after its end, until it is dismissed. */
-export interface ScopeRun {
+interface ScopeRun {
   scope: WorkspaceScope;
   workspaces: string[];
   ended: WorkspaceCrawl[];

@@ -8,7 +8,7 @@ import { type Destination, useArrival } from "./destinations";
 import type { Measure } from "./measures";
 
 /** The rows behind a figure. */
-export type Opened =
+type Opened =
   | { of: "objects"; filter: ObjectFilter }
   | { of: "conversions"; kind: ConversionKind | null }
   | { of: "health"; filter: HealthFilter };

@@ -70,7 +70,7 @@ function WorkspaceLine({ workspace }: { workspace: WorkspaceProgress }): ReactNo
   );
 }
 
-export function CrawlAge({ workspace }: { workspace: WorkspaceProgress }): ReactNode {
+function CrawlAge({ workspace }: { workspace: WorkspaceProgress }): ReactNode {
   const { crawl_state: state, crawled_at: at } = workspace;
   if (state === "running") return <StatusMark mark={{ tone: "running", label: "Crawling" }} />;
   if (state === "unfinished") return <StatusMark mark={{ tone: "warning", label: "Crawl unfinished" }} />;

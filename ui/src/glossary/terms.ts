@@ -1,6 +1,6 @@
 import type { Term } from "../api/types";
 
-export interface Piece {
+interface Piece {
   text: string;
   term?: Term;
 }

@@ -76,7 +76,7 @@ function Findings({ table, lead }: { table: TableHealth; lead: HealthKind | unde
   const detail = findings[0]?.summary ?? problem?.message ?? gaps[0];
   return (
     <div className="two-lines grow">
-      <span className="clip finding-titles" title={findings.map(({ title }) => title).join("\n")}>
+      <span className="clip" title={findings.map(({ title }) => title).join("\n")}>
         {findings.map(({ kind, severity, title }) => (
           <span key={kind} className={`finding-title ${SEVERITIES[severity].tone}`}>
             {title}

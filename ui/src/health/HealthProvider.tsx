@@ -22,7 +22,7 @@ export interface RunningScan extends Target {
   cancelling: boolean;
 }
 
-export interface EndedScan extends Target {
+interface EndedScan extends Target {
   result: HealthScan | null;
   problem: Problem | null;
   wasCancelled: boolean;

@@ -1,16 +1,15 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import type { InventoryRow } from "../api/types";
 import { Checkbox } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
 import { useAnnounce } from "../components/Toasts";
 import { useWidth } from "../components/useWidth";
-import { matches } from "../shell/shortcuts";
-import { count } from "../text/quantities";
 import { columnsFitting, type InventoryColumn } from "./columns";
 import { useInventoryView } from "./InventoryViewProvider";
 import { sortedBy } from "./query";
-import { ALL_MATCHES, isSelected, NOTHING, selectedCount } from "./selection";
+import { SelectAll, selectAllOnKey } from "./SelectAll";
+import { isSelected } from "./selection";
 import type { InventoryRows } from "./useInventoryRows";
 
 const CHECKBOX_WIDTH = 40;
@@ -22,7 +21,6 @@ export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactN
   const announce = useAnnounce();
   const [frame, width] = useWidth();
   const wantedInPanel = useRef(-1);
-  const selected = selectedCount(selection, rows.length);
 
   function activate(index: number): void {
     change({ active: index });
@@ -37,22 +35,10 @@ export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactN
   function selectFromActive(index: number, chosen: boolean): void {
     announce(idsBetween(active, index).then((ids) => (setSelected(ids, chosen), null)));
   }
-  function onKeyDown(event: KeyboardEvent): void {
-    if (!matches(event.nativeEvent, { key: "a", command: true })) return;
-    event.preventDefault();
-    change({ selection: ALL_MATCHES });
-  }
 
   const checkboxes: Column<InventoryRow> = {
     width: `${CHECKBOX_WIDTH}px`,
-    header: (
-      <Checkbox
-        aria-label={`Select all ${count(rows.length, "object")}`}
-        tabIndex={-1}
-        checked={selected > 0 && ((selection.allMatches && selected === rows.length) || "mixed")}
-        onChange={(all) => change({ selection: all ? ALL_MATCHES : NOTHING })}
-      />
-    ),
+    header: <SelectAll noun="object" total={rows.length} selection={selection} onChange={change} />,
     cell: ({ id, name }, _, index) => (
       <span
         className={id === openId ? "open" : undefined}
@@ -88,7 +74,7 @@ export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactN
   }
 
   return (
-    <div className="objects" ref={frame} onKeyDown={onKeyDown}>
+    <div className="objects" ref={frame} onKeyDown={selectAllOnKey(change)}>
       <Grid
         label="Objects"
         rows={rows}

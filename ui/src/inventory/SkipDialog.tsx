@@ -9,7 +9,7 @@ import { Capped } from "../components/Capped";
 import { CopyButton } from "../components/Copy";
 import { Dialog } from "../components/Dialog";
 import { Checkbox } from "../components/Fields";
-import { Footer } from "../components/Layout";
+import { DoneFooter, Footer } from "../components/Layout";
 import { Message } from "../components/Message";
 import { Loading, Notice, ProblemNotice } from "../components/Notices";
 import { useAnnounce } from "../components/Toasts";
@@ -71,17 +71,13 @@ export function SkipDialog({ connection, skipping, onDone, onClose }: SkipDialog
     const total = count(outcome.objects.length, "object");
     return (
       <Dialog title={`${words.verb} objects`} onClose={onClose}>
-        <div className="dialog-body stack skipping">
+        <div className="dialog-body stack">
           <Notice tone="warning" title={`${number(troubled.length)} of ${total} had a problem`}>
             {troubled.length < outcome.objects.length && `The others were ${words.done.toLowerCase()}.`}
           </Notice>
           <ObjectList objects={troubled} />
         </div>
-        <Footer>
-          <Button variant="primary" onPress={onClose}>
-            Done
-          </Button>
-        </Footer>
+        <DoneFooter onDone={onClose} />
       </Dialog>
     );
   }
@@ -92,7 +88,7 @@ export function SkipDialog({ connection, skipping, onDone, onClose }: SkipDialog
   const close = (): void => void (action.busy || onClose());
   return (
     <Dialog title={`${words.verb} objects`} onClose={close}>
-      <div className="dialog-body stack skipping" aria-busy={preview.loading}>
+      <div className="dialog-body stack" aria-busy={preview.loading}>
         <p className="muted">{words.meaning}</p>
         <Checkbox checked={writeMarker} disabled={action.busy} hint={words.hint} onChange={setWriteMarker}>
           {words.marker}

@@ -2,6 +2,7 @@ import { useCallback, useEffect, useState } from "react";
 import { inventoryApi } from "../api/inventory";
 import type { InventoryPage, InventoryQuery, InventoryRow, Problem } from "../api/types";
 import { usePacedQuery } from "../api/usePacedQuery";
+import { inBlocks } from "../components/blocks";
 import type { Rows } from "../components/Grid";
 import { useCrawls } from "../crawl/CrawlProvider";
 
@@ -21,9 +22,7 @@ export interface InventoryRows {
   idsBetween: (from: number, to: number) => Promise<string[]>;
 }
 
-/** The rows are asked for from one block before the view to two after it, so that scrolling seldom waits. */
-const BLOCK = 100;
-const LIMIT = 4 * BLOCK;
+const BLOCKS = inBlocks(60);
 const REFRESH_MILLISECONDS = 2000;
 
 export function useInventoryRows(connection: string, query: InventoryQuery): InventoryRows {
@@ -37,7 +36,7 @@ export function useInventoryRows(connection: string, query: InventoryQuery): Inv
         query,
         offset,
         isFromCrawl,
-        page: await inventoryApi.page(connection, query, offset, LIMIT),
+        page: await inventoryApi.page(connection, query, offset, BLOCKS.limit),
       }),
       [connection, query, offset, isFromCrawl],
     ),
@@ -73,7 +72,7 @@ export function useInventoryRows(connection: string, query: InventoryQuery): Inv
     isFromCrawl: data?.isFromCrawl ?? false,
     problem,
     reload,
-    onView: (first) => setOffset(Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK),
+    onView: (first) => setOffset(BLOCKS.offsetAt(first)),
     idsBetween,
   };
 }

@@ -3,7 +3,7 @@
 import { CircleMinus, CirclePlay, ListPlus, ListX, type LucideIcon, RotateCcw } from "lucide-react";
 import type { CellRange, MappingColumn, MappingEdit } from "../api/types";
 
-export interface RowAction {
+interface RowAction {
   key: string;
   name: string;
   icon: LucideIcon;

@@ -6,7 +6,7 @@ import { Notice } from "../components/Notices";
 import { kindOf } from "../text/labels";
 import { countTasks, readyTasks } from "./summaries";
 
-export interface ApprovalDraft {
+interface ApprovalDraft {
   confirmation: Confirmation;
   typed: string;
   setTyped: (typed: string) => void;

@@ -5,7 +5,7 @@ import type { MaintenanceAction, Operation, RunSelection } from "../api/types";
 import { type Query, useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Footer, Stage } from "../components/Layout";
+import { DoneFooter, Footer, Stage } from "../components/Layout";
 import { Empty, Loading, Notice, ProblemNotice } from "../components/Notices";
 import { RegisterPreview } from "../register/RegisterPreview";
 import { nounOf, runMark } from "../text/labels";
@@ -134,13 +134,7 @@ function WayOn({ followUp, operation }: { followUp: FollowUp; operation: Operati
 
 function CloseFooter({ start }: { start?: ReactNode }): ReactNode {
   const { closeFollowUp } = useOperations();
-  return (
-    <Footer start={start}>
-      <Button variant="primary" onPress={closeFollowUp}>
-        Done
-      </Button>
-    </Footer>
-  );
+  return <DoneFooter start={start} onDone={closeFollowUp} />;
 }
 
 function Unanswered({ query: { problem, reload } }: { query: Query<unknown> }): ReactNode {

@@ -17,7 +17,7 @@ export function verdictMark({ verdict, upgrade }: Task): Mark {
 }
 
 /** An external location, a catalog or a schema, which is there for the sake of the objects. */
-export function isContainer({ upgrade }: Task): boolean {
+function isContainer({ upgrade }: Task): boolean {
   return upgrade?.kind === "location" || upgrade?.kind === "catalog" || upgrade?.kind === "schema";
 }
 
@@ -121,7 +121,7 @@ function tally(marks: readonly Mark[]): string {
     .join(", ");
 }
 
-export interface Headline {
+interface Headline {
   tone: Tone;
   title: string;
   detail: string;

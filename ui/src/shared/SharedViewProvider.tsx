@@ -4,7 +4,7 @@ import { requiredContext } from "../components/context";
 import { NOTHING, type Selection } from "../inventory/selection";
 import { useNavigation } from "../shell/NavigationProvider";
 
-export const ALL_SHARED: SharedQuery = { search: "", kind: null, is_resolved: null, connection: null };
+const ALL_SHARED: SharedQuery = { search: "", kind: null, is_resolved: null, connection: null };
 
 interface View {
   query: SharedQuery;

@@ -2,6 +2,7 @@ import { useCallback, useState } from "react";
 import { sharedApi } from "../api/shared";
 import type { Exception, Problem, SharedPage, SharedQuery } from "../api/types";
 import { usePacedQuery } from "../api/usePacedQuery";
+import { inBlocks } from "../components/blocks";
 import type { Rows } from "../components/Grid";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
@@ -21,16 +22,15 @@ export interface Exceptions {
 }
 
 /** An exception brings all its facts, so these blocks are smaller than the inventory's. */
-const BLOCK = 40;
-const LIMIT = 4 * BLOCK;
+const BLOCKS = inBlocks(40);
 
 export function useExceptions(query: SharedQuery, active: number): Exceptions {
   const [offset, setOffset] = useState(0);
   const connections = JSON.stringify(useConnections().all.map(({ name }) => name));
-  const stray = active >= offset && active < offset + LIMIT ? null : active;
+  const stray = active >= offset && active < offset + BLOCKS.limit ? null : active;
   const { data, problem, reload } = usePacedQuery(
     useCallback(async () => {
-      const page = await sharedApi.page(query, offset, LIMIT);
+      const page = await sharedApi.page(query, offset, BLOCKS.limit);
       const index = stray === null ? -1 : Math.min(stray, page.matches - 1);
       const apart = index < 0 ? undefined : (await sharedApi.page(query, index, 1)).exceptions[0];
       return { query, connections, offset, page, index, apart };
@@ -49,6 +49,6 @@ export function useExceptions(query: SharedQuery, active: number): Exceptions {
     isBehind: data?.query !== query || data.connections !== connections,
     problem,
     reload,
-    onView: (first) => setOffset(Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK),
+    onView: (first) => setOffset(BLOCKS.offsetAt(first)),
   };
 }

@@ -1,8 +1,6 @@
 import { ArrowLeft, ArrowRight, History, Play, RotateCw } from "lucide-react";
-import { type ReactNode, useCallback } from "react";
-import { api } from "../api/commands";
+import type { ReactNode } from "react";
 import type { Operation, Outcome } from "../api/types";
-import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Footer, Stage } from "../components/Layout";
 import { ProblemNotice } from "../components/Notices";
@@ -10,20 +8,17 @@ import { OperationResult } from "../operations/OperationResult";
 import { useOperations } from "../operations/OperationsProvider";
 import { RunActions } from "../operations/RunActions";
 import { isDryRun } from "../operations/summaries";
+import { useLatest } from "../operations/useLatest";
 import { useNavigation } from "../shell/NavigationProvider";
 import { useUpgrade } from "./UpgradeProvider";
 
 export function ResultStage({ finished }: { finished: Operation }): ReactNode {
   const { show } = useUpgrade();
-  const { revision, openFollowUp } = useOperations();
+  const { openFollowUp } = useOperations();
   const { showHistory } = useNavigation();
   const { operation_id } = finished;
-  // A resumption, a retry or a revert changes what can be done with these runs.
-  const latest = useQuery(
-    useCallback(() => api.operation(operation_id), [operation_id]),
-    revision,
-  );
-  const operation = latest.data ?? finished;
+  const latest = useLatest(finished);
+  const operation = latest.data;
   const runs = operation.runs.map(({ run }) => run);
   const has = (...outcomes: Outcome[]): boolean => runs.some(({ outcome }) => outcomes.includes(outcome));
 

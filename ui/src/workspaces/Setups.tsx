@@ -5,7 +5,7 @@ import type { WorkspaceSetup } from "../api/types";
 import { useAction } from "../api/useAction";
 import { StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
-import { Message } from "../components/Message";
+import { ProblemLines } from "../components/Notices";
 import { BrowserSignIn } from "../connections/BrowserSignIn";
 import { useConnections } from "../connections/ConnectionsProvider";
 
@@ -46,13 +46,7 @@ function Setup({ first }: { first: WorkspaceSetup }): ReactNode {
       ) : (
         problem && (
           <div className="row">
-            <p className="grow">
-              <Message text={problem.message} />
-              <br />
-              <span className="muted">
-                <Message text={problem.next_step} />
-              </span>
-            </p>
+            <ProblemLines problem={problem} />
             <Button icon={RefreshCw} isPending={action.busy} onPress={() => action.perform(again)}>
               Try again
             </Button>

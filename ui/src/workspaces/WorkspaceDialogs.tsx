@@ -1,12 +1,11 @@
 import { type ReactNode, useCallback, useState } from "react";
 import { accountApi } from "../api/account";
 import type { Connection, KnownWorkspace, WorkspaceScope } from "../api/types";
-import { useAction } from "../api/useAction";
 import { useQuery } from "../api/useQuery";
-import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { DialogForm } from "../components/DialogForm";
 import { Field, TextInput } from "../components/Fields";
-import { Footer } from "../components/Layout";
+import { DoneFooter } from "../components/Layout";
 import { Loading, ProblemNotice } from "../components/Notices";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { ConnectionCrawl } from "../crawl/CrawlDialog";
@@ -75,11 +74,7 @@ function SetUp({ name, onClose }: { name: string; onClose: () => void }): ReactN
         {problem && <ProblemNotice problem={problem} onRetry={reload} />}
         {data ? <Setups first={[data]} /> : !problem && <Loading>Looking for a SQL warehouse…</Loading>}
       </div>
-      <Footer>
-        <Button variant="primary" onPress={onClose}>
-          Done
-        </Button>
-      </Footer>
+      <DoneFooter onDone={onClose} />
     </Dialog>
   );
 }
@@ -100,9 +95,11 @@ function SetGroup({ workspaces, groups, onGrouped, onClose }: SetGroupProps): Re
   }
   const subject = names.length === 1 ? names.join("") : count(names.length, "workspace");
   return (
-    <SmallForm title={`Set the group of ${subject}`} onSave={save} onClose={onClose}>
-      <GroupField autoFocus value={group} groups={groups} onChange={setGroup} />
-    </SmallForm>
+    <Dialog title={`Set the group of ${subject}`} onClose={onClose}>
+      <DialogForm onSubmit={save} onClose={onClose}>
+        <GroupField autoFocus value={group} groups={groups} onChange={setGroup} />
+      </DialogForm>
+    </Dialog>
   );
 }
 
@@ -116,42 +113,12 @@ function Rename({ connection, onClose }: { connection: Connection; onClose: () =
     profile: null,
   };
   return (
-    <SmallForm title={`Rename ${connection.name}`} onSave={() => save(draft)} onClose={onClose}>
-      <Field label="Name" hint="Its group, inventory and mapping stay.">
-        <TextInput autoFocus value={name} onChange={setName} onFocus={(event) => event.target.select()} />
-      </Field>
-    </SmallForm>
-  );
-}
-
-interface SmallFormProps {
-  title: string;
-  onSave: () => Promise<void>;
-  onClose: () => void;
-  children: ReactNode;
-}
-
-function SmallForm({ title, onSave, onClose, children }: SmallFormProps): ReactNode {
-  const { busy, problem, perform } = useAction();
-  return (
-    <Dialog title={title} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          perform(() => onSave().then(onClose));
-        }}
-      >
-        <div className="dialog-body stack">
-          {children}
-          {problem && <ProblemNotice problem={problem} />}
-        </div>
-        <Footer>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={busy}>
-            Save
-          </Button>
-        </Footer>
-      </form>
+    <Dialog title={`Rename ${connection.name}`} onClose={onClose}>
+      <DialogForm onSubmit={() => save(draft)} onClose={onClose}>
+        <Field label="Name" hint="Its group, inventory and mapping stay.">
+          <TextInput autoFocus value={name} onChange={setName} onFocus={(event) => event.target.select()} />
+        </Field>
+      </DialogForm>
     </Dialog>
   );
 }

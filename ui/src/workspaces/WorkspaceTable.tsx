@@ -6,7 +6,7 @@ import { StatusMark } from "../components/Badges";
 import { Button } from "../components/Button";
 import { Checkbox } from "../components/Fields";
 import { DropDown, MenuEntry } from "../components/Menu";
-import { Message } from "../components/Message";
+import { ProblemLines } from "../components/Notices";
 import { ConnectionIcon, ReadOnlyMark } from "../connections/ConnectionMarks";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
@@ -185,13 +185,7 @@ function Rows({ workspace, isTicked, onTick, onOpen }: RowsProps): ReactNode {
         <tr className="trouble">
           <td />
           <td colSpan={5}>
-            <p role="alert">
-              <Message text={problem.message} />
-              <br />
-              <span className="muted">
-                <Message text={problem.next_step} />
-              </span>
-            </p>
+            <ProblemLines problem={problem} />
           </td>
         </tr>
       )}

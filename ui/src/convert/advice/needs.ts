@@ -14,7 +14,7 @@ export const NO_NEEDS: Needs = {
 };
 
 /** Tables that get the same advice. */
-export interface SourceGroup {
+interface SourceGroup {
   source: TableFormat;
   is_uniform: boolean;
   tables: TableSummary[];

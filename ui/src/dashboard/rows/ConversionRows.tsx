@@ -1,10 +1,8 @@
-import { X } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import { dashboardApi } from "../../api/dashboard";
 import type { ConversionKind, ConversionRow } from "../../api/types";
 import { usePacedQuery } from "../../api/usePacedQuery";
 import { Route } from "../../components/Badges";
-import { Button } from "../../components/Button";
 import { type Column, Grid } from "../../components/Grid";
 import { ProblemNotice } from "../../components/Notices";
 import { RowLink } from "../../inspector/TableLinks";
@@ -15,6 +13,7 @@ import { useDashboardView } from "../DashboardProvider";
 import type { Answer } from "../useFigures";
 import { Chip } from "./Chips";
 import { clipped } from "./columns";
+import { RowsHeader } from "./RowsHeader";
 
 interface ConversionRowsProps {
   answer: Answer;
@@ -66,21 +65,19 @@ export function ConversionRows({
   );
   return (
     <>
-      <header className="toolbar">
-        <h3>Conversions</h3>
-        <div className="row grow" role="group" aria-label="Filters">
-          {kind && (
+      <RowsHeader
+        start={<h3>Conversions</h3>}
+        chips={
+          kind && (
             <Chip
               label={`${FORMATS[kind.from]} to ${FORMATS[kind.to]}: ${STRATEGIES[kind.strategy].label}`}
               onRemove={() => open({ of: "conversions", kind: null })}
             />
-          )}
-        </div>
-        <span className="muted" role="status">
-          {rows && !problem && count(rows.length, "conversion")}
-        </span>
-        <Button variant="quiet" icon={X} aria-label="Close the rows" onPress={onClose} />
-      </header>
+          )
+        }
+        tally={rows && !problem && count(rows.length, "conversion")}
+        onClose={onClose}
+      />
       {problem ? (
         <ProblemNotice title="The conversions could not be read" problem={problem} onRetry={reload} />
       ) : (

@@ -1,8 +1,6 @@
-import { X } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { inspectApi } from "../../api/inspect";
 import { usePacedQuery } from "../../api/usePacedQuery";
-import { Button } from "../../components/Button";
 import { ProblemNotice } from "../../components/Notices";
 import { HealthList } from "../../health/HealthList";
 import { filterTables, findingLabel, type HealthFilter, STANDINGS } from "../../health/standing";
@@ -10,6 +8,7 @@ import { count } from "../../text/quantities";
 import { useDashboardView } from "../DashboardProvider";
 import type { Answer } from "../useFigures";
 import { Chip } from "./Chips";
+import { RowsHeader } from "./RowsHeader";
 
 interface HealthRowsProps {
   answer: Answer;
@@ -28,16 +27,12 @@ export function HealthRows({ answer: { scope, figures }, filter, onClose }: Heal
   const label = finding ? findingLabel(figures.health, finding) : standing && STANDINGS[standing].label;
   return (
     <>
-      <header className="toolbar">
-        <h3>Table health</h3>
-        <div className="row grow" role="group" aria-label="Filters">
-          {label && <Chip label={label} onRemove={() => open({ of: "health", filter: {} })} />}
-        </div>
-        <span className="muted" role="status">
-          {data && !problem && count(tables.length, "table")}
-        </span>
-        <Button variant="quiet" icon={X} aria-label="Close the rows" onPress={onClose} />
-      </header>
+      <RowsHeader
+        start={<h3>Table health</h3>}
+        chips={label && <Chip label={label} onRemove={() => open({ of: "health", filter: {} })} />}
+        tally={data && !problem && count(tables.length, "table")}
+        onClose={onClose}
+      />
       {problem ? (
         <ProblemNotice title="The tables’ health could not be read" problem={problem} onRetry={reload} />
       ) : (

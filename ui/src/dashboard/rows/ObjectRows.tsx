@@ -1,8 +1,9 @@
-import { SearchX, X } from "lucide-react";
+import { SearchX } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { dashboardApi } from "../../api/dashboard";
 import type { ObjectFilter, ObjectRow } from "../../api/types";
 import { usePacedQuery } from "../../api/usePacedQuery";
+import { inBlocks } from "../../components/blocks";
 import { Button } from "../../components/Button";
 import { ExportMenu } from "../../components/ExportMenu";
 import { SearchInput } from "../../components/Fields";
@@ -16,6 +17,7 @@ import { describe } from "../measures";
 import type { Answer } from "../useFigures";
 import { FilterChips } from "./Chips";
 import { objectColumns } from "./columns";
+import { RowsHeader } from "./RowsHeader";
 
 interface ObjectRowsProps {
   answer: Answer;
@@ -23,9 +25,7 @@ interface ObjectRowsProps {
   onClose: () => void;
 }
 
-/** The rows are asked for from one block before the view to two after it, so that scrolling seldom waits. */
-const BLOCK = 100;
-const LIMIT = 4 * BLOCK;
+const BLOCKS = inBlocks(60);
 
 export function ObjectRows({ answer: { scope, figures }, filter, onClose }: ObjectRowsProps): ReactNode {
   const { openRows, leadTo } = useDashboardView();
@@ -36,7 +36,7 @@ export function ObjectRows({ answer: { scope, figures }, filter, onClose }: Obje
   const { offset } = place;
   const { data, problem, reload } = usePacedQuery(
     useCallback(
-      async () => ({ filter, offset, page: await dashboardApi.rows(scope, filter, offset, LIMIT) }),
+      async () => ({ filter, offset, page: await dashboardApi.rows(scope, filter, offset, BLOCKS.limit) }),
       [scope, filter, offset],
     ),
     Date.parse(figures.made_at),
@@ -65,25 +65,25 @@ export function ObjectRows({ answer: { scope, figures }, filter, onClose }: Obje
   });
   return (
     <>
-      <header className="toolbar">
-        <SearchInput
-          label="Find by name, location or target"
-          value={filter.search}
-          onChange={(search) => openRows({ ...filter, search })}
-        />
-        <div className="row grow" role="group" aria-label="Filters">
-          {shown && <FilterChips filter={shown.filter} labels={shown.page.labels} />}
-        </div>
-        <span className="muted" role="status">
-          {shown && describe(shown.page.matches)}
-        </span>
-        <ExportMenu
-          noun="row"
-          total={total}
-          onExport={(format) => dashboardApi.export(scope, filter, format)}
-        />
-        <Button variant="quiet" icon={X} aria-label="Close the rows" onPress={onClose} />
-      </header>
+      <RowsHeader
+        start={
+          <SearchInput
+            label="Find by name, location or target"
+            value={filter.search}
+            onChange={(search) => openRows({ ...filter, search })}
+          />
+        }
+        chips={shown && <FilterChips filter={shown.filter} labels={shown.page.labels} />}
+        tally={shown && describe(shown.page.matches)}
+        tools={
+          <ExportMenu
+            noun="row"
+            total={total}
+            onExport={(format) => dashboardApi.export(scope, filter, format)}
+          />
+        }
+        onClose={onClose}
+      />
       {problem && <ProblemNotice title="The rows could not be read" problem={problem} onRetry={reload} />}
       <div className="browser" aria-busy={isBehind && !problem}>
         <div className="objects" ref={frame}>
@@ -105,9 +105,7 @@ export function ObjectRows({ answer: { scope, figures }, filter, onClose }: Obje
               active={Math.min(place.active, total - 1)}
               scrollKey={filter}
               onActivate={(active) => setPlace((last) => ({ ...last, active }))}
-              onView={(first) =>
-                setPlace((last) => ({ ...last, offset: Math.max(0, Math.floor(first / BLOCK) - 1) * BLOCK }))
-              }
+              onView={(first) => setPlace((last) => ({ ...last, offset: BLOCKS.offsetAt(first) }))}
               onPress={openObject}
             />
           )}

@@ -141,7 +141,7 @@ function Change({ added, removed }: { added: number | null; removed: number | nu
       </span>
     );
   return (
-    <span className="change">
+    <span>
       {part(added, "+", "tone-done", "Added")} {part(removed, "−", "tone-failed", "Removed")}
     </span>
   );

@@ -8,13 +8,13 @@ const ROW_PITCH = NODE_HEIGHT + 10;
 const NARROWEST = 140;
 const WIDEST = 340;
 
-export interface PlacedNode {
+interface PlacedNode {
   node: TrackingNode;
   left: number;
   top: number;
 }
 
-export interface Link {
+interface Link {
   from: TrackingNode;
   to: TrackingNode;
   /** An SVG path. */

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { MappingView } from "../../api/types";
 import { Dialog } from "../../components/Dialog";
+import { DialogForm } from "../../components/DialogForm";
 import { type Choice, Field, Select, TextInput } from "../../components/Fields";
 import { count } from "../../text/quantities";
 import { apply } from "../actions";
@@ -9,7 +10,6 @@ import { rowActions, setColumn } from "../rowActions";
 import { everything, height, rangeOf } from "../selection";
 import { useHints } from "../sheet/useHints";
 import { useEditor, useEditorState } from "../useEditor";
-import { DialogForm } from "./DialogForm";
 import { Options } from "./Options";
 
 interface BulkDialogProps {

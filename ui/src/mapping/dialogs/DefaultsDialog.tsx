@@ -2,11 +2,11 @@ import { type ReactNode, useCallback, useState } from "react";
 import { mappingApi } from "../../api/mapping";
 import type { MappingDefaults, MappingSummary } from "../../api/types";
 import { Dialog } from "../../components/Dialog";
+import { DialogForm } from "../../components/DialogForm";
 import { Checkbox, Field, TextInput } from "../../components/Fields";
 import { Message } from "../../components/Message";
 import { Notice } from "../../components/Notices";
 import { useEditor } from "../useEditor";
-import { DialogForm } from "./DialogForm";
 import { usePausedQuery } from "../../api/usePausedQuery";
 
 export function DefaultsDialog({

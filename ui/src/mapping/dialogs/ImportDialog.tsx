@@ -4,12 +4,12 @@ import type { ImportPreview, LineProblem } from "../../api/types";
 import { useQuery } from "../../api/useQuery";
 import { Copyable } from "../../components/Copy";
 import { Dialog } from "../../components/Dialog";
+import { DialogForm } from "../../components/DialogForm";
 import { Message } from "../../components/Message";
 import { Loading, Notice, ProblemNotice } from "../../components/Notices";
 import { count } from "../../text/quantities";
 import { ALL_ROWS, FILE_ORDER } from "../Editor";
 import { useEditor } from "../useEditor";
-import { DialogForm } from "./DialogForm";
 import { Differences, Notes } from "./Differences";
 
 const LAYOUTS = { tables: "one per table", schemas: "one per schema" };

@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from "react";
 
-export interface Option<T extends string> {
+interface Option<T extends string> {
   value: T;
   label: string;
   hint?: string;

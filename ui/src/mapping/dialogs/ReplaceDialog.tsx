@@ -2,13 +2,13 @@ import { type ReactNode, useMemo, useState } from "react";
 import { mappingApi } from "../../api/mapping";
 import type { MappingView, Replace } from "../../api/types";
 import { Dialog } from "../../components/Dialog";
+import { DialogForm } from "../../components/DialogForm";
 import { Checkbox, type Choice, Field, Select, TextInput } from "../../components/Fields";
 import { ProblemNotice } from "../../components/Notices";
 import { count } from "../../text/quantities";
 import { apply } from "../actions";
 import { everything, height, rangeOf } from "../selection";
 import { useEditor, useEditorState } from "../useEditor";
-import { DialogForm } from "./DialogForm";
 import { Differences, sizeOf } from "./Differences";
 import { usePausedQuery } from "../../api/usePausedQuery";
 

@@ -6,6 +6,7 @@ import { useQuery } from "../../api/useQuery";
 import { Button } from "../../components/Button";
 import { Copyable } from "../../components/Copy";
 import { Dialog } from "../../components/Dialog";
+import { DialogForm } from "../../components/DialogForm";
 import { Footer } from "../../components/Layout";
 import { Loading, ProblemNotice } from "../../components/Notices";
 import { useAnnounce } from "../../components/Toasts";
@@ -13,7 +14,6 @@ import { count } from "../../text/quantities";
 import { save } from "../actions";
 import { useEditor } from "../useEditor";
 import { type Choices, Conflicts } from "./Conflicts";
-import { DialogForm } from "./DialogForm";
 import { Differences, Notes } from "./Differences";
 import { usePausedQuery } from "../../api/usePausedQuery";
 

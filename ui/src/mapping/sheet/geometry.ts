@@ -39,7 +39,7 @@ export interface Geometry {
   width: number;
 }
 
-export interface Viewport {
+interface Viewport {
   scrollTop: number;
   scrollLeft: number;
   clientWidth: number;

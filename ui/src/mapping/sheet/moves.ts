@@ -11,7 +11,7 @@ import {
   type Size,
 } from "../selection";
 
-export interface Stroke {
+interface Stroke {
   key: string;
   shift: boolean;
   command: boolean;

@@ -7,7 +7,7 @@ import { useEditor } from "../useEditor";
 const PAUSE = 60;
 const MOST_SUGGESTIONS = 6;
 
-export interface Hints {
+interface Hints {
   suggestions: string[];
   problem: CellProblem | null;
 }

@@ -63,7 +63,7 @@ export function lineage(node: GraphNode, limit = Infinity): Set<GraphNode> {
   return new Set([...reach(node, ({ uses }) => uses, limit), ...reach(node, ({ usedBy }) => usedBy, limit)]);
 }
 
-export interface Excerpt {
+interface Excerpt {
   /** Each is connected in itself, and to no other. */
   islands: GraphNode[][];
   isCut: boolean;

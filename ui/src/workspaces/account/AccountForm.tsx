@@ -1,12 +1,9 @@
 import { type ReactNode, useRef, useState } from "react";
 import { accountApi } from "../../api/account";
 import type { AccountConsole } from "../../api/types";
-import { useAction } from "../../api/useAction";
 import { useQuery } from "../../api/useQuery";
-import { Button } from "../../components/Button";
+import { DialogForm } from "../../components/DialogForm";
 import { Field, TextInput } from "../../components/Fields";
-import { Footer } from "../../components/Layout";
-import { ProblemNotice } from "../../components/Notices";
 import { SignInFields } from "../../connections/SignInFields";
 import { METHODS } from "../../connections/signInMethods";
 
@@ -34,7 +31,6 @@ export function AccountForm({ edited, onSaved, onCancel }: AccountFormProps): Re
   const [account, setAccount] = useState(edited ?? BLANK);
   const [profile, setProfile] = useState<string | null>(null);
   const profiles = useQuery(edited ? null : accountApi.profiles).data ?? [];
-  const { busy, problem, perform } = useAction();
   const secretInput = useRef<HTMLInputElement>(null);
   const change = (parts: Partial<AccountConsole>): void => setAccount({ ...account, ...parts });
 
@@ -46,79 +42,70 @@ export function AccountForm({ edited, onSaved, onCancel }: AccountFormProps): Re
     ? `Leave empty to take it from the profile ${profile}`
     : edited && "Leave empty to keep the stored one";
   return (
-    <form
-      className="connection-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        perform(submit);
-      }}
+    <DialogForm
+      staysOpen
+      submit="List its workspaces"
+      layout="field-grid"
+      onSubmit={submit}
+      onClose={onCancel}
     >
-      <div className="dialog-body field-grid">
-        <p className="muted whole">
-          Listing workspaces takes an account admin. Lakeshift changes nothing in the account.
-        </p>
-        {profiles.length > 0 && (
-          <small className="row wrap whole">
-            Start from a profile:
-            {profiles.map((one) => (
-              <button
-                key={one.name}
-                type="button"
-                className="link"
-                onClick={() => {
-                  setAccount(one);
-                  setProfile(one.name);
-                }}
-              >
-                {one.name}
-              </button>
-            ))}
-          </small>
-        )}
-        <Field label="Name">
-          <TextInput autoFocus value={account.name} onChange={(name) => change({ name })} />
-        </Field>
-        <Field label="Account id">
+      <p className="muted whole">
+        Listing workspaces takes an account admin. Lakeshift changes nothing in the account.
+      </p>
+      {profiles.length > 0 && (
+        <small className="row wrap whole">
+          Start from a profile:
+          {profiles.map((one) => (
+            <button
+              key={one.name}
+              type="button"
+              className="link"
+              onClick={() => {
+                setAccount(one);
+                setProfile(one.name);
+              }}
+            >
+              {one.name}
+            </button>
+          ))}
+        </small>
+      )}
+      <Field label="Name">
+        <TextInput autoFocus value={account.name} onChange={(name) => change({ name })} />
+      </Field>
+      <Field label="Account id">
+        <TextInput
+          className="mono"
+          placeholder="From the console's user menu"
+          value={account.account_id}
+          onChange={(account_id) => change({ account_id })}
+        />
+      </Field>
+      <div className="group-field whole">
+        <Field label="Account console">
           <TextInput
             className="mono"
-            placeholder="From the console's user menu"
-            value={account.account_id}
-            onChange={(account_id) => change({ account_id })}
+            placeholder="Paste any address from the console"
+            value={account.host}
+            onChange={(host) => change({ host })}
           />
         </Field>
-        <div className="group-field whole">
-          <Field label="Account console">
-            <TextInput
-              className="mono"
-              placeholder="Paste any address from the console"
-              value={account.host}
-              onChange={(host) => change({ host })}
-            />
-          </Field>
-          <small className="row">
-            Or take that of:
-            {CONSOLES.map(([cloud, host]) => (
-              <button key={cloud} type="button" className="link" onClick={() => change({ host })}>
-                {cloud}
-              </button>
-            ))}
-          </small>
-        </div>
-        <SignInFields
-          settings={account}
-          onChange={change}
-          without="token"
-          secretInput={secretInput}
-          secretPlaceholder={secretSource ?? undefined}
-        />
+        <small className="row">
+          Or take that of:
+          {CONSOLES.map(([cloud, host]) => (
+            <button key={cloud} type="button" className="link" onClick={() => change({ host })}>
+              {cloud}
+            </button>
+          ))}
+        </small>
       </div>
-      {problem && <ProblemNotice problem={problem} />}
-      <Footer>
-        <Button onPress={onCancel}>Cancel</Button>
-        <Button type="submit" variant="primary" isPending={busy}>
-          List its workspaces
-        </Button>
-      </Footer>
-    </form>
+      <SignInFields
+        settings={account}
+        onChange={change}
+        without="token"
+        secretInput={secretInput}
+        secretPlaceholder={secretSource ?? undefined}
+      />
+    </DialogForm>
   );
 }
