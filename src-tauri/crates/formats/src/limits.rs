@@ -1,4 +1,4 @@
-//! The sizes past which a table is refused. `docs/converting.md` states them.
+//! The sizes past which a table is refused. `docs/limits.md` states them.
 
 pub const MAX_FILES: usize = 2_000_000;
 pub const MAX_NESTING: usize = 32;
