@@ -272,4 +272,7 @@ journey("tables that lag behind their old writers are marked, and refreshed", as
   await app.sees(/sales.customers Delta.*sales.returns Delta/, "[role=grid]");
   await app.click("History");
   await app.sees("sales.returns Refreshed Refresh", "[role=grid]");
+  await app.clickRow("sales.customers");
+  await app.click("Undo…");
+  await app.sees("Undo the refresh of sales.customers?");
 });

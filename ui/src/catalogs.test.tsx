@@ -10,9 +10,10 @@ import { watchDrags } from "./api/drops";
 import { inspectApi } from "./api/inspect";
 import type { Connection, Run, Verification } from "./api/types";
 import { App } from "./App";
-import { type CatalogConnection, suggestedName } from "./connections/catalogs";
+import type { CatalogConnection } from "./connections/catalogs";
 import { entryTable, isOnDatabricks, readTable } from "./inspector/tableRefs";
 import { RunOutcome } from "./operations/RunView";
+import { suggestedName } from "./register/entryNames";
 
 vi.mock("./api/commands");
 vi.mock("./api/drops");
@@ -38,6 +39,8 @@ function start(...connections: Connection[]): void {
   service.connections.mockResolvedValue(connections);
   service.listTables.mockImplementation(async (name, place) => {
     if (name === FOLDER.name) return { connection: FOLDER, namespaces: [], tables: [table("orders")] };
+    if (name === UNITY.name)
+      return { connection: UNITY, namespaces: [place ? "unity.sales" : "unity"], tables: [] };
     if (place?.endsWith("sales"))
       return { connection: HIVE, namespaces: [], tables: [named("orders"), named("returns")] };
     return { connection: HIVE, namespaces: [place ? "hive_metastore.sales" : "hive_metastore"], tables: [] };
@@ -59,11 +62,10 @@ beforeEach(() => {
 });
 
 test.each([
-  { catalog: HIVE, table: "orders", name: "default.orders" },
+  { catalog: HIVE, table: "orders", name: "orders" },
   { catalog: HIVE, table: "main.sales.orders", name: "sales.orders" },
-  { catalog: HIVE, table: "Q1 web-logs", name: "default.q1_web_logs" },
-  { catalog: UNITY, table: "orders", name: "unity.default.orders" },
-  { catalog: UNITY, table: "sales.orders", name: "unity.sales.orders" },
+  { catalog: HIVE, table: "Q1 web-logs", name: "q1_web_logs" },
+  { catalog: UNITY, table: "main.sales.orders", name: "main.sales.orders" },
 ])("$table is first offered to $catalog.name as $name", ({ catalog, table, name }) => {
   expect(suggestedName(catalog as CatalogConnection, table)).toBe(name);
 });
@@ -171,27 +173,36 @@ test("a conversion by path can register its result, and the name follows the cat
   start(FOLDER, HIVE, UNITY);
   await reviewOrders();
   await click(/^Enter the result/, "checkbox");
+  await screen.findByText("It is entered only once you choose a schema.");
+  expect(lastTargets()?.[0]?.options.register).toBeUndefined();
   await type(/^Name there/, "sales.orders{Enter}");
   expect(lastTargets()?.[0]?.options.register).toEqual({ connection: "hive", name: "sales.orders" });
   await choose("Catalog", "unity");
+  expect(lastTargets()?.[0]?.options.register).toBeUndefined();
+  await screen.findByRole("option", { name: "unity.sales" });
+  await choose("Schema", "unity.sales");
   expect(lastTargets()?.[0]?.options.register).toEqual({ connection: "unity", name: "unity.sales.orders" });
   await click(/^Enter the result/, "checkbox");
   expect(lastTargets()?.[0]?.options.register).toBeUndefined();
 });
 
 test("the inspector registers either side of a uniform table, through a reviewed plan", async () => {
-  const { plan, ...rest } = review([task("default.orders")]);
+  const { plan, ...rest } = review([task("sales.orders")]);
   service.planRegister.mockResolvedValue({ ...rest, plan: { ...plan, kind: "register" } });
   service.run.mockResolvedValue({ ...operation([{ outcome: "registered" }]), kind: "register" });
   inspector.inspect.mockResolvedValue(inspection({ uniform: true }));
   start(FOLDER, HIVE);
   await click("Inspect orders");
   await click("Register…");
+  await screen.findByText("Choose a schema");
+  expect(service.planRegister).not.toHaveBeenCalled();
+  await screen.findByRole("option", { name: "sales" });
+  await choose("Schema", "sales");
   await choose("Format", "ICEBERG");
   await waitFor(() =>
     expect(service.planRegister.mock.lastCall?.[0]).toMatchObject({
       table: "/lake/orders",
-      entry: { connection: "hive", name: "default.orders" },
+      entry: { connection: "hive", name: "sales.orders" },
       format: "ICEBERG",
     }),
   );
@@ -222,6 +233,26 @@ test.each<{ run: Partial<Run>; stands: boolean }>([
 ])("a run is inspected by its entry only while that stands: $run", ({ run, stands }) => {
   const entered = task("orders", { entry: { connection: "hive", name: "sales.orders" } });
   expect(entryTable(run as Run, entered)?.table).toBe(stands ? "sales.orders" : undefined);
+});
+
+test.each(["Convert", "History"])("a run that %s lists is inspected by its entry", async (place) => {
+  const [made] = operation([
+    { kind: "convert", outcome: "converted", backup: "kept", source_format: "PARQUET", name: "earlier" },
+  ]).runs;
+  if (!made) throw new Error("The operation has no run");
+  const entry = { connection: "hive", name: "sales.orders" };
+  service.history.mockImplementation(async ({ kind = "convert", outcome }) => {
+    const rows = kind === "convert" && !outcome ? [made.run] : [];
+    return { rows, count: rows.length, total: rows.length };
+  });
+  service.runDetail.mockResolvedValue({ ...made, task: { ...made.task, entry } });
+  inspector.inspect.mockResolvedValue(inspection({}));
+  start(FOLDER, HIVE);
+  await click(place);
+  await click("Inspect earlier");
+  await waitFor(() =>
+    expect(inspector.inspect.mock.lastCall?.[0]).toMatchObject({ table: "sales.orders", connection: "hive" }),
+  );
 });
 
 test("an Iceberg result gives each engine's statement to copy", async () => {

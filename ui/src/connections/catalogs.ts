@@ -63,11 +63,3 @@ export function hasNamespaces(connection: Connection | null): boolean {
 export function blankCatalog(kind: CatalogKind): CatalogSettings {
   return { kind, target: null, profile: null, endpoint: null, token: null, storage_root: null };
 }
-
-/** A name to start from: the table's own, with the parts that it lacks filled in. */
-export function suggestedName({ catalog }: CatalogConnection, table: string): string {
-  const defaults = catalog.kind === "unity" ? ["unity", "default"] : ["default"];
-  const own = table.split(".").slice(-defaults.length - 1);
-  const parts = own.map((part) => part.toLowerCase().replace(/\W/g, "_"));
-  return [...defaults.slice(0, defaults.length + 1 - parts.length), ...parts].join(".");
-}

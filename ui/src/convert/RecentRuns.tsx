@@ -4,6 +4,7 @@ import type { Operation, Run } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Route, StatusMark } from "../components/Badges";
 import { ProblemNotice } from "../components/Notices";
+import { RunLink } from "../history/RunLink";
 import { useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { attentionMark } from "../text/labels";
@@ -35,14 +36,19 @@ export function RecentRuns({ limit, except }: { limit: number; except?: Operatio
   return (
     <section className="recent-runs" aria-label="Recent runs">
       <h3 className="caption">Recent runs</h3>
-      {runs.map((run) => (
-        <button key={run.run_id} onClick={() => showHistory({ openRunId: run.run_id })}>
-          <code className="clip grow">{run.name}</code>
-          <Route of={run} />
-          <StatusMark mark={attentionMark(run)} />
-          <time dateTime={run.started_at}>{shortDateTime(run.started_at)}</time>
-        </button>
-      ))}
+      <ul>
+        {runs.map((run) => (
+          <li key={run.run_id}>
+            <button className="run" onClick={() => showHistory({ openRunId: run.run_id })}>
+              <code className="clip grow">{run.name}</code>
+              <Route of={run} />
+              <StatusMark mark={attentionMark(run)} />
+              <time dateTime={run.started_at}>{shortDateTime(run.started_at)}</time>
+            </button>
+            <RunLink run={run} standsAlone />
+          </li>
+        ))}
+      </ul>
     </section>
   );
 }

@@ -3,10 +3,9 @@ import { type ReactNode, useState } from "react";
 import type { Run } from "../api/types";
 import { Route, StatusMark } from "../components/Badges";
 import { type Column, Grid } from "../components/Grid";
-import { RowLink } from "../inspector/TableLinks";
-import { runTable } from "../inspector/tableRefs";
 import { attentionMark, verbOf } from "../text/labels";
 import { duration, shortDateTime } from "../text/quantities";
+import { RunLink } from "./RunLink";
 
 function Note({ icon: Icon, text }: { icon: LucideIcon; text: string }): ReactNode {
   return (
@@ -31,7 +30,7 @@ const MAIN_COLUMNS: Column<Run>[] = [
         <code className="clip" title={run.workspace ? `${run.fqn} at ${run.workspace}` : run.fqn}>
           {run.name}
         </code>
-        <RowLink table={runTable(run)} name={run.name} />
+        <RunLink run={run} />
         {run.is_pulled && <Note icon={CloudDownload} text="Run on another machine" />}
         {run.is_audit_queued && <Note icon={CloudUpload} text="Queued for the audit table" />}
       </>

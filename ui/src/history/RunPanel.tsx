@@ -6,7 +6,7 @@ import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { Loading, ProblemNotice } from "../components/Notices";
 import { useConnections } from "../connections/ConnectionsProvider";
-import { entryTable, runTable } from "../inspector/tableRefs";
+import { detailTable } from "../inspector/tableRefs";
 import { RunActions, UndoBatchButton } from "../operations/RunActions";
 import { RunView } from "../operations/RunView";
 import { TaskHeader } from "../operations/TaskBrowser";
@@ -27,9 +27,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
   // Another run's buttons must not linger while this one loads.
   const detail = data?.run.run_id === runId ? data : undefined;
   const operationId = detail?.run.operation_id;
-  const entry = detail && entryTable(detail.run, detail.task);
-  // Its connection may have been renamed or removed since.
-  const isConnected = useConnections().all.some(({ name }) => name === entry?.connection);
+  const { all } = useConnections();
   const undoable = listed?.rows.filter((run) => run.operation_id === operationId && run.can_undo) ?? [];
 
   return (
@@ -51,11 +49,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
       {!detail && !problem && <Loading>Reading the run…</Loading>}
       {detail && (
         <article className="detail" tabIndex={0} aria-label={detail.run.name}>
-          <TaskHeader
-            task={detail.task}
-            mark={attentionMark(detail.run)}
-            table={isConnected ? entry : runTable(detail.run, detail.task)}
-          />
+          <TaskHeader task={detail.task} mark={attentionMark(detail.run)} table={detailTable(detail, all)} />
           <RunActions run={detail.run}>
             {undoable.length > 1 && <UndoBatchButton operationId={detail.run.operation_id} />}
           </RunActions>

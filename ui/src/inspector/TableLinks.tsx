@@ -32,19 +32,30 @@ export function TableLink({ table, name }: LinkProps): ReactNode {
 }
 
 /** Follows a name in a grid, where a press on the name is the row's and the shortcut stands in for Tab. */
-export function RowLink({ table, name }: LinkProps): ReactNode {
+export function RowLink({ table, ...mark }: LinkProps & Pick<InspectMarkProps, "standsAlone">): ReactNode {
   const { inspect } = useInspector();
-  if (!table) return null;
+  return table && <InspectMark {...mark} onPress={() => inspect(table)} />;
+}
+
+interface InspectMarkProps {
+  name: string;
+  /** Outside a grid, Tab must reach it. */
+  standsAlone?: boolean;
+  onPress: () => void;
+}
+
+/** Follows a name that has another job. */
+export function InspectMark({ name, standsAlone, onPress }: InspectMarkProps): ReactNode {
   return (
     <button
       className="row-link"
-      tabIndex={-1}
+      tabIndex={standsAlone ? undefined : -1}
       aria-label={`Inspect ${name}`}
-      title={`Inspect (${shortcutLabel(INSPECT_SHORTCUT)})`}
+      title={standsAlone ? "Inspect" : `Inspect (${shortcutLabel(INSPECT_SHORTCUT)})`}
       onClick={(event) => {
         // The grid then gets the focus back, and its arrows go on working.
         event.currentTarget.closest<HTMLElement>("[role=grid]")?.focus({ preventScroll: true });
-        inspect(table);
+        onPress();
       }}
     >
       <PanelRightOpen />

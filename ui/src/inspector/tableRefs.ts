@@ -1,6 +1,15 @@
 /** How each screen's rows name a table to the inspector. Null stands for what is no table. */
 
-import type { Inspection, InspectRequest, ObjectKind, Run, Securable, Task } from "../api/types";
+import type {
+  Connection,
+  Inspection,
+  InspectRequest,
+  ObjectKind,
+  Run,
+  RunDetail,
+  Securable,
+  Task,
+} from "../api/types";
 
 export type TableRef = Pick<InspectRequest, "table" | "connection" | "workspace">;
 
@@ -38,6 +47,17 @@ export function readTable(read: Read): TableRef {
 export function entryTable({ outcome, backup }: Run, { entry }: Task): TableRef | null {
   const stands = (outcome === "converted" || outcome === "registered") && backup !== "restored";
   return entry && stands ? { table: entry.name, connection: entry.connection } : null;
+}
+
+/** By its entry if that stands, unless the entry's connection has been renamed or removed since. */
+export function detailTable({ run, task }: RunDetail, connections: readonly Connection[]): TableRef | null {
+  const entry = entryTable(run, task);
+  return connections.some(({ name }) => name === entry?.connection) ? entry : runTable(run, task);
+}
+
+/** `id` is the inventory's, such as `table:sales.orders`. */
+export function objectTable(connection: string, id: string | null, name: string): TableRef | null {
+  return id?.startsWith("table:") ? hiveTable(connection, "table", name) : null;
 }
 
 /** Whether text that was typed for a command could be a table's path or name instead. */

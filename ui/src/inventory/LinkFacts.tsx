@@ -2,22 +2,28 @@ import type { ReactNode } from "react";
 import type { ObjectDetail, ObjectLink } from "../api/types";
 import { Capped } from "../components/Capped";
 import { Fact } from "../components/Layout";
+import { RowLink } from "../inspector/TableLinks";
+import { objectTable } from "../inspector/tableRefs";
 
 interface LinkFactsProps {
+  connection: string;
   detail: ObjectDetail;
   onOpen: (id: string) => void;
 }
 
 /** What an object's SQL uses, and whose SQL uses it. */
-export function LinkFacts({ detail, onOpen }: LinkFactsProps): ReactNode {
+export function LinkFacts({ connection, detail, onOpen }: LinkFactsProps): ReactNode {
   const line = ({ name, id, status_label }: ObjectLink, index: number): ReactNode => (
     <li key={index}>
       {id === null ? (
         <code>{name}</code>
       ) : (
-        <button className="link" aria-label={`Open ${name}`} onClick={() => onOpen(id)}>
-          <code>{name}</code>
-        </button>
+        <span className="row">
+          <button className="link" aria-label={`Open ${name}`} onClick={() => onOpen(id)}>
+            <code>{name}</code>
+          </button>
+          <RowLink standsAlone table={objectTable(connection, id, name)} name={name} />
+        </span>
       )}
       <small>{status_label ?? "Not in the inventory"}</small>
     </li>

@@ -85,7 +85,7 @@ export function ObjectPanel({ connection, id, onSkip, onOpen, onClose }: ObjectP
           <Facts key={row.id}>
             <UpgradeStateFacts connection={connection} row={row} />
             <UpgradeFacts detail={detail} />
-            <LinkFacts detail={detail} onOpen={follow} />
+            <LinkFacts connection={connection} detail={detail} onOpen={follow} />
             <SourceFacts detail={detail} />
             <AccessFacts detail={detail}>
               {isPresent && (

@@ -1,21 +1,26 @@
+import { BookPlus } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { api } from "../api/commands";
 import type { ConvertOptions, RegisterRequest, Task } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Checkbox, Field, Select } from "../components/Fields";
+import { Empty } from "../components/Notices";
 import { MetadataFileField } from "../convert/MetadataFileField";
 import { PartitionEditor } from "../convert/PartitionEditor";
 import { type RegisterFollowUp, useOperations } from "../operations/OperationsProvider";
 import { findingsOf } from "../operations/TaskFacts";
 import { FORMATS } from "../text/labels";
 import { ReviewedPlan } from "../upgrade/dialogs/ReviewedPlan";
-import { EntryFields } from "./EntryFields";
+import { EntryFields, useCatalogs } from "./EntryFields";
+import { lacksSchema } from "./entryNames";
 
 /** The plan that enters a table in a catalog. Every change makes a new one. */
 export function RegisterPreview({ followUp }: { followUp: RegisterFollowUp }): ReactNode {
   const { openFollowUp } = useOperations();
   const { request, isUniform } = followUp;
-  const query = useQuery(useCallback(() => api.planRegister(request), [request]));
+  const isUnplaced = lacksSchema(request.entry, useCatalogs());
+  const plan = useCallback(() => api.planRegister(request), [request]);
+  const query = useQuery(isUnplaced ? null : plan);
   const change = (parts: Partial<RegisterRequest>): void =>
     openFollowUp({ ...followUp, request: { ...request, ...parts } });
   const setOptions = (parts: Partial<ConvertOptions>): void =>
@@ -45,6 +50,11 @@ export function RegisterPreview({ followUp }: { followUp: RegisterFollowUp }): R
       query={query}
       nothing="There is nothing to register."
       options={choices}
+      unasked={
+        <Empty icon={BookPlus} title="Choose a schema">
+          Or type the table’s whole name. The plan appears here, and nothing is changed yet.
+        </Empty>
+      }
       remedies={(task) => <Remedies task={task} options={request.options} onChange={setOptions} />}
     />
   );

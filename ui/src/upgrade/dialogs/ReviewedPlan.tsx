@@ -18,6 +18,8 @@ interface ReviewedPlanProps {
   nothing: string;
   /** The choices that the plan is made from. */
   options?: ReactNode;
+  /** Stands in for the plan until those choices are complete. */
+  unasked?: ReactNode;
   /** Controls that lift a task's refusal. */
   remedies?: (task: Task) => ReactNode;
   /** Takes the place of Cancel. */
@@ -32,6 +34,7 @@ export function ReviewedPlan({
   query,
   nothing,
   options,
+  unasked,
   remedies,
   back,
   actions,
@@ -62,7 +65,7 @@ export function ReviewedPlan({
       return query.loading ? (
         <Loading>Reading the catalog. Nothing is changed yet.</Loading>
       ) : (
-        <span className="grow" />
+        (!query.problem && unasked) || <span className="grow" />
       );
     }
     if (shown.plan.tasks.length === 0) {

@@ -6,6 +6,7 @@ import { SearchInput } from "../../components/Fields";
 import type { Column } from "../../components/Grid";
 import { Empty } from "../../components/Notices";
 import { type Segment, Segments } from "../../components/Segments";
+import { RowLink } from "../../inspector/TableLinks";
 import { ACCESS_EFFECTS } from "../../text/labels";
 import type { AccessLine } from "./lines";
 import { ReasonGrid } from "./ReasonGrid";
@@ -31,7 +32,7 @@ const COLUMNS: Column<AccessLine>[] = [
   {
     header: "On",
     width: "minmax(0, 3fr)",
-    cell: ({ on, isHeld }) =>
+    cell: ({ on, table, isHeld }) =>
       on === null ? (
         <span className="muted">No one object</span>
       ) : (
@@ -39,6 +40,7 @@ const COLUMNS: Column<AccessLine>[] = [
           <code className="clip" title={on}>
             {on}
           </code>
+          <RowLink table={table} name={on} />
           {isHeld && <small>blocked</small>}
         </>
       ),

@@ -1,22 +1,27 @@
 /** A review's lists that gather from all of its tasks. */
 
 import type { AccessChange, UpgradeReview } from "../../api/types";
+import { type TableRef, taskTable } from "../../inspector/tableRefs";
 import { verdictMark } from "../../operations/summaries";
 import type { Mark } from "../../text/labels";
 
 export interface AccessLine extends AccessChange {
   /** Absent for a grant that is on no one object. */
   on: string | null;
+  table: TableRef | null;
   /** Its object does not run, so it is what a later run would do. */
   isHeld: boolean;
 }
 
 export function accessLines({ review, untranslated }: UpgradeReview): AccessLine[] {
-  const onObjects = review.plan.tasks.flatMap(
-    ({ name, verdict, upgrade }) =>
-      upgrade?.access.map((change) => ({ ...change, on: name, isHeld: verdict.state !== "ready" })) ?? [],
-  );
-  return [...untranslated.map((change) => ({ ...change, on: null, isHeld: false })), ...onObjects];
+  const onObjects = review.plan.tasks.flatMap((task) => {
+    const where = { on: task.name, table: taskTable(task), isHeld: task.verdict.state !== "ready" };
+    return task.upgrade?.access.map((change) => ({ ...change, ...where })) ?? [];
+  });
+  return [
+    ...untranslated.map((change) => ({ ...change, on: null, table: null, isHeld: false })),
+    ...onObjects,
+  ];
 }
 
 export interface LeftOutLine {
