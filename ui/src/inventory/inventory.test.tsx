@@ -52,7 +52,22 @@ test("of 100,000 rows only those near the view are read, and the panel follows t
 
   await screen.findByRole("article", { name: "t99999" });
   expect(document.querySelectorAll("[role=row]").length).toBeLessThan(100);
-  expect(Math.max(...service.page.mock.calls.map(([, , , limit]) => limit))).toBe(400);
+  expect(Math.max(...service.page.mock.calls.map(([, , , limit]) => limit))).toBe(240);
+});
+
+test("during a crawl, a search does not wait for the inventory to be read again", async () => {
+  const crawl = summary({ state: "running" });
+  service.page.mockResolvedValueOnce(page([ORDERS], { crawl }));
+  service.page.mockImplementation((_, { search }, __, ___, asLastRead) =>
+    asLastRead
+      ? Promise.resolve(page([search ? row("hr.staff") : ORDERS], { crawl }))
+      : deferred<InventoryPage>().promise,
+  );
+  render(<App />);
+
+  await user.type(await screen.findByRole("searchbox"), "staff");
+
+  await screen.findByText("staff");
 });
 
 test("select all covers the rows that were never read, apart from an exception", async () => {

@@ -5,6 +5,8 @@ import { usePacedQuery } from "../api/usePacedQuery";
 import { inBlocks } from "../components/blocks";
 import type { Rows } from "../components/Grid";
 import { useCrawls } from "../crawl/CrawlProvider";
+import { useOperations } from "../operations/OperationsProvider";
+import { EVERYTHING } from "./query";
 
 export interface InventoryRows {
   /** The latest answer. It stays while the next one loads. */
@@ -29,6 +31,11 @@ export function useInventoryRows(connection: string, query: InventoryQuery): Inv
   const { revision, refresh, workOf } = useCrawls();
   const { crawl, details } = workOf(connection);
   const isFromCrawl = crawl !== null;
+  const { upgradeRunner, followUpRunner } = useOperations();
+  // The command line may be crawling, which only an answer shows.
+  const [wasBeingCrawled, setBeingCrawled] = useState(false);
+  const isRunning = [upgradeRunner, followUpRunner].some(({ state }) => state.phase === "running");
+  const isChanging = Boolean(crawl ?? details) || wasBeingCrawled || isRunning;
   const [offset, setOffset] = useState(0);
   const { data, problem, reload } = usePacedQuery(
     useCallback(
@@ -36,19 +43,15 @@ export function useInventoryRows(connection: string, query: InventoryQuery): Inv
         query,
         offset,
         isFromCrawl,
-        page: await inventoryApi.page(connection, query, offset, BLOCKS.limit),
+        page: await inventoryApi.page(connection, query, offset, BLOCKS.limit, isChanging),
       }),
-      [connection, query, offset, isFromCrawl],
+      [connection, query, offset, isFromCrawl, isChanging],
     ),
     revision,
   );
-
-  const isChanging = Boolean(crawl ?? details) || data?.page.crawl?.state === "running";
-  useEffect(() => {
-    if (!isChanging) return;
-    const timer = setInterval(refresh, REFRESH_MILLISECONDS);
-    return () => clearInterval(timer);
-  }, [isChanging, refresh]);
+  const isBeingCrawled = data?.page.crawl?.state === "running";
+  if (isBeingCrawled !== wasBeingCrawled) setBeingCrawled(isBeingCrawled);
+  useRereading(isChanging ? connection : null, refresh);
 
   const rows: Rows<InventoryRow> = {
     length: data?.page.matches ?? 0,
@@ -62,7 +65,7 @@ export function useInventoryRows(connection: string, query: InventoryQuery): Inv
     const found =
       held.length === length
         ? held
-        : (await inventoryApi.page(connection, data?.query ?? query, first, length)).rows;
+        : (await inventoryApi.page(connection, data?.query ?? query, first, length, isChanging)).rows;
     return found.map((row) => row.id);
   }
   return {
@@ -75,4 +78,24 @@ export function useInventoryRows(connection: string, query: InventoryQuery): Inv
     onView: (first) => setOffset(BLOCKS.offsetAt(first)),
     idsBetween,
   };
+}
+
+/** Reading a large inventory again takes a second. While it keeps changing, that is done here, and no search waits. */
+function useRereading(connection: string | null, onRead: () => void): void {
+  useEffect(() => {
+    if (connection === null) return;
+    let [timer, isWanted] = [0, true];
+    const again = (): void => {
+      if (!isWanted) return;
+      onRead();
+      timer = window.setTimeout(read, REFRESH_MILLISECONDS);
+    };
+    // A failure is shown once the changes end, when the rows are read afresh.
+    const read = (): void => void inventoryApi.page(connection, EVERYTHING, 0, 0).then(again, again);
+    read();
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [connection, onRead]);
 }

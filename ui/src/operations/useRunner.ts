@@ -30,8 +30,10 @@ export interface Runner {
 
 const IDLE: RunState = { phase: "idle", problem: null };
 
-/** A large batch sends events faster than they are worth drawing. */
-const REDRAW_MS = 60;
+/** Each drawing goes through every task, so a large batch is drawn less often. */
+function redrawMilliseconds(tasks: number): number {
+  return Math.min(Math.max(60, tasks / 100), 1000);
+}
 
 /** Follows one run at a time. `onEnd` is called however it ends. */
 export function useRunner(onEnd: () => void): Runner {
@@ -51,13 +53,12 @@ export function useRunner(onEnd: () => void): Runner {
     const redraw = setInterval(() => {
       const events = pending.splice(0);
       if (events.length === 0) return;
-      const started = events.find((event) => event.event === "started");
-      update((running) => ({
-        operationId: started?.operation_id ?? running.operationId,
-        tasks: advance(running.tasks, events),
-      }));
-    }, REDRAW_MS);
-    launch((event) => pending.push(event))
+      update((running) => ({ tasks: advance(running.tasks, events) }));
+    }, redrawMilliseconds(start.tasks.length));
+    launch((event) => {
+      if (event.event === "started") update(() => ({ operationId: event.operation_id }));
+      else pending.push(event);
+    })
       .then(
         (operation) => setState({ phase: "finished", operation }),
         (error) => setState({ phase: "idle", problem: toProblem(error) }),
