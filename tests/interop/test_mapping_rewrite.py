@@ -142,6 +142,7 @@ BAD_INPUT = {
     "half a UTF-16 unit": ("TABLE orders".encode("utf-16")[:-1], {}, "not text"),
     "a name beyond the encoding": ("TABLE hr.staff -- é".encode("cp1252"), {}, "cannot spell"),
     "too long": (b" " * 20_000_001, {}, "longer than 20.0 MB"),
+    "too deep": ("(" * 100_001 + "TABLE orders" + ")" * 100_001, {}, "nest deeper than 100,000 levels"),
     "no schema": ("TABLE orders", {"schema": "a.b.c"}, "not a name"),
     "a shared target": ("TABLE orders", {"mapping": TABLES + "prod,uc,web,shop,x,facts,\n"}, "Line 7"),
 }

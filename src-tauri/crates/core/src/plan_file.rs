@@ -74,10 +74,7 @@ impl PlanFile {
     pub fn to_text(&self) -> String {
         let [report, plan] =
             self.as_read.clone().unwrap_or_else(|| [json!(report::lines(&self.plan)), json!(self.plan)]);
-        let mut file = json!({
-            "format": FORMAT,
-            "version": VERSION,
-"digest": self.digest });
+        let mut file = json!({ "format": FORMAT, "version": VERSION, "digest": self.digest });
         (file["report"], file["plan"]) = (report, plan);
         format!("{file:#}\n")
     }

@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+/// Each level takes a scope in memory.
+const MAX_NESTING: usize = 100_000;
+const TOO_DEEP: &str = "parentheses nest deeper than 100,000 levels";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// A keyword or a bare name. Spark lets a name start with a digit.
@@ -96,6 +100,7 @@ impl<'a> Tokens<'a> {
             let (kind, length) = first_token(rest, follows_name).map_err(flaw)?;
             let text = &rest[..length];
             match text {
+                "(" | "[" if open.len() == MAX_NESTING => return Err(flaw(TOO_DEEP)),
                 "(" | "[" => open.push(position),
                 ")" | "]" => {
                     let partner = if text == ")" { "(" } else { "[" };
