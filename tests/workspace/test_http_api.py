@@ -167,6 +167,13 @@ def test_a_malformed_body_gets_422(api, body, cause):
     assert cause in response.json()["detail"]
 
 
+def test_a_body_past_the_limit_gets_413_and_its_cause(api):
+    response = api.call("POST", ROUTE, data=" " * 8_000_001)
+
+    assert response.status_code == 413
+    assert "larger than 8.0 MB" in response.json()["detail"]
+
+
 def test_each_impossible_target_is_named_before_anything_runs(workspace_api, warehouse, user):
     targets = [
         target("a.b.fine"),

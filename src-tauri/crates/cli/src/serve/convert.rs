@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
+use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
 use lakeshift_core::{
     Approval, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Problem, RunMode, RunRequest,
@@ -13,7 +14,7 @@ use lakeshift_core::{
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Api, Refusal, blocking, unprocessable};
+use super::{Api, MAX_BODY_BYTES, Refusal, blocking, unprocessable};
 use crate::results;
 
 #[derive(Deserialize)]
@@ -35,7 +36,11 @@ struct Target {
     location: Option<String>,
 }
 
-pub(super) async fn handle(State(api): State<Arc<Api>>, body: Bytes) -> Result<Json<Value>, Refusal> {
+pub(super) async fn handle(
+    State(api): State<Arc<Api>>,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Json<Value>, Refusal> {
+    let body = body.map_err(unread)?;
     let body: Body = serde_json::from_str(&text::decode(&body))
         .map_err(|error| unprocessable(format!("The body is not a valid request: {error}")))?;
     if body.targets.is_empty() {
@@ -103,4 +108,15 @@ fn convert_target(api: &Api, target: &Target, body: &Body) -> Result<ConvertTarg
         ..ConvertOptions::default()
     };
     Ok(ConvertTarget { table: target.fqn.clone(), to, options })
+}
+
+fn unread(rejection: BytesRejection) -> Refusal {
+    let (message, next_step) = match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => (
+            format!("The body is larger than {}", text::bytes(MAX_BODY_BYTES as u64)),
+            "Send fewer targets at a time.",
+        ),
+        _ => (rejection.body_text(), "Send the request again."),
+    };
+    Refusal(rejection.status(), Problem::new(ErrorCode::InvalidInput, message, next_step))
 }

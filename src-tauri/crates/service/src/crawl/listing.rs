@@ -3,10 +3,11 @@
 //! A schema's own object is stored after all that it holds, so it tells a resumed crawl that the schema is done.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lakeshift_core::Problem;
 use lakeshift_core::inventory::{Batch, CrawlPhase, HiveObject, ObjectKind, Relations};
-use lakeshift_core::text::some_of;
+use lakeshift_core::text::{number, some_of};
+use lakeshift_core::{ErrorCode, Problem};
 
 use super::Crawler;
 use crate::planning::invalid;
@@ -14,6 +15,9 @@ use crate::store::CrawlRecord;
 
 const IN_A_SCHEMA: [ObjectKind; 4] =
     [ObjectKind::Schema, ObjectKind::Table, ObjectKind::View, ObjectKind::Function];
+
+/// As many as a mapping can have rows. The inventory is assessed in memory.
+const MAX_OBJECTS: usize = 1_000_000;
 
 /// A schema whose batches are yet to be read.
 struct Opened {
@@ -55,13 +59,19 @@ pub fn read(crawler: &Crawler, crawl: &CrawlRecord, schemas: &[String]) -> Resul
         store.put_listed(estate, crawl, objects.into_iter().chain([schema.clone()]).collect(), &complete)
     };
 
+    let nothing = BTreeSet::new();
     let left: Vec<_> = schemas.iter().filter(|name| !done.contains(*name)).collect();
+    let found = AtomicUsize::new(already_read.values().map(BTreeSet::len).sum());
     let large = crawler.each(
         CrawlPhase::Schemas,
         &left,
         |_| 1,
         |name| {
-            let (opened, objects) = open(crawler, name, already_read.get(*name).unwrap_or(&BTreeSet::new()))?;
+            let read_before = already_read.get(*name).unwrap_or(&nothing);
+            let (opened, objects) = open(crawler, name, read_before)?;
+            let is_new = |object: &&HiveObject| !read_before.contains(&object.source.name);
+            let named = opened.batches.iter().map(|batch| batch.names.len()).sum::<usize>();
+            tally(&found, named + objects.iter().filter(is_new).count())?;
             match opened.batches.is_empty() {
                 true => close(&opened, objects).map(|()| None),
                 false => store.put_listed(estate, crawl, objects, &[]).map(|()| Some(opened)),
@@ -94,6 +104,17 @@ pub fn read(crawler: &Crawler, crawl: &CrawlRecord, schemas: &[String]) -> Resul
     let dropped = stored.iter().filter(|name| crawl.schemas.admits(name) && !present.contains(name));
     let gone: Vec<_> = dropped.flat_map(|name| IN_A_SCHEMA.map(|kind| (name.as_str(), kind))).collect();
     store.put_listed(estate, crawl, Vec::new(), &gone)
+}
+
+fn tally(found: &AtomicUsize, more: usize) -> Result<(), Problem> {
+    if found.fetch_add(more, Ordering::Relaxed) + more <= MAX_OBJECTS {
+        return Ok(());
+    }
+    Err(Problem::new(
+        ErrorCode::Unsupported,
+        format!("The metastore has more than {} tables, views and functions", number(MAX_OBJECTS as u64)),
+        "Crawl and upgrade some of its schemas at a time (--schema).",
+    ))
 }
 
 /// What cannot be listed is the schema's error, and stays in the inventory as it was.

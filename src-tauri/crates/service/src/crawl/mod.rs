@@ -7,6 +7,8 @@ mod estimate;
 mod listing;
 mod several;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

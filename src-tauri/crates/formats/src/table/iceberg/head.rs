@@ -170,8 +170,12 @@ fn read_json(folder: &Folder, path: &RelPath) -> Result<Json> {
     if bytes.starts_with(&[0x1f, 0x8b]) {
         let compressed = std::mem::take(&mut bytes);
         folder.decode(path, || {
-            GzDecoder::new(compressed.as_slice()).take(MAX_METADATA_BYTES).read_to_end(&mut bytes)
+            GzDecoder::new(compressed.as_slice()).take(MAX_METADATA_BYTES + 1).read_to_end(&mut bytes)
         })?;
+        if bytes.len() as u64 > MAX_METADATA_BYTES {
+            let what = format!("{} unpacks to more than 1 GiB", folder.resolve(path).display());
+            return Err(Error::unsupported(what, "Expire the table's old snapshots first."));
+        }
     }
     folder.decode(path, || {
         serde_json::from_slice(&bytes).map_err(|error| {
