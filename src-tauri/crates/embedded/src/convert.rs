@@ -13,7 +13,7 @@ use crate::servers::define::HudiKind;
 use crate::servers::swap::changed;
 use crate::servers::{Recorded, Side};
 use crate::switch::{Named, Switch};
-use crate::twins::{KnownCatalog, Twins};
+use crate::twins::Twins;
 use crate::{Embedded, late_write, lock, refresh, stale};
 
 /// The entry on a server that is to follow a conversion.
@@ -26,9 +26,9 @@ pub struct Entry<'a> {
 }
 
 pub fn plan(
+    engine: &Embedded,
     folder: Folder,
     target: &ConvertTarget,
-    catalogs: &[KnownCatalog],
     entry: Option<Entry>,
     task: &mut Task,
 ) -> Result<(), Problem> {
@@ -50,7 +50,7 @@ pub fn plan(
             "Leave out the location, or copy the folder there first.",
         ));
     }
-    let twins = Twins::of(folder.root(), catalogs);
+    let twins = Twins::of(folder.root(), &engine.catalogs);
     let table = Table::open(folder.clone()).inspect_err(|error| task.borrows_from = error.borrowed_folders());
     let table = table.map_err(|error| twins.refusal().unwrap_or(error.into()))?;
     task.source_format = Some(table.format());
@@ -125,6 +125,7 @@ pub fn plan(
     };
     task.assumes = Assumed::Conversion(source).encode()?;
     task.refuse_losses(options.accept_loss);
+    engine.planned.keep(task, conversion);
     Ok(())
 }
 
@@ -251,10 +252,11 @@ fn steps(
     steps.into_iter().flatten().map(|(action, label)| action.step(label)).collect()
 }
 
-/// Plans again, and insists on the plan that was reviewed.
+/// Plans again unless no file has changed, and insists on the plan that was reviewed.
 pub fn as_planned(
     engine: &Embedded,
     folder: &Folder,
+    task: &Task,
     assumed: &AssumedSource,
 ) -> Result<Box<Conversion>, Problem> {
     let location = folder.location();
@@ -274,6 +276,13 @@ pub fn as_planned(
         switch.reviewed(&engine.side(&switch.named.address)?)?;
     }
     let table = Table::open(folder.clone()).map(|table| declared.into_iter().fold(table, Table::declared_as));
+    let table = match (table, engine.planned.take(task)) {
+        (Ok(table), Some(planned)) => match planned.renewed(table) {
+            Ok(conversion) => return Ok(conversion),
+            Err(changed) => Ok(*changed),
+        },
+        (table, _) => table,
+    };
     match table.and_then(|table| assess(folder, table, assumed.to, &options)) {
         Ok(Assessment::Ready(conversion)) if conversion.fingerprint() == assumed.fingerprint => {
             Ok(conversion)

@@ -32,9 +32,10 @@ impl<'a> Job<'a> {
     }
 
     fn conversion(&mut self) -> Result<Box<Conversion>, Problem> {
-        self.conversion
-            .take()
-            .map_or_else(|| as_planned(self.context.engine, &self.context.folder, &self.assumed), Ok)
+        self.conversion.take().map_or_else(
+            || as_planned(self.context.engine, &self.context.folder, self.context.task, &self.assumed),
+            Ok,
+        )
     }
 
     fn switch(&self, switch: &Switch) -> Result<(), Problem> {

@@ -13,6 +13,7 @@ mod inspect;
 mod late_write;
 mod lock;
 mod moves;
+mod planned;
 mod record;
 mod refresh;
 mod register;
@@ -34,6 +35,7 @@ use lakeshift_core::{
 pub use lakeshift_formats::{Bucket, Change, Depth, Observer, StoreUrl};
 use lakeshift_formats::{Folder, ReadOptions, catch_panic};
 use lock::Lock;
+use planned::Planned;
 use record::Record;
 use servers::{Servers, Side};
 pub use switch::Named;
@@ -48,6 +50,7 @@ pub struct Embedded {
     servers: Option<Servers>,
     observer: Option<Observer>,
     catalogs: Vec<KnownCatalog>,
+    planned: Arc<Planned>,
 }
 
 impl Embedded {
@@ -93,7 +96,7 @@ impl Embedded {
             let declared = side.declared(&named.name, &recorded)?;
             let folder = declared.folder.clone();
             let entry = convert::Entry { named, side, old: Some(recorded), declared: Some(declared) };
-            convert::plan(folder, target, &self.catalogs, Some(entry), task)
+            convert::plan(self, folder, target, Some(entry), task)
         });
         Task { name, ..task }
     }
@@ -120,7 +123,7 @@ impl Embedded {
                 old,
                 declared: None,
             });
-            convert::plan(self.folder(&target.table)?, target, &self.catalogs, entry, task)
+            convert::plan(self, self.folder(&target.table)?, target, entry, task)
         })
     }
 
@@ -235,7 +238,7 @@ impl Warehouse for Embedded {
     fn recheck(&self, task: &Task) -> Result<(), Problem> {
         let folder = || self.planned_folder(task);
         guarded(&task.fqn, || match Assumed::of(task)? {
-            Assumed::Conversion(assumed) => convert::as_planned(self, &folder()?, &assumed).map(drop),
+            Assumed::Conversion(assumed) => convert::as_planned(self, &folder()?, task, &assumed).map(drop),
             Assumed::Undo(assumed) => {
                 let record = Record::at(&folder()?, &assumed.run_id)?;
                 undo::check(&record, assumed.has_record)

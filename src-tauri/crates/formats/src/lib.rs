@@ -15,6 +15,7 @@ mod hive;
 mod inspection;
 mod limits;
 mod schema;
+mod shape;
 mod snapshot;
 mod storage;
 mod table;

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use lakeshift_core::{ConvertOptions, Finding, PartitionColumn, TableFormat};
 use roaring::RoaringTreemap;
 
-use crate::file::{Bindings, Footer, Matching, bind};
+use crate::file::{Bindings, Footer, Matching, Seen, bind};
 use crate::schema::{Field, Type};
 use crate::storage::Chunks;
 use crate::table::hudi::Merge;
@@ -144,11 +144,18 @@ pub struct ReadOptions {
     pub(crate) iceberg_metadata: Option<String>,
     /// Whether to take the footers that an earlier `uniform` conversion remembered, instead of reading them.
     pub(crate) remembers: bool,
+    pub(crate) seen: Arc<Seen>,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { partitions: Vec::new(), zone: Tz::UTC, iceberg_metadata: None, remembers: false }
+        Self {
+            partitions: Vec::new(),
+            zone: Tz::UTC,
+            iceberg_metadata: None,
+            remembers: false,
+            seen: Arc::default(),
+        }
     }
 }
 
@@ -177,7 +184,7 @@ impl ReadOptions {
             partitions: options.partitions.clone(),
             zone,
             iceberg_metadata: options.iceberg_metadata.clone(),
-            remembers: false,
+            ..Self::default()
         })
     }
 }

@@ -1,8 +1,9 @@
 //! Where the work runs: threads for files, and a runtime for the libraries that are async.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, mpsc};
+use std::thread;
 
 use lakeshift_core::{Monitor, Progress};
 use rayon::prelude::*;
@@ -12,6 +13,8 @@ use crate::{Error, Result};
 
 /// Decoders recurse through a schema before its depth can be checked.
 const STACK_BYTES: usize = 64 << 20;
+
+const ITEMS_AHEAD: usize = 2;
 
 static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build());
@@ -62,6 +65,22 @@ fn map_in<T: Sync, R: Send>(
     };
     let results: Vec<_> = pool.install(|| items.par_iter().enumerate().map(attempt).collect());
     results.into_iter().flatten().collect()
+}
+
+/// Makes items on a thread of their own while `consume` uses them, so that one large file keeps two cores busy.
+pub(crate) fn ahead<T: Send, R>(
+    items: impl Iterator<Item = T> + Send,
+    consume: impl FnOnce(mpsc::IntoIter<T>) -> Result<R>,
+) -> Result<R> {
+    let (sender, receiver) = mpsc::sync_channel(ITEMS_AHEAD);
+    thread::scope(|scope| {
+        let make = move || items.map(|item| sender.send(item)).take_while(Result::is_ok).count();
+        let maker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, make);
+        let maker = maker.map_err(Error::internal)?;
+        let result = consume(receiver.into_iter());
+        // To the consumer, a panic looks like the end of the items.
+        maker.join().map_or_else(|panic| resume_unwind(panic), |_| result)
+    })
 }
 
 /// Turns a library's panic on malformed input into its message.

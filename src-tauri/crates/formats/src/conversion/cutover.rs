@@ -1,6 +1,7 @@
 //! The moves that swap one format for another, and what counts as someone else's write.
 
 use std::collections::{BTreeSet, HashSet};
+use std::hash::Hasher;
 
 use lakeshift_core::TableFormat;
 use serde::{Deserialize, Serialize};
@@ -65,11 +66,10 @@ impl Cutover {
         let needed = source.files.iter().map(|file| &file.path).chain(&source.delete_files).chain(metadata);
         // Under uniform the Delta table lives on, and may rightly have vacuumed any of its files.
         let needed: BTreeSet<&RelPath> = needed.filter(|_| !target.is_uniform).collect();
-        let digest = |path: &RelPath| {
-            Ok((path.clone(), XxHash3_64::oneshot(&table.folder.read(&staging.path_of(path)?)?)))
-        };
-        let metadata_digests =
-            published.iter().filter(|path| path.is_metadata()).map(digest).collect::<Result<_>>()?;
+        let metadata = Vec::from_iter(published.iter().filter(|path| path.is_metadata()));
+        let digest =
+            |&path: &&RelPath| Ok((path.clone(), digest_of(&table.folder, &staging.path_of(path)?)?));
+        let metadata_digests = table.folder.read_each(&metadata, digest)?;
         Ok(Self {
             source_format: table.format,
             is_append: base.is_some(),
@@ -115,7 +115,7 @@ impl Cutover {
             self.metadata_digests.iter().filter(|(path, _)| path.as_str() != Remembered::PATH)
         {
             let is_published = !folder.exists(&staging.path_of(path)?)? && folder.exists(path)?;
-            if is_published && XxHash3_64::oneshot(&folder.read(path)?) != *digest {
+            if is_published && digest_of(folder, path)? != *digest {
                 return Ok(Some(path));
             }
         }
@@ -129,6 +129,16 @@ impl Cutover {
             !path.is_litter() && !ours.contains(path) && !self.original.files.contains_key(*path)
         })
     }
+}
+
+fn digest_of(folder: &Folder, path: &RelPath) -> Result<u64> {
+    let (mut file, mut digest) = (folder.stream(path)?, XxHash3_64::new());
+    while let part @ [_, ..] = file.fill_buf().map_err(folder.failure("read", path))? {
+        digest.write(part);
+        let length = part.len();
+        file.consume(length);
+    }
+    Ok(digest.finish())
 }
 
 /// Whether adding this file changes what readers of the format see.

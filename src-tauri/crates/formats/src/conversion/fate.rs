@@ -9,8 +9,9 @@ use lakeshift_core::{ConvertOptions, TableFormat};
 use super::field_ids::MAX_REUSED_ID;
 use super::target::Target;
 use super::{plain_files, values};
-use crate::file::{Binding, Encoding, Matching, StoredField};
+use crate::file::{Binding, Bindings, BoundLeaf, Encoding, Matching, StoredField, bound_leaves};
 use crate::schema::{Field, Type, dotted};
+use crate::shape::by_shape;
 use crate::snapshot::DataFile;
 use crate::table::hudi;
 use crate::{RelPath, Result, Snapshot, Table};
@@ -24,6 +25,13 @@ pub enum Fate {
     Rewrite(String),
 }
 
+/// What holds for all files of one shape.
+struct Shape<'a> {
+    bindings: Bindings,
+    mismatch: Option<String>,
+    leaves: Vec<BoundLeaf<'a>>,
+}
+
 /// `merged` are the groups of files that become one.
 pub fn decide(
     table: &Table,
@@ -34,7 +42,13 @@ pub fn decide(
 ) -> Result<Vec<Fate>> {
     let merged: HashSet<_> = merged.iter().flatten().map(|position| &source.files[*position].path).collect();
     let holds_deletes = !options.basic && matches!(target.format, TableFormat::Delta | TableFormat::Iceberg);
-    let reasons = table.folder.read_each(&source.files, |file| {
+    let shapes = by_shape(&source.files, |file| {
+        let bindings = source.bindings(file);
+        let leaves = bound_leaves(&source.schema, &file.footer.layout.fields, &bindings);
+        Shape { mismatch: Comparison { target, file }.mismatch(&bindings), bindings, leaves }
+    });
+    let shaped: Vec<_> = source.files.iter().zip(&shapes).collect();
+    let reasons = table.folder.read_each(&shaped, |(file, shape)| {
         let asked_for = [
             (merged.contains(&file.path), "small files are merged"),
             (options.rewrite, "every file was asked to be rewritten"),
@@ -50,34 +64,31 @@ pub fn decide(
                 "every row is marked as deleted, so the file is left out",
             ),
         ];
-        let bindings = source.bindings(file);
         // Hudi's partition values were taken from the files themselves.
         let is_settled = file.footer.is_remembered || source.format == TableFormat::Hudi;
-        let disagreement =
-            if is_settled { None } else { values::check_constants(&table.folder, source, file, &bindings)? };
+        let disagreement = if is_settled {
+            None
+        } else {
+            values::check_constants(&table.folder, source, file, &shape.bindings)?
+        };
         Ok(asked_for
             .into_iter()
             .find_map(|(applies, reason)| applies.then(|| reason.to_owned()))
             .or(disagreement)
-            .or_else(|| Comparison { target, file }.mismatch(&bindings)))
+            .or_else(|| shape.mismatch.clone()))
     })?;
     let mut files: Vec<plain_files::Judged> = source.files.iter().zip(reasons).collect();
     if target.format == TableFormat::Parquet {
         plain_files::make_partition_columns_agree(target, &mut files);
         plain_files::make_encodings_agree(source, &mut files);
     }
-    let reasons = table.folder.read_each(&files, |(file, reason)| {
+    let judged: Vec<_> = files.iter().zip(&shapes).collect();
+    let reasons = table.folder.read_each(&judged, |((file, reason), shape)| {
         if file.footer.is_remembered {
             return Ok(reason.clone());
         }
-        let times = values::check_times(
-            &table.folder,
-            source,
-            target,
-            file,
-            &source.bindings(file),
-            reason.is_some(),
-        )?;
+        let times =
+            values::check_times(&table.folder, source, target, file, &shape.leaves, reason.is_some())?;
         Ok(reason.clone().or(times))
     })?;
 
@@ -100,7 +111,8 @@ pub fn decide(
 
 /// How many of the files the target's readers would misread, going by their layouts alone.
 pub fn misread(source: &Snapshot, files: &[&DataFile], target: &Target) -> usize {
-    files.iter().filter(|file| Comparison { target, file }.mismatch(&source.bindings(file)).is_some()).count()
+    let is_misread = |file| Comparison { target, file }.mismatch(&source.bindings(file)).is_some();
+    by_shape(files.iter().copied(), is_misread).iter().filter(|is_misread| ***is_misread).count()
 }
 
 struct Comparison<'a> {

@@ -26,7 +26,7 @@ use fate::Fate;
 use lakeshift_core::{
     ConvertOptions, Finding, Impact, PartitionColumn, RewriteGroup, Strategy, TableFormat, VerifyLevel,
 };
-pub(crate) use new_table::{NewFile, NewTable};
+pub(crate) use new_table::{MeasuredColumn, NewFile, NewTable};
 pub use refresh::Before;
 use sha2::{Digest, Sha256};
 pub use stage::Staging;
@@ -38,6 +38,9 @@ use crate::schema::{Field, Type};
 use crate::snapshot::DataFile;
 use crate::table::{delta, hudi, iceberg};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
+
+/// Its path, its entry in the listing and its fate.
+const BYTES_PER_FILE: usize = 700;
 
 pub enum Assessment {
     /// Why there is nothing to do.
@@ -142,6 +145,27 @@ impl Conversion {
             });
         }
         Ok(Assessment::Ready(Box::new(conversion)))
+    }
+
+    /// This conversion on its table as opened anew, if no file has changed. Otherwise that table is given back.
+    pub fn renewed(mut self: Box<Self>, table: Table) -> Result<Box<Self>, Box<Table>> {
+        if self.table.listing.is_surely(&table.listing) {
+            self.table = table;
+            Ok(self)
+        } else {
+            Err(table.into())
+        }
+    }
+
+    /// Whether [`Self::renewed`] can tell that it still holds. A refresh also depends on the runs before it.
+    pub fn is_renewable(&self) -> bool {
+        !self.options.refresh && self.source.files.iter().all(|file| file.logs.is_none())
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let stats: usize = self.source.files.iter().map(|file| file.footer.columns.bytes()).sum();
+        stats + self.table.listing.files.len() * BYTES_PER_FILE
     }
 
     pub fn strategy(&self) -> Strategy {

@@ -1,11 +1,13 @@
 //! The result as a metadata writer sees it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use roaring::RoaringTreemap;
 
 use super::target::Target;
-use crate::file::{Binding, ColumnStats, Footer, StoredField};
+use crate::file::{Binding, Footer, Layout, StoredField};
 use crate::schema::{Field, Type};
 use crate::value::Value;
 use crate::{Folder, RelPath, Snapshot};
@@ -36,7 +38,8 @@ pub struct MeasuredColumn<'a> {
     /// From the top-level column down to `field`.
     pub path: Vec<&'a Field>,
     pub field: &'a Field,
-    pub stats: &'a ColumnStats,
+    /// Its number in the file.
+    pub column: usize,
 }
 
 impl NewTable<'_> {
@@ -44,25 +47,29 @@ impl NewTable<'_> {
         self.partition_fields.iter().any(|field| field.name == name)
     }
 
-    /// The columns whose statistics describe rows: those inside a list or map describe elements.
-    pub fn measured_columns<'a>(&'a self, file: &'a NewFile) -> Vec<MeasuredColumn<'a>> {
-        let mut columns = Vec::new();
-        let footer: &Footer = &file.footer;
-        collect(
-            footer,
-            self.schema,
-            &footer.layout.fields,
-            &self.target.bindings(&footer.layout),
-            &[],
-            &mut columns,
-        );
-        columns.truncate(MAX_MEASURED_COLUMNS);
-        columns
+    /// For each of these files, what `of` makes of its measured columns, which is the same for all of one layout.
+    ///
+    /// They are the columns whose statistics describe rows: those inside a list or map describe elements.
+    pub fn by_measured_columns<'a, T>(
+        &'a self,
+        files: &[NewFile],
+        of: impl Fn(Vec<MeasuredColumn<'a>>) -> T,
+    ) -> Vec<Arc<T>> {
+        let measure = |layout: &Layout| {
+            let mut columns = Vec::new();
+            collect(self.schema, &layout.fields, &self.target.bindings(layout), &[], &mut columns);
+            columns.truncate(MAX_MEASURED_COLUMNS);
+            Arc::new(of(columns))
+        };
+        let mut known = HashMap::new();
+        let layouts = files.iter().map(|file| &file.footer.layout);
+        layouts
+            .map(|layout| known.entry(Arc::as_ptr(layout)).or_insert_with(|| measure(layout)).clone())
+            .collect()
     }
 }
 
 fn collect<'a>(
-    footer: &'a Footer,
     fields: &'a [Field],
     stored: &[StoredField],
     bindings: &[Option<Binding>],
@@ -73,11 +80,9 @@ fn collect<'a>(
         let Some(binding) = binding else { continue };
         let (stored, path) = (&stored[binding.position], [parents, &[field]].concat());
         match stored.data_type {
-            Type::Struct => {
-                collect(footer, &field.children, &stored.children, &binding.children, &path, columns)
-            }
+            Type::Struct => collect(&field.children, &stored.children, &binding.children, &path, columns),
             Type::List | Type::Map => {}
-            _ => columns.push(MeasuredColumn { path, field, stats: &footer.columns[stored.column] }),
+            _ => columns.push(MeasuredColumn { path, field, column: stored.column }),
         }
     }
 }

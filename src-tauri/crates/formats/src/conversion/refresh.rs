@@ -198,7 +198,7 @@ fn misfit(source: &Snapshot, target: &Target) -> Option<String> {
                 Some(value) => value.is_none(),
                 None => binding.as_ref().is_none_or(|binding| {
                     let stored = &stored[binding.position];
-                    stored.data_type.is_nested() || file.footer.columns[stored.column].nulls != Some(0)
+                    stored.data_type.is_nested() || file.footer.columns.of(stored.column).nulls != Some(0)
                 }),
             };
             let required =

@@ -8,12 +8,15 @@ use lakeshift_core::{Monitor, TableFormat, VerifyLevel};
 use super::record_key::Stamper;
 use super::verify::checksum_of;
 use super::{Conversion, Cutover, Expected, Fate, NewFile, NewTable};
-use crate::file::{Checksum, FooterReader, Style, read_rows, write_rows};
+use crate::file::{Checksum, FooterReader, Seen, Style, read_rows, write_rows};
 use crate::schema::Field;
 use crate::snapshot::DataFile;
 use crate::table::{delta, hudi, iceberg};
-use crate::work::{Meter, in_parallel};
+use crate::work::{Meter, ahead, in_parallel};
 use crate::{Error, RelPath, Result};
+
+/// Smaller files keep the cores busy by their number.
+const READ_AHEAD_BYTES: u64 = 4 << 20;
 
 /// Where one run keeps files that are not yet, or no longer, part of the table.
 ///
@@ -96,7 +99,11 @@ impl Conversion {
             });
             let has_byte_decimals = self.target.format == TableFormat::Hudi;
             let style = Style { is_zstd: sources[0].footer.is_zstd, has_byte_decimals };
-            write_rows(folder, &staging.path_of(path)?, &stored, style, batches)?;
+            let staged = staging.path_of(path)?;
+            match sources.iter().map(|file| file.footer.size).sum::<u64>() >= READ_AHEAD_BYTES {
+                true => ahead(batches, |batches| write_rows(folder, &staged, &stored, style, batches))?,
+                false => write_rows(folder, &staged, &stored, style, batches)?,
+            }
             folder.write(&done, &serde_json::to_vec(&checksum).map_err(Error::internal)?)
         })?;
         Ok(())
@@ -151,6 +158,12 @@ impl Conversion {
         });
         let mut expected = Expected::of(&table, checksums, self.base.as_ref());
         expected.remembers = source.files.iter().any(|file| file.footer.is_remembered);
+        // Hudi's reader amends the footers that it gives.
+        if self.table.format != TableFormat::Hudi {
+            let files = self.unchanged_files().chain(self.base.iter().flat_map(|base| &base.files));
+            expected.seen =
+                Seen::of(&self.table.listing, files.map(|file| (&file.path, &file.footer))).into();
+        }
         Cutover::of(self, staging, moves.filter(|(from, to)| from != to).collect(), published, expected)
     }
 

@@ -6,7 +6,7 @@ use std::slice;
 use lakeshift_core::TableFormat;
 
 use super::target::Target;
-use crate::file::{Binding, Encoding, StoredField, bound_leaves, can_read, read_rows, scan_times};
+use crate::file::{Binding, BoundLeaf, Encoding, StoredField, can_read, read_rows, scan_times};
 use crate::schema::{Field, Type};
 use crate::snapshot::DataFile;
 use crate::value::{MICROS_PER_DAY, Value};
@@ -54,7 +54,7 @@ pub fn holds_only(
     binding: &Option<Binding>,
     value: Option<&Value>,
 ) -> Result<bool> {
-    let stats = &file.footer.columns[stored.column];
+    let stats = file.footer.columns.of(stored.column);
     let is_proven = match (value, &stats.bounds) {
         (None, _) => stats.nulls == Some(file.footer.rows),
         (Some(Value::Float(_)), _) | (_, None) => false,
@@ -82,7 +82,7 @@ pub fn check_times(
     source: &Snapshot,
     target: &Target,
     file: &DataFile,
-    bindings: &[Option<Binding>],
+    leaves: &[BoundLeaf],
     is_rewritten: bool,
 ) -> Result<Option<String>> {
     let footer = &file.footer;
@@ -90,7 +90,7 @@ pub fn check_times(
     // Otherwise the file stays as it is, under readers that treat it as before.
     let is_reinterpreted = is_rewritten || to_iceberg;
     let mut reason = None;
-    for (column, _, stored) in bound_leaves(&source.schema, &footer.layout.fields, bindings) {
+    for (column, _, stored) in leaves {
         let refuse = |cause: &str| {
             Err(Error::Inexact {
                 column: column.clone(),
@@ -140,7 +140,7 @@ pub fn check_times(
 }
 
 fn first_day(file: &DataFile, stored: &StoredField) -> Option<i128> {
-    match file.footer.columns[stored.column].bounds.as_ref()?.0 {
+    match file.footer.columns.of(stored.column).bounds?.0 {
         Value::Integer(days) if stored.data_type == Type::Date => Some(days.into()),
         Value::Integer(micros) => Some(micros.div_euclid(MICROS_PER_DAY).into()),
         _ => None,

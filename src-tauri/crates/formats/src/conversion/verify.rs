@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::Hasher;
+use std::sync::Arc;
 
 use chrono_tz::Tz;
 use lakeshift_core::{Monitor, PartitionColumn, TableFormat, Verification};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::NewTable;
-use crate::file::{Checksum, FooterReader, read_rows};
+use crate::file::{Checksum, FooterReader, Seen, read_rows};
 use crate::schema::Field;
 use crate::snapshot::{DataFile, parse_zone};
 use crate::value::Value;
@@ -29,6 +30,8 @@ pub struct Expected {
     /// Set in a refresh, which opens no file that an earlier run has.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) remembers: bool,
+    #[serde(skip)]
+    pub(super) seen: Arc<Seen>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -76,6 +79,7 @@ impl Expected {
             rows: table.source.rows() + base.map_or(0, Snapshot::rows),
             files: files.chain(earlier).collect(),
             remembers: false,
+            seen: Arc::default(),
         }
     }
 
@@ -127,6 +131,7 @@ impl Expected {
             zone: parse_zone(&self.time_zone)?,
             iceberg_metadata: None,
             remembers: self.remembers,
+            seen: self.seen.clone(),
         };
         Table::open_as(folder.clone(), self.format)?.snapshot(&options)
     }

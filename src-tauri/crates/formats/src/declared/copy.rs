@@ -15,7 +15,7 @@ use lakeshift_core::{FindingKind, Monitor, TableFormat};
 use super::rows::{Batches, Part, Rows, find_all};
 use super::{Declared, types};
 use crate::conversion::{NewFile, NewTable, Target, check_constants, check_times};
-use crate::file::{Checksum, FooterReader, Matching, Style, write_rows};
+use crate::file::{Checksum, FooterReader, Matching, Style, bound_leaves, write_rows};
 use crate::schema::{Field, Type};
 use crate::snapshot::is_user_property;
 use crate::table::delta;
@@ -73,7 +73,8 @@ impl Declared {
             if let Part::Parquet(file) = part {
                 let bindings = rows.snapshot.bindings(file);
                 check_constants(&self.folder, &rows.snapshot, file, &bindings)?;
-                check_times(&self.folder, &rows.snapshot, &target, file, &bindings, true)?;
+                let leaves = bound_leaves(&rows.snapshot.schema, &file.footer.layout.fields, &bindings);
+                check_times(&self.folder, &rows.snapshot, &target, file, &leaves, true)?;
             }
             let mut output =
                 Output { source: &self.folder, part, index, into, target: &target, files: Vec::new() };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 const UTC_SPELLINGS: [&str; 4] = ["UTC", "+00:00", "Etc/UTC", "Z"];
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Obstacle {
     ViewType,
     Zone,

@@ -55,12 +55,14 @@ fn bind_at(position: usize, field: &Field, stored: &StoredField, matching: Match
     Binding { position, children }
 }
 
-/// Each primitive table field that the file holds, with its dotted name and its stored form.
+/// A primitive table field that the file holds, with its dotted name and its stored form.
+pub type BoundLeaf<'a> = (String, &'a Field, &'a StoredField);
+
 pub fn bound_leaves<'a>(
     fields: &'a [Field],
     stored: &'a [StoredField],
     bindings: &[Option<Binding>],
-) -> Vec<(String, &'a Field, &'a StoredField)> {
+) -> Vec<BoundLeaf<'a>> {
     let mut leaves = Vec::new();
     for (field, binding) in fields.iter().zip(bindings) {
         let Some(binding) = binding else { continue };

@@ -36,7 +36,7 @@ impl Checksum {
     }
 }
 
-fn hash_values(array: &dyn Array) -> Result<Vec<u64>, ArrowError> {
+pub(super) fn hash_values(array: &dyn Array) -> Result<Vec<u64>, ArrowError> {
     let hash = |bytes: Option<&[u8]>| XxHash3_64::oneshot(bytes.unwrap_or_default());
     let mut hashes: Vec<u64> = match array.data_type() {
         DataType::Struct(members) => hash_members(members, array.as_struct().columns(), array.len())?,

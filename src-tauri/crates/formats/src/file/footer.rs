@@ -1,24 +1,31 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lakeshift_core::text;
 use parquet::basic::Compression;
-use parquet::file::metadata::{FileMetaData, FooterTail, ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{
+    FileMetaData, FooterTail, ParquetMetaData, ParquetMetaDataOptions, ParquetMetaDataReader,
+    ParquetStatisticsPolicy,
+};
 use parquet::file::reader::{ChunkReader, Length};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::arrow_hint::{self, Obstacle};
-use super::{ColumnStats, Layout, Remembered};
+use super::packed_stats::PackedStats;
+use super::schemas::Schemas;
+use super::{ColumnStats, Layout, Remembered, Seen};
 use crate::limits::MAX_FOOTER_BYTES;
 use crate::storage::Chunks;
-use crate::{Error, Folder, RelPath, Result, catch_panic};
+use crate::{Error, Folder, Listing, RelPath, Result, catch_panic};
 
 const MAGIC: [u8; 4] = *b"PAR1";
 const ENCRYPTED_MAGIC: [u8; 4] = *b"PARE";
 /// The first read takes in most footers whole. A second one costs far more in an object store.
 const LOCAL_TAIL_BYTES: u64 = 8 << 10;
 const REMOTE_TAIL_BYTES: u64 = 64 << 10;
+/// A schema is learned once this many files have it.
+const FILES_WORTH_LEARNING: usize = 8;
 
 /// What planning needs from a file's footer.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -27,8 +34,7 @@ pub struct Footer {
     pub rows: u64,
     #[serde(skip)]
     pub layout: Arc<Layout>,
-    /// By [`super::StoredField::column`].
-    pub columns: Vec<ColumnStats>,
+    pub columns: PackedStats,
     pub row_group_offsets: Vec<i64>,
     /// Tells this file from another of the same name and size.
     pub digest: u64,
@@ -47,10 +53,12 @@ pub struct Footer {
 /// Reads footers from many threads, keeping one copy of each distinct layout.
 pub struct FooterReader<'a> {
     folder: &'a Folder,
-    layouts: Mutex<HashSet<Arc<Layout>>>,
+    schemas: Schemas,
     /// By the hint's digest: most files of a table share one, and decoding it is slow.
     hint_obstacles: Mutex<HashMap<u64, Option<Obstacle>>>,
     remembered: Remembered,
+    /// With the folder's listing as it is now.
+    seen: Option<(&'a Seen, &'a Listing)>,
 }
 
 impl<'a> FooterReader<'a> {
@@ -59,11 +67,16 @@ impl<'a> FooterReader<'a> {
     }
 
     pub fn remembering(folder: &'a Folder, remembered: Remembered) -> Self {
-        Self { folder, layouts: Mutex::default(), hint_obstacles: Mutex::default(), remembered }
+        Self { folder, schemas: Schemas::default(), hint_obstacles: Mutex::default(), remembered, seen: None }
+    }
+
+    pub fn having_seen(self, seen: &'a Seen, now: &'a Listing) -> Self {
+        Self { seen: Some((seen, now)), ..self }
     }
 
     pub fn read(&self, path: &RelPath) -> Result<Footer> {
-        if let Some(footer) = self.remembered.get(path) {
+        let seen = self.seen.and_then(|(seen, now)| seen.get(path, now));
+        if let Some(footer) = seen.or_else(|| self.remembered.get(path)) {
             return Ok(footer.clone());
         }
         let (size, bytes) = footer_bytes(self.folder, path)?;
@@ -82,14 +95,19 @@ impl<'a> FooterReader<'a> {
 
     fn decode(&self, path: &RelPath, size: u64, bytes: &[u8]) -> Result<Footer> {
         let folder = self.folder;
+        let known = self.schemas.recognise(bytes);
+        let mut options = ParquetMetaDataOptions::new()
+            .with_encoding_stats_policy(ParquetStatisticsPolicy::SkipAll)
+            .with_size_stats_policy(ParquetStatisticsPolicy::SkipAll);
+        known.inspect(|known| options.set_schema(known.schema.clone()));
         let metadata = folder.decode(path, || {
-            ParquetMetaDataReader::decode_metadata(bytes)
+            ParquetMetaDataReader::decode_metadata_with_options(bytes, Some(&options))
                 .map_err(|error| format!("its footer is unreadable ({error})"))
         })?;
-        let layout = Layout::of(metadata.file_metadata().schema_descr()).map_err(|cause| {
-            let what = format!("{} cannot be converted: {cause}", folder.resolve(path).display());
-            Error::unsupported(what, "Change or drop the column in the source table first.")
-        })?;
+        let layout = match known {
+            Some(known) => known.layout.clone(),
+            None => self.new_layout(path, bytes, metadata.file_metadata())?,
+        };
         let rows = folder.decode(path, || row_count(&metadata, size))?;
 
         let mut columns = vec![ColumnStats::default(); metadata.file_metadata().schema_descr().num_columns()];
@@ -109,8 +127,8 @@ impl<'a> FooterReader<'a> {
         Ok(Footer {
             size,
             rows,
-            layout: self.share(layout),
-            columns,
+            layout,
+            columns: columns.into(),
             row_group_offsets: first_chunks().map(|chunk| chunk.byte_range().0.cast_signed()).collect(),
             digest: XxHash3_64::oneshot(bytes),
             is_zstd: first_chunks().any(|chunk| matches!(chunk.compression(), Compression::ZSTD(_))),
@@ -128,13 +146,19 @@ impl<'a> FooterReader<'a> {
         *known.entry(digest).or_insert_with(|| catch_panic(|| arrow_hint::obstacle(metadata)).ok().flatten())
     }
 
+    fn new_layout(&self, path: &RelPath, bytes: &[u8], metadata: &FileMetaData) -> Result<Arc<Layout>> {
+        let layout = self.share(Layout::of(metadata.schema_descr()).map_err(|cause| {
+            let what = format!("{} cannot be converted: {cause}", self.folder.resolve(path).display());
+            Error::unsupported(what, "Change or drop the column in the source table first.")
+        })?);
+        if Arc::strong_count(&layout) > FILES_WORTH_LEARNING {
+            self.schemas.learn(bytes, metadata.schema_descr_ptr(), layout.clone());
+        }
+        Ok(layout)
+    }
+
     pub fn share(&self, layout: Layout) -> Arc<Layout> {
-        let mut layouts = self.layouts.lock().unwrap_or_else(PoisonError::into_inner);
-        layouts.get(&layout).cloned().unwrap_or_else(|| {
-            let layout = Arc::new(layout);
-            layouts.insert(Arc::clone(&layout));
-            layout
-        })
+        self.schemas.share(layout)
     }
 }
 

@@ -1,7 +1,7 @@
 use std::io;
 use std::sync::Arc;
 
-use arrow::array::RecordBatch;
+use arrow::array::{ArrayRef, RecordBatch};
 use arrow::datatypes::Schema;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
@@ -11,11 +11,14 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::schema::types::{SchemaDescriptor, Type as Node, TypePtr};
 
+use super::checksum::hash_values;
 use crate::schema::{Field, Type};
 use crate::{Folder, RelPath, Result};
 
 /// A row group is held in memory until it is this large, which bounds each thread's memory.
 const ROW_GROUP_BYTES: usize = 64 << 20;
+const MIN_SAMPLE_ROWS: usize = 2000;
+const ROWS_PER_REPEAT: usize = 200;
 const GREGORIAN_SPARK: &str = "3.5.0";
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,6 +42,7 @@ pub fn write_rows(
     style: Style,
     batches: impl Iterator<Item = Result<RecordBatch>>,
 ) -> Result<()> {
+    let mut batches = batches.peekable();
     let failure = |error: ParquetError| folder.failure("write", path)(io_cause(error));
     let schema = Schema::new(fields.iter().map(|(_, field)| field.to_arrow()).collect::<Vec<_>>());
     let positions: Vec<usize> = fields.iter().map(|(position, _)| *position).collect();
@@ -46,10 +50,14 @@ pub fn write_rows(
         if style.is_zstd { Compression::ZSTD(ZstdLevel::default()) } else { Compression::SNAPPY };
     // Without this, Spark cannot tell which calendar a date before 1582 is in, and refuses to read it.
     let calendar = KeyValue::new("org.apache.spark.version".into(), GREGORIAN_SPARK.to_owned());
-    let properties = WriterProperties::builder()
-        .set_compression(compression)
-        .set_key_value_metadata(Some(vec![calendar]))
-        .build();
+    let mut properties =
+        WriterProperties::builder().set_compression(compression).set_key_value_metadata(Some(vec![calendar]));
+    if let Some(Ok(sample)) = batches.peek() {
+        for (_, field) in fields.iter().filter(|(position, _)| hardly_repeats(sample.column(*position))) {
+            properties = properties.set_column_dictionary_enabled(field.name.as_str().into(), false);
+        }
+    }
+    let properties = properties.build();
     let mut options = ArrowWriterOptions::new().with_properties(properties).with_skip_arrow_metadata(true);
     if style.has_byte_decimals {
         let usual = ArrowSchemaConverter::new().convert(&schema).map_err(failure)?;
@@ -68,6 +76,17 @@ pub fn write_rows(
         }
         writer.close().map(drop).map_err(failure)
     })
+}
+
+/// Such a column would fill its dictionary, which takes a fifth of a rewrite, only to give it up.
+fn hardly_repeats(sample: &ArrayRef) -> bool {
+    if sample.len() < MIN_SAMPLE_ROWS || sample.data_type().is_nested() {
+        return false;
+    }
+    let mut hashes = hash_values(sample).unwrap_or_default();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes.len() > sample.len() - sample.len() / ROWS_PER_REPEAT
 }
 
 fn with_byte_decimals(node: &TypePtr) -> Result<TypePtr, ParquetError> {

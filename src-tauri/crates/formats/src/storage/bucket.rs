@@ -14,8 +14,7 @@ use object_store::path::Path as Key;
 use object_store::{GetOptions, GetRange, ObjectMeta, ObjectStore, ObjectStoreExt, PutMode, UpdateVersion};
 
 use super::credentials::{CREDENTIALS, connect};
-use super::{Entry, StoreUrl, WORK_FOLDER};
-use crate::limits::MAX_FILES;
+use super::{Entry, Stamp, StoreUrl, WORK_FOLDER};
 use crate::work::{REQUESTS_AT_ONCE, runtime};
 use crate::{Error, Result};
 
@@ -52,8 +51,8 @@ impl Bucket {
         Self { store }
     }
 
-    /// The objects under a prefix, by their paths within it, but for its work folder. It stops past [`MAX_FILES`].
-    pub(super) fn list(&self, prefix: &str) -> io::Result<Vec<(String, Entry)>> {
+    /// The objects under a prefix, by their paths within it, but for its work folder. It stops past `most`.
+    pub(super) fn list(&self, prefix: &str, most: usize) -> io::Result<Vec<(String, Entry)>> {
         let root = key(prefix)?;
         let work = root.clone().join(WORK_FOLDER);
         let objects = wait(async {
@@ -67,9 +66,9 @@ impl Bucket {
             let below = below.flatten_unordered(REQUESTS_AT_ONCE);
             let outside_work =
                 below.try_filter(|object| std::future::ready(!object.location.prefix_matches(&work)));
-            objects.extend(outside_work.take(MAX_FILES + 1).try_collect::<Vec<_>>().await?);
+            objects.extend(outside_work.take(most + 1).try_collect::<Vec<_>>().await?);
             // A listing that was cut short must stay too long, so that it is refused.
-            if objects.len() > MAX_FILES { Ok(objects) } else { self.without_markers(objects).await }
+            if objects.len() > most { Ok(objects) } else { self.without_markers(objects).await }
         })?;
         Ok(objects
             .iter()
@@ -219,7 +218,8 @@ fn below(root: &Key, path: &Key) -> Option<String> {
 }
 
 fn entry_of(object: &ObjectMeta) -> Entry {
-    Entry { size: object.size, modified_ms: object.last_modified.timestamp_millis().unsigned_abs() }
+    let modified_ms = object.last_modified.timestamp_millis().unsigned_abs();
+    Entry { size: object.size, modified_ms, stamp: Stamp::of_object(object) }
 }
 
 fn wait<T>(request: impl Future<Output = object_store::Result<T>>) -> io::Result<T> {

@@ -4,50 +4,89 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
 
-use walkdir::WalkDir;
+use rayon::prelude::*;
 
-use super::{Entry, Folder, Listing, WORK_FOLDER};
+use super::{Entry, Folder, Listing, RelPath, Stamp, WORK_FOLDER};
 use crate::{Error, Result};
 
-/// Refuses a folder that holds a link.
-pub fn list(folder: &Folder) -> Result<Listing> {
-    let root = folder.root();
-    let mut listing = Listing::default();
-    let mut links = Vec::new();
-    let is_work_folder = |item: &walkdir::DirEntry| {
-        item.depth() == 1 && item.file_name() == WORK_FOLDER && item.file_type().is_dir()
+struct Walk<'a> {
+    table: &'a Folder,
+    start: SystemTime,
+    /// The files found so far, and the most that there may be.
+    counted: AtomicUsize,
+    most: usize,
+}
+
+/// What some folders hold directly.
+#[derive(Default)]
+struct Found {
+    files: Vec<(RelPath, Entry)>,
+    folders: Vec<RelPath>,
+    links: Vec<PathBuf>,
+}
+
+/// Refuses a folder that holds a link. The folders of each depth are read side by side.
+pub fn list(folder: &Folder, most: usize) -> Result<Listing> {
+    let walk = Walk { table: folder, start: SystemTime::now(), counted: AtomicUsize::new(0), most };
+    let mut all = read_folder(&walk, None)?;
+    let mut read = 0;
+    while read < all.folders.len() {
+        // Not on the pool for files, where a listing would wait for another table's rewrite.
+        let level = all.folders[read..].par_iter().map(|inner| read_folder(&walk, Some(inner)));
+        let level: Vec<Found> = level.collect::<Result<_>>()?;
+        read = all.folders.len();
+        for Found { files, folders, links } in level {
+            all.files.extend(files);
+            all.folders.extend(folders);
+            all.links.extend(links);
+        }
+    }
+    match all.links.iter().min() {
+        Some(path) => Err(Error::Link { path: path.clone(), targets: link_targets(&all.links) }),
+        None => {
+            Ok(Listing { files: all.files.into_iter().collect(), folders: all.folders.into_iter().collect() })
+        }
+    }
+}
+
+fn read_folder(walk: &Walk, inner: Option<&RelPath>) -> Result<Found> {
+    let Walk { table, start, ref counted, most } = *walk;
+    let place = inner.map_or(table.root().into(), |inner| table.resolve(inner));
+    let prefix = inner.map_or(String::new(), |inner| format!("{inner}/"));
+    let unlisted = |source| Error::Io { action: "list", path: place.clone(), source };
+    let mut found = Found::default();
+    // A writer's temporary files and folders can vanish while the table is read.
+    let items = match fs::read_dir(&place) {
+        Err(error) if inner.is_some() && error.kind() == ErrorKind::NotFound => return Ok(found),
+        items => items.map_err(unlisted)?,
     };
-    for item in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|item| !is_work_folder(item)) {
+    for item in items {
         let (metadata, item) = match item.and_then(|item| Ok((item.metadata()?, item))) {
-            Ok(found) => found,
-            // A writer's temporary file can vanish while the folder is read.
-            Err(error) if error.depth() > 0 && is_not_found(&error) => continue,
-            Err(error) => {
-                let path = error.path().unwrap_or(root).to_owned();
-                let source =
-                    error.into_io_error().unwrap_or_else(|| std::io::Error::other("it holds a loop"));
-                return Err(Error::Io { action: "list", path, source });
-            }
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            item => item.map_err(unlisted)?,
         };
         let not_text = || {
             Error::unsupported(format!("The name of {} is not UTF-8", item.path().display()), "Rename it.")
         };
-        let path = folder.relative(item.path()).ok_or_else(not_text)?;
+        let path = RelPath::new([&prefix, item.file_name().to_str().ok_or_else(not_text)?].concat())?;
         if metadata.is_dir() {
-            listing.folders.insert(path);
+            found.folders.extend((path.as_str() != WORK_FOLDER).then_some(path));
         } else if metadata.is_file() {
-            listing.files.insert(path, Entry::of(&metadata));
+            found
+                .files
+                .push((path, Entry { stamp: Stamp::of_file(&metadata, start), ..Entry::of(&metadata) }));
+            Listing::check_size(table, counted.fetch_add(1, Ordering::Relaxed) + 1, most)?;
         } else {
-            links.push(item.into_path());
+            found.links.push(item.path());
         }
-        listing.check_size(folder)?;
     }
-    match links.iter().min() {
-        Some(path) => Err(Error::Link { path: path.clone(), targets: link_targets(&links) }),
-        None => Ok(listing),
-    }
+    found.files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    found.folders.sort_unstable();
+    Ok(found)
 }
 
 /// The names of the folders and of the files directly in a folder. Links are neither.
@@ -94,12 +133,8 @@ pub fn rename_if_absent(from: &Path, to: &Path) -> io::Result<()> {
     if to.try_exists()? { Err(ErrorKind::AlreadyExists.into()) } else { fs::rename(from, to) }
 }
 
-fn is_not_found(error: &walkdir::Error) -> bool {
-    error.io_error().is_some_and(|error| error.kind() == std::io::ErrorKind::NotFound)
-}
-
-fn link_targets(links: &[std::path::PathBuf]) -> Vec<String> {
-    let folder_of = |link: &std::path::PathBuf| {
+fn link_targets(links: &[PathBuf]) -> Vec<String> {
+    let folder_of = |link: &PathBuf| {
         let target = dunce::canonicalize(link).ok()?;
         let folder = if target.is_dir() { &target } else { target.parent()? };
         Some(folder.to_str()?.to_owned())

@@ -6,17 +6,19 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Bucket, Entry, Listing, RelPath, StoreUrl, Versioned, disk};
+use crate::limits::MAX_FILES;
 use crate::work::{in_parallel, waiting_in_parallel};
 use crate::{Error, Result};
 
 /// Two files of one size that end alike for this long are taken for copies: it covers a footer, or a small file.
 const COMPARED_BYTES: u64 = 1 << 20;
+const STREAM_BYTES: usize = 256 << 10;
 
 /// A change that is about to be made.
 #[derive(Debug, Clone, Copy)]
@@ -136,12 +138,14 @@ impl Folder {
     }
 
     pub fn list(&self) -> Result<Listing> {
-        match self.bucket() {
-            Some((bucket, prefix)) => {
-                Listing::of_objects(self, bucket.list(prefix).map_err(self.unlisted())?)
-            }
-            None => disk::list(self),
-        }
+        self.list_at_most(MAX_FILES)
+    }
+
+    pub(super) fn list_at_most(&self, most: usize) -> Result<Listing> {
+        let Some((bucket, prefix)) = self.bucket() else { return disk::list(self, most) };
+        let objects = bucket.list(prefix, most).map_err(self.unlisted())?;
+        Listing::check_size(self, objects.len(), most)?;
+        Listing::of_objects(objects)
     }
 
     /// What a folder inside this one holds. It may be absent.
@@ -215,6 +219,14 @@ impl Folder {
             None => File::open(self.resolve(path)),
         };
         self.required(path, file)
+    }
+
+    /// For a file that is read from start to end, and may be large. An object is fetched whole.
+    pub(crate) fn stream(&self, path: &RelPath) -> Result<Box<dyn BufRead>> {
+        Ok(match self.is_remote() {
+            true => Box::new(io::Cursor::new(self.read(path)?)),
+            false => Box::new(BufReader::with_capacity(STREAM_BYTES, self.open_file(path)?)),
+        })
     }
 
     /// Maps items that each mostly wait for this folder's storage. The results keep their order.

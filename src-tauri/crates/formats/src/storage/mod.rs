@@ -6,6 +6,7 @@ mod disk;
 mod folder;
 mod listing;
 mod path;
+mod stamp;
 mod url;
 
 pub use aws::AwsSignIn;
@@ -15,6 +16,7 @@ pub use folder::{Change, Folder, Observer};
 pub use listing::{Entry, Listing};
 pub use path::RelPath;
 pub(crate) use path::is_hidden_name;
+pub(crate) use stamp::Stamp;
 pub use url::StoreUrl;
 
 /// The folder, inside a table's own, that holds the lock, staged files and backups.

@@ -1,6 +1,7 @@
 use std::borrow::Borrow;
 use std::fmt;
 use std::path::{Component, Path};
+use std::sync::Arc;
 
 use lakeshift_core::TableFormat;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// A `/`-separated path that cannot leave its table's folder, wherever it was read from.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub struct RelPath(String);
+pub struct RelPath(Arc<str>);
 
 impl RelPath {
     pub fn new(path: impl Into<String>) -> crate::Result<Self> {
@@ -30,7 +31,7 @@ impl RelPath {
 
     /// The enclosing folders, outermost first.
     pub fn ancestors(&self) -> impl Iterator<Item = Self> {
-        self.0.match_indices('/').map(|(end, _)| Self(self.0[..end].to_owned()))
+        self.0.match_indices('/').map(|(end, _)| Self(self.0[..end].into()))
     }
 
     pub fn is_under(&self, folder: &str) -> bool {
@@ -65,7 +66,7 @@ impl RelPath {
 
     /// The checksum that Hadoop keeps beside a file.
     pub(crate) fn checksum_sidecar(&self) -> Self {
-        Self(format!("{}.{}.crc", self.folder_prefix(), self.name()))
+        Self(format!("{}.{}.crc", self.folder_prefix(), self.name()).into())
     }
 }
 
@@ -83,7 +84,7 @@ impl TryFrom<String> for RelPath {
             matches!((parts.next(), parts.next()), (Some(Component::Normal(_)), None))
         };
         if path.split('/').all(is_plain_name) {
-            Ok(Self(path))
+            Ok(Self(path.into()))
         } else {
             Err(format!("`{path}` is not a path inside the table's folder"))
         }

@@ -19,6 +19,7 @@ use lakeshift_core::text::count;
 use crate::file::{FooterReader, Remembered, bound_leaves, can_read};
 use crate::limits::MAX_NESTING;
 use crate::schema::depth;
+use crate::shape::by_shape;
 use crate::{Error, Folder, Listing, ReadOptions, RelPath, Result, Snapshot};
 
 pub struct Table {
@@ -189,9 +190,10 @@ impl Table {
         Ok(snapshot)
     }
 
-    fn footers(&self, options: &ReadOptions) -> FooterReader<'_> {
+    fn footers<'a>(&'a self, options: &'a ReadOptions) -> FooterReader<'a> {
         let remembered = options.remembers.then(|| Remembered::load(&self.folder, &self.listing));
         FooterReader::remembering(&self.folder, remembered.flatten().unwrap_or_default())
+            .having_seen(&options.seen, &self.listing)
     }
 
     /// Refuses a table whose metadata and files contradict each other.
@@ -205,7 +207,17 @@ impl Table {
             let what = format!("{location} lists {} twice, so its rows count twice", pair[0].path);
             return Err(Error::unsupported(what, "Compact the table first."));
         }
-        for file in &snapshot.files {
+        let misfits = by_shape(&snapshot.files, |file| {
+            let leaves = bound_leaves(&snapshot.schema, &file.footer.layout.fields, &snapshot.bindings(file));
+            let (name, field, stored) = leaves.into_iter().find(|(name, field, stored)| {
+                !can_read(stored, field.data_type) && file.constant(name).is_none()
+            })?;
+            Some((
+                name,
+                format!("the file holds {}, and the table says {}", stored.data_type, field.data_type),
+            ))
+        });
+        for (file, misfit) in snapshot.files.iter().zip(misfits) {
             let rows = file.footer.rows;
             if let Some(recorded) = file.recorded_rows.filter(|recorded| *recorded != rows) {
                 return Err(self.folder.corrupt(
@@ -216,19 +228,8 @@ impl Table {
             if file.deleted.max().is_some_and(|position| position >= rows) {
                 return Err(self.folder.corrupt(&file.path, "the table deletes rows that it does not hold"));
             }
-            let bindings = snapshot.bindings(file);
-            for (name, field, stored) in bound_leaves(&snapshot.schema, &file.footer.layout.fields, &bindings)
-            {
-                if !can_read(stored, field.data_type) && file.constant(&name).is_none() {
-                    return Err(Error::Inexact {
-                        column: name,
-                        path: self.folder.resolve(&file.path),
-                        cause: format!(
-                            "the file holds {}, and the table says {}",
-                            stored.data_type, field.data_type
-                        ),
-                    });
-                }
+            if let Some((column, cause)) = (*misfit).clone() {
+                return Err(Error::Inexact { column, path: self.folder.resolve(&file.path), cause });
             }
         }
         Ok(())

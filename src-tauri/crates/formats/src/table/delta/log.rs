@@ -1,5 +1,7 @@
 //! The files of a Delta log, checked one by one so that damage is reported by name.
 
+use std::io::BufRead;
+
 use serde::de::IgnoredAny;
 
 use crate::file::FooterReader;
@@ -55,6 +57,12 @@ pub(super) fn versioned(path: &RelPath) -> Option<(u64, &str, &RelPath)> {
 }
 
 fn check_json(table: &Table, path: &RelPath) -> Result<()> {
+    // A commit can be hundreds of megabytes, and is nearly always sound, with an action on each line.
+    let mut lines = table.folder.stream(path)?.split(b'\n').peekable();
+    let is_action = |line: Vec<u8>| serde_json::from_slice::<IgnoredAny>(&line).is_ok();
+    if lines.peek().is_some() && lines.all(|line| line.is_ok_and(is_action)) {
+        return Ok(());
+    }
     let bytes = table.folder.read(path)?;
     if bytes.trim_ascii().is_empty() {
         return Err(table.folder.corrupt(path, "it is empty"));

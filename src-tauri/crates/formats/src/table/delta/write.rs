@@ -4,6 +4,7 @@ use std::io::{BufWriter, Write};
 use chrono::{DateTime, SecondsFormat, Utc};
 use chrono_tz::Tz;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 use uuid::Uuid;
 
@@ -14,11 +15,12 @@ use crate::file::Matching;
 use crate::schema::{Type, walk};
 use crate::value::Value;
 use crate::work::in_parallel;
-use crate::{RelPath, Result};
+use crate::{Error, RelPath, Result};
 
 const URI_ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'=').remove(b'-').remove(b'_').remove(b'.');
 const FILES_PER_BATCH: usize = 2048;
+const BUFFER_BYTES: usize = 1 << 20;
 
 /// Stages version 0 of the log. Returns the staged files in the order in which they must be published.
 pub fn write(table: &NewTable, staging: &Staging) -> Result<Vec<RelPath>> {
@@ -71,11 +73,17 @@ pub(super) fn write_actions(
 ) -> Result<()> {
     let failure = || table.folder.failure("write", path);
     table.folder.write_with(path, |file| {
-        let mut log = BufWriter::new(file);
+        let mut log = BufWriter::with_capacity(BUFFER_BYTES, file);
         header.iter().try_for_each(|action| writeln!(log, "{action}")).map_err(failure())?;
         for batch in table.files.chunks(FILES_PER_BATCH) {
-            let lines = in_parallel(batch, |file| Ok(add(table, vectors, file).to_string()))?;
-            lines.iter().try_for_each(|line| writeln!(log, "{line}")).map_err(failure())?;
+            let members = table.by_measured_columns(batch, |mut columns| {
+                columns.retain(|column| !table.is_partition_column(&column.path[0].name));
+                stats::members(&columns, 0)
+            });
+            let lines = in_parallel(&Vec::from_iter(batch.iter().zip(members)), |(file, members)| {
+                serde_json::to_string(&add(table, vectors, file, members)).map_err(Error::internal)
+            })?;
+            lines.iter().try_for_each(|add| writeln!(log, r#"{{"add":{add}}}"#)).map_err(failure())?;
         }
         log.flush().map_err(failure())
     })
@@ -133,22 +141,32 @@ fn configuration(table: &NewTable, vectors: &Vectors) -> BTreeMap<String, String
     table.source.properties.clone().into_iter().chain(own).collect()
 }
 
-fn add(table: &NewTable, vectors: &Vectors, file: &NewFile) -> Json {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Add<'a> {
+    path: String,
+    partition_values: Map<String, Json>,
+    size: u64,
+    modification_time: u64,
+    data_change: bool,
+    stats: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deletion_vector: Option<&'a Json>,
+}
+
+fn add<'a>(table: &NewTable, vectors: &'a Vectors, file: &NewFile, members: &[stats::Member]) -> Add<'a> {
     let values = table.partition_fields.iter().zip(&file.partition).map(|(field, value)| {
         (field.physical_name().into(), json!(value.and_then(|value| partition_text(value, field.data_type))))
     });
-    let mut add = json!({
-        "path": uri(&file.path),
-        "partitionValues": values.collect::<Map<_, _>>(),
-        "size": file.footer.size,
-        "modificationTime": file.modified_ms,
-        "dataChange": true,
-        "stats": stats::to_text(table, file),
-    });
-    if let Some(descriptor) = vectors.descriptors.get(&file.path) {
-        add["deletionVector"] = descriptor.clone();
+    Add {
+        path: uri(&file.path),
+        partition_values: values.collect(),
+        size: file.footer.size,
+        modification_time: file.modified_ms,
+        data_change: true,
+        stats: stats::to_text(members, file),
+        deletion_vector: vectors.descriptors.get(&file.path),
     }
-    json!({ "add": add })
 }
 
 fn partition_text(value: &Value, data_type: Type) -> Option<String> {

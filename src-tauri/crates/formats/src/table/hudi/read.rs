@@ -205,7 +205,7 @@ fn partition_by(table: &Table, snapshot: &mut Snapshot, name: &str) -> Result<Op
                 cause,
             });
         };
-        let stats = &file.footer.columns[stored.column];
+        let stats = file.footer.columns.of(stored.column);
         let guess = match &stats.bounds {
             _ if field.data_type.is_nested() => return Ok(None),
             Some((min, max)) if min == max && file.unfit.is_none() && stored.data_type == field.data_type => {

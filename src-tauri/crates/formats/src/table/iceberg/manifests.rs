@@ -8,6 +8,7 @@ use iceberg::spec::{
 };
 use serde_json::json;
 
+use super::avro;
 use super::read::snapshot_named;
 use crate::table::Table;
 use crate::{Error, RelPath, Result};
@@ -93,6 +94,7 @@ pub fn entries_in(table: &Table, metadata: &TableMetadata, manifests: &[Manifest
     paths.into_iter().zip(parsed).map(entry).collect()
 }
 
+/// The entries lack their column metrics, which are taken from the footers instead.
 pub fn live_in(
     table: &Table,
     metadata: &TableMetadata,
@@ -100,7 +102,9 @@ pub fn live_in(
     listed: &ManifestFile,
 ) -> Result<(Vec<ManifestEntryRef>, ManifestMetadata)> {
     let folder = &table.folder;
-    let bytes = with_default_header(&folder.read(path)?, metadata, listed);
+    let whole = folder.read(path)?;
+    let bytes = avro::with_metrics(&whole, |_, _, _| 0).unwrap_or(whole);
+    let bytes = with_default_header(&bytes, metadata, listed);
     let (entries, manifest) = folder.decode(path, || Manifest::parse_avro(&bytes))?.into_parts();
     let live: Vec<_> = entries.into_iter().filter(|entry| entry.is_alive()).collect();
     let stated =
@@ -115,7 +119,6 @@ pub fn live_in(
 ///
 /// An Avro header is a map in blocks. The defaults go into a new first block, which the file's own entries override.
 fn with_default_header(manifest: &[u8], metadata: &TableMetadata, listed: &ManifestFile) -> Vec<u8> {
-    const AVRO_MAGIC_BYTES: usize = 4;
     let spec = metadata.partition_spec_by_id(listed.partition_spec_id);
     let defaults = [
         ("schema", json!(metadata.current_schema()).to_string()),
@@ -124,24 +127,14 @@ fn with_default_header(manifest: &[u8], metadata: &TableMetadata, listed: &Manif
         ("format-version", if listed.sequence_number > 0 { "2" } else { "1" }.into()),
         ("content", listed.content.to_string()),
     ];
-    let (magic, rest) = manifest.split_at(AVRO_MAGIC_BYTES.min(manifest.len()));
+    let (magic, rest) = manifest.split_at(avro::MAGIC.len().min(manifest.len()));
     let mut patched = magic.to_vec();
-    push_avro_length(&mut patched, defaults.len());
+    avro::push_number(&mut patched, defaults.len() as i64);
     for text in defaults.iter().flat_map(|(key, value)| [*key, value]) {
-        push_avro_length(&mut patched, text.len());
-        patched.extend(text.as_bytes());
+        avro::push_bytes(&mut patched, text.as_bytes());
     }
     patched.extend(rest);
     patched
-}
-
-fn push_avro_length(bytes: &mut Vec<u8>, length: usize) {
-    let mut zigzag = length << 1;
-    while zigzag >= 0x80 {
-        bytes.push(zigzag as u8 | 0x80);
-        zigzag >>= 7;
-    }
-    bytes.push(zigzag as u8);
 }
 
 /// Finds a recorded path in the table's folder, which may be a copy. The error holds a path outside it.

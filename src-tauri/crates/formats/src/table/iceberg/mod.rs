@@ -1,6 +1,7 @@
 //! Iceberg without a catalog: metadata and manifests go through the iceberg crate.
 
 mod append;
+mod avro;
 mod deletes;
 mod head;
 mod history;
@@ -8,6 +9,7 @@ mod ledger;
 mod lineage;
 mod literal;
 mod manifests;
+mod metrics;
 mod read;
 mod schema;
 mod snapshots;

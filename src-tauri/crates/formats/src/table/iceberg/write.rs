@@ -1,6 +1,6 @@
 //! Stages a snapshot, and a table that has only that one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use chrono::Utc;
@@ -14,7 +14,8 @@ use uuid::Uuid;
 
 use super::head::HINT;
 use super::literal::to_datum;
-use super::{Lineage, schema};
+use super::metrics::Metrics;
+use super::{Lineage, avro, schema};
 use crate::conversion::{NewFile, NewTable, Staging};
 use crate::file::Remembered;
 use crate::schema::Field;
@@ -205,39 +206,35 @@ impl<'a> Writer<'a> {
         self.table.folder.write(&self.staging.path_of(path)?, bytes)
     }
 
-    /// The crate writes into memory, and the bytes go through the table's folder like any others.
-    fn through_memory<T>(
-        &self,
-        path: &RelPath,
-        write: impl AsyncFnOnce(iceberg::io::OutputFile) -> iceberg::Result<T>,
-    ) -> Result<T> {
-        let written = runtime()?.block_on(async {
-            let memory = FileIO::new_with_memory();
-            let result = write(memory.new_output("/avro")?).await?;
-            iceberg::Result::Ok((result, memory.new_input("/avro")?.read().await?))
-        });
-        let (result, bytes) = written.map_err(Error::internal)?;
-        self.stage(path, &bytes)?;
-        Ok(result)
-    }
-
     /// One manifest of the files, and one of their deletes if they have any. Also gives all that it staged.
     fn manifests(&self, stem: &str, files: &[NewFile]) -> Result<(Vec<RelPath>, Vec<ManifestFile>)> {
-        let data = files.iter().map(|file| self.entry(file)).collect::<Result<Vec<_>>>()?;
-        let ((mut staged, deletes), mut manifests) = (self.deletes(stem, files)?, Vec::new());
-        for (suffix, entries) in
-            [("", data), ("-deletes", deletes)].into_iter().filter(|(_, all)| !all.is_empty())
-        {
+        let (mut staged, deletes) = self.deletes(stem, files)?;
+        let deletes = (!deletes.is_empty()).then(|| self.manifest(deletes)).transpose()?;
+        let mut manifests = Vec::new();
+        for (suffix, written) in [("", Some(self.data_manifest(files)?)), ("-deletes", deletes)] {
+            let Some((manifest, bytes)) = written else { continue };
             let path = RelPath::new(format!("{stem}{suffix}.avro"))?;
-            manifests.push(self.manifest(&path, entries)?);
+            self.stage(&path, &bytes)?;
+            let (manifest_path, manifest_length) = (self.absolute(&path), bytes.len() as i64);
+            manifests.push(ManifestFile { manifest_path, manifest_length, ..manifest });
             staged.push(path);
         }
         Ok((staged, manifests))
     }
 
-    fn manifest(&self, path: &RelPath, entries: Vec<DataFile>) -> Result<ManifestFile> {
+    fn data_manifest(&self, files: &[NewFile]) -> Result<(ManifestFile, Vec<u8>)> {
+        let (manifest, bare) =
+            self.manifest(files.iter().map(|file| self.entry(file)).collect::<Result<_>>()?)?;
+        let measured = files.iter().zip(self.table.by_measured_columns(files, |columns| columns));
+        let metrics =
+            Vec::from_iter(measured.map(|(file, columns)| Metrics::of(&file.footer, &columns, &self.schema)));
+        let bytes = avro::with_metrics(&bare, |entry, name, items| metrics[entry].append(name, items));
+        Ok((manifest, bytes.ok_or_else(|| Error::internal("a new manifest takes no metrics"))?))
+    }
+
+    fn manifest(&self, entries: Vec<DataFile>) -> Result<(ManifestFile, Vec<u8>)> {
         let is_data = entries.iter().all(|entry| entry.content_type() == DataContentType::Data);
-        let manifest = self.through_memory(path, async |output| {
+        in_memory(async |output| {
             let builder = ManifestWriterBuilder::new(
                 output,
                 Some(self.snapshot_id),
@@ -252,12 +249,11 @@ impl<'a> Writer<'a> {
             };
             entries.into_iter().try_for_each(|entry| manifest.add_file(entry, self.sequence_number))?;
             manifest.write_manifest_file().await
-        })?;
-        Ok(ManifestFile { manifest_path: self.absolute(path), ..manifest })
+        })
     }
 
     fn manifest_list(&self, path: &RelPath, manifests: Vec<ManifestFile>) -> Result<()> {
-        self.through_memory(path, async |output| {
+        let ((), bytes) = in_memory(async |output| {
             let (file, id, number) = (output.writer().await?, self.snapshot_id, self.sequence_number);
             let mut list = match self.is_version_3() {
                 true => ManifestListWriter::v3(file, id, self.parent_id, number, Some(self.first_row_id)),
@@ -265,7 +261,8 @@ impl<'a> Writer<'a> {
             };
             list.add_manifests(manifests.into_iter())?;
             list.close().await.map(drop)
-        })
+        })?;
+        self.stage(path, &bytes)
     }
 
     fn datum(&self, field: &Field, value: &Value) -> Option<Datum> {
@@ -285,25 +282,8 @@ impl<'a> Writer<'a> {
         self.table.partition_fields.iter().zip(&file.partition).map(literal).collect()
     }
 
+    /// Without its metrics.
     fn entry(&self, file: &NewFile) -> Result<DataFile> {
-        let (mut sizes, mut values, mut nulls) = (HashMap::new(), HashMap::new(), HashMap::new());
-        let (mut lower, mut upper) = (HashMap::new(), HashMap::new());
-        // NaN counts are left out: a footer has none, and a guessed zero would lose rows.
-        for column in self.table.measured_columns(file) {
-            let Some(id) = column.field.id else { continue };
-            sizes.insert(id, column.stats.compressed_bytes);
-            values.insert(id, file.footer.rows);
-            nulls.extend(column.stats.nulls.map(|count| (id, count)));
-            if let Some((min, max)) = column
-                .stats
-                .bounds
-                .as_ref()
-                .and_then(|(min, max)| self.datum(column.field, min).zip(self.datum(column.field, max)))
-            {
-                lower.insert(id, min);
-                upper.insert(id, max);
-            }
-        }
         let offsets = &file.footer.row_group_offsets;
         DataFileBuilder::default()
             .content(DataContentType::Data)
@@ -312,11 +292,6 @@ impl<'a> Writer<'a> {
             .partition(self.partition(file)?)
             .record_count(file.footer.rows)
             .file_size_in_bytes(file.footer.size)
-            .column_sizes(sizes)
-            .value_counts(values)
-            .null_value_counts(nulls)
-            .lower_bounds(lower)
-            .upper_bounds(upper)
             .split_offsets(
                 (offsets.first() >= Some(&4) && offsets.is_sorted_by(|a, b| a < b)).then(|| offsets.clone()),
             )
@@ -352,6 +327,18 @@ impl<'a> Writer<'a> {
         }
         metadata
     }
+}
+
+/// The crate writes into memory, so that the bytes go through the table's folder like any others.
+fn in_memory<T>(
+    write: impl AsyncFnOnce(iceberg::io::OutputFile) -> iceberg::Result<T>,
+) -> Result<(T, Vec<u8>)> {
+    let written = runtime()?.block_on(async {
+        let memory = FileIO::new_with_memory();
+        let result = write(memory.new_output("/avro")?).await?;
+        iceberg::Result::Ok((result, memory.new_input("/avro")?.read().await?.into()))
+    });
+    written.map_err(Error::internal)
 }
 
 fn summary(table: &NewTable) -> Json {

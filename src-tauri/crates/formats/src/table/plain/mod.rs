@@ -31,7 +31,7 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
     }
     let (mut paths, uncommitted) = data_paths(table)?;
     table.narrow(&mut paths);
-    let footers = FooterReader::new(&table.folder);
+    let footers = FooterReader::new(&table.folder).having_seen(&options.seen, &table.listing);
     let mut files = table
         .folder
         .read_each(&paths, |path| Ok(DataFile::new(path.clone(), footers.read(path)?, Vec::new())))?;
