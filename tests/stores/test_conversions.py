@@ -1,5 +1,6 @@
 """Conversions in MinIO and Azurite, read there by each format's own library and then undone."""
 
+from collections import Counter
 from itertools import permutations
 
 import pytest
@@ -48,6 +49,18 @@ def test_a_table_whose_name_begins_alike_is_left_out(table):
 
     with table.write("parquet", ORDERS).converted("delta", ORDERS):
         neighbour.assert_is("parquet", LATER_ORDERS)
+
+
+@pytest.mark.parametrize(("source", "to"), [("parquet", "delta"), ("delta", "iceberg"), ("iceberg", "delta")])
+def test_each_kept_file_costs_one_request(table, proxy, source, to):
+    table.write(source, ORDERS, ["region"])
+    files = [f"{table.prefix}/{name}" for name in table.names("*region=*.parquet")]
+
+    table.convert(to)
+
+    asked = Counter(request.key for request in proxy.seen if request.key in files)
+    # One file of a plain folder is asked for its Arrow types too.
+    assert (len(asked), asked.total()) == (len(files), len(files) + (source == "parquet"))
 
 
 def test_a_dry_run_only_reads(table, proxy):

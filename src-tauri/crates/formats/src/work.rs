@@ -110,3 +110,20 @@ impl<'a> Meter<'a> {
         if self.monitor.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_ahead_stops_when_its_consumer_fails() {
+        let stopped = ahead(0.., |mut items| items.nth(5).map_or(Ok(()), |_: u64| Err(Error::Cancelled)));
+        assert!(matches!(stopped, Err(Error::Cancelled)));
+    }
+
+    #[test]
+    fn a_panic_while_reading_ahead_is_not_taken_for_the_end() {
+        let items = (0..5).inspect(|item| assert!(*item < 3, "damaged"));
+        assert_eq!(catch_panic(|| ahead(items, |items| Ok(items.count()))).unwrap_err(), "damaged");
+    }
+}

@@ -13,6 +13,7 @@ mod new_table;
 mod plain_files;
 mod record_key;
 mod refresh;
+mod renewal;
 mod stage;
 mod target;
 mod values;
@@ -38,9 +39,6 @@ use crate::schema::{Field, Type};
 use crate::snapshot::DataFile;
 use crate::table::{delta, hudi, iceberg};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
-
-/// Its path, its entry in the listing and its fate.
-const BYTES_PER_FILE: usize = 700;
 
 pub enum Assessment {
     /// Why there is nothing to do.
@@ -145,27 +143,6 @@ impl Conversion {
             });
         }
         Ok(Assessment::Ready(Box::new(conversion)))
-    }
-
-    /// This conversion on its table as opened anew, if no file has changed. Otherwise that table is given back.
-    pub fn renewed(mut self: Box<Self>, table: Table) -> Result<Box<Self>, Box<Table>> {
-        if self.table.listing.is_surely(&table.listing) {
-            self.table = table;
-            Ok(self)
-        } else {
-            Err(table.into())
-        }
-    }
-
-    /// Whether [`Self::renewed`] can tell that it still holds. A refresh also depends on the runs before it.
-    pub fn is_renewable(&self) -> bool {
-        !self.options.refresh && self.source.files.iter().all(|file| file.logs.is_none())
-    }
-
-    /// About how much memory it takes.
-    pub fn bytes(&self) -> usize {
-        let stats: usize = self.source.files.iter().map(|file| file.footer.columns.bytes()).sum();
-        stats + self.table.listing.files.len() * BYTES_PER_FILE
     }
 
     pub fn strategy(&self) -> Strategy {

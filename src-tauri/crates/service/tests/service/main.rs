@@ -15,6 +15,7 @@ mod late_writers;
 mod local_catalog;
 mod locks;
 mod random_chains;
+mod reading_once;
 mod second_workspace;
 mod store;
 mod support;

@@ -46,7 +46,9 @@ pub fn with_metrics(
     let codec = setting(CODEC).unwrap_or(b"null");
 
     let mut output = MAGIC.to_vec();
+    // Avro takes an absent codec for null, but pyiceberg does not.
     header.retain(|(key, _)| *key != CODEC);
+    header.push((CODEC, b"null"));
     push_number(&mut output, header.len() as i64);
     header.iter().flat_map(|(key, value)| [key, value]).for_each(|text| push_bytes(&mut output, text));
     push_number(&mut output, 0);

@@ -1,0 +1,45 @@
+"""The shortcuts that only many files, or large ones, take."""
+
+import random
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from deltalake import DeltaTable
+
+from support.files import write_file
+from support.samples import rows_of
+
+
+@pytest.mark.parametrize("to", ["delta", "iceberg"])
+def test_a_last_file_with_another_schema_is_not_taken_for_the_others(table, to):
+    rows = rows_of(amount=list(range(41)), note=[None] * 40 + ["late"])
+    for number in range(40):
+        write_file(table.path / f"{number:02}.parquet", rows.slice(number, 1).drop_columns("note"))
+    write_file(table.path / "40.parquet", rows.slice(40))
+
+    table.assert_carried(to, rows)
+
+
+def test_a_large_file_is_rewritten_whole_with_dictionaries_only_where_values_repeat(table):
+    noise = random.Random(3)
+    rows = rows_of(kind=["a", "b"] * 5000, blob=[noise.randbytes(500) for _ in range(10_000)])
+    write_file(table.path / "large.parquet", rows)
+
+    with table.converted("delta", rows, "--rewrite"):
+        (rewritten,) = DeltaTable(table.path).file_uris()
+        group = pq.read_metadata(rewritten).row_group(0)
+        chunks = map(group.column, range(group.num_columns))
+        assert {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page} == {"kind"}
+
+
+def test_a_large_file_that_is_damaged_halfway_is_not_cut_short(table):
+    noise = random.Random(4)
+    rows = pa.table({"blob": [noise.randbytes(500) for _ in range(10_000)]})
+    write_file(table.path / "large.parquet", rows, row_group_size=5000)
+    second = pq.read_metadata(table.path / "large.parquet").row_group(1).column(0)
+    with (table.path / "large.parquet").open("r+b") as file:
+        file.seek(second.dictionary_page_offset)
+        file.write(b"\xff" * 64)
+
+    table.assert_fails("delta", "--rewrite", naming=["large.parquet"])
