@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run and scripts/test share. It must run on bash 3.2, which macOS ships.
+# What the scripts share. It must run on bash 3.2, which macOS ships.
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/lakeshift
@@ -95,6 +95,16 @@ want_web_view() {
   pkg-config --exists dbus-1 2>/dev/null || want libdbus-1-dev dbus-devel dbus
 }
 
+want_desktop_tools() {
+  has Xvfb || want xvfb xorg-x11-server-Xvfb xorg-server-xvfb
+  has xdotool || want xdotool xdotool xdotool
+  has xclip || want xclip xclip xclip
+  has dbus-run-session || want dbus dbus-daemon dbus
+  has gnome-keyring-daemon || want gnome-keyring gnome-keyring gnome-keyring
+  has secret-tool || want libsecret-tools libsecret libsecret
+  has WebKitWebDriver || want webkit2gtk-driver webkitgtk6.0 webkitgtk-6.0
+}
+
 install_with_apt() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   local by_hand="As root, run: apt-get update && apt-get install $*"
@@ -135,4 +145,18 @@ install_wanted() {
 install_node_modules() {
   say "Installing the npm packages of package-lock.json"
   in_checkout npm ci --no-audit --no-fund
+}
+
+update_node_modules() {
+  if [ "$root/package-lock.json" -nt "$root/node_modules/.package-lock.json" ]; then install_node_modules; fi
+}
+
+# No library may pick up the developer's cloud account, or go looking for one.
+use_dummy_cloud() {
+  # shellcheck disable=SC2086 # Variable names hold no spaces, and bash 3.2 needs this form.
+  unset AWS_PROFILE AWS_SESSION_TOKEN ${!DATABRICKS_*} ${!ARM_*}
+  export AWS_EC2_METADATA_DISABLED=true AWS_REGION=us-east-1 AWS_ENDPOINT_URL=http://127.0.0.1:9
+  export AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy
+  # Nor may a run ask this machine to stay awake.
+  export DBUS_SYSTEM_BUS_ADDRESS=unix:path=/nonexistent/no-system-bus
 }

@@ -35,6 +35,8 @@ export class Desktop {
       TMPDIR: join(root, "tmp"),
       // A program that opens nothing: a journey follows a sign-in link itself.
       BROWSER: "true",
+      // A run would ask this machine to stay awake.
+      DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(root, "no-system-bus")}`,
       NO_AT_BRIDGE: "1",
       TAURI_WEBVIEW_AUTOMATION: "true",
       // Xvfb has no GPU, and WebKit's compositor thread can crash in Mesa's software driver.

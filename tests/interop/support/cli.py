@@ -11,6 +11,8 @@ from pathlib import Path
 
 # It only ends a hang. The deep test takes minutes while it shares Spark on a slow machine.
 TIMEOUT_SECONDS = 600
+# A run asks the system's bus to keep the machine awake, and no test may reach the real one.
+NO_BUS = "unix:path=/nonexistent/no-system-bus"
 
 
 @dataclass
@@ -48,7 +50,7 @@ class Lakeshift:
     home: Path
 
     @contextmanager
-    def start(self, *arguments, **options):
+    def start(self, *arguments, system_bus=NO_BUS, **options):
         defaults = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
@@ -57,7 +59,9 @@ class Lakeshift:
             "env": os.environ | {"LAKESHIFT_HOME": str(self.home), "TZ": "Asia/Kathmandu"},
             "encoding": "utf-8",
         }
-        with subprocess.Popen([self.binary, *arguments], **defaults | options) as process:
+        options = defaults | options
+        options["env"] = options["env"] | {"DBUS_SYSTEM_BUS_ADDRESS": system_bus}
+        with subprocess.Popen([self.binary, *arguments], **options) as process:
             try:
                 yield process
             finally:
