@@ -3,6 +3,7 @@
 import pytest
 
 from support import delta_by_hand as delta
+from support.company import Company
 from support.files import write_file
 from support.samples import LATER_ORDERS, ORDERS
 from support.table import Table, unchanged
@@ -96,3 +97,13 @@ def test_a_folder_that_delta_readers_would_mistake_for_another_is_refused(table)
     write_table(table.path, "parquet", ORDERS)
 
     table.assert_refused("delta", code="unsupported", naming=["%20"])
+
+
+def test_a_backslash_in_a_folder_name_is_no_separator_here(lakeshift, tmp_path):
+    company = Company.founded(lakeshift, tmp_path / "a\\b")
+    folder = company.table("shop.orders", home="lake")
+
+    company.crawl_and_upgrade()
+
+    assert company.folder("shop.orders").samefile(folder)
+    assert company.status()["verified"] == 1

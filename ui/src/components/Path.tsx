@@ -6,7 +6,8 @@ const LONGEST_TAIL = 16;
 /** A path that gives way in its middle, to whatever width it has. */
 export function Path({ path }: { path: string }): ReactNode {
   const characters = [...path];
-  const cut = Math.max(0, characters.lastIndexOf("/", -2), characters.length - LONGEST_TAIL);
+  const separators = ["/", "\\"].map((separator) => characters.lastIndexOf(separator, -2));
+  const cut = Math.max(0, ...separators, characters.length - LONGEST_TAIL);
   return (
     <code className="path" title={path}>
       <span className="clip">{characters.slice(0, cut).join("")}</span>

@@ -6,11 +6,11 @@ export function shortenMiddle(path: string, limit: number): string {
   return `${characters.slice(0, head).join("")}…${characters.slice(head + 1 - limit).join("")}`;
 }
 
-/** The innermost folder that holds all of them, with its final slash. */
+/** The innermost folder that holds all of them, with its final slash, or Windows' backslash. */
 export function commonFolder(paths: readonly string[]): string {
-  let folder = paths[0]?.replace(/[^/]*$/, "") ?? "";
+  let folder = paths[0]?.replace(/[^/\\]*$/, "") ?? "";
   for (const path of paths) {
-    while (!path.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
+    while (!path.startsWith(folder)) folder = folder.replace(/[^/\\]*[/\\]$/, "");
   }
   return folder;
 }

@@ -52,6 +52,7 @@ test.each([
   { name: "one file", paths: ["s3://lake/t/a"], folder: "s3://lake/t/" },
   { name: "whole names only", paths: ["/t/day=1/a", "/t/day=10/b"], folder: "/t/" },
   { name: "nothing shared", paths: ["s3://lake/a", "b"], folder: "" },
+  { name: "on Windows", paths: ["C:\\t\\a=1\\f", "C:\\t\\a=2/g"], folder: "C:\\t\\" },
   { name: "no files", paths: [], folder: "" },
 ])("common folder: $name", ({ paths, folder }) => {
   expect(commonFolder(paths)).toBe(folder);

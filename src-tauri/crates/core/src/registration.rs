@@ -39,8 +39,13 @@ pub struct EngineStatement {
 pub fn iceberg_registrations(name: &str, metadata_location: &str) -> Vec<EngineStatement> {
     let mut parts = name.rsplit('.');
     let (table, schema) = (parts.next().unwrap_or(name), parts.next().unwrap_or("default"));
+    let with_slashes = crate::storage::with_slashes(metadata_location);
+    let metadata_location = with_slashes.as_str();
     let Some((folder, file)) = metadata_location.rsplit_once("/metadata/") else { return Vec::new() };
-    let as_url = |path: &str| if path.contains(":/") { path.to_owned() } else { format!("file://{path}") };
+    let as_url = |path: &str| match path.find(":/") {
+        Some(2..) => path.to_owned(),
+        _ => format!("file:///{}", path.trim_start_matches('/')),
+    };
     let quoted = |text: &str| format!("'{}'", text.replace('\'', "''"));
     let spark = format!(
         "CALL spark_catalog.system.register_table(table => {}, metadata_file => {});",

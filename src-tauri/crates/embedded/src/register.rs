@@ -71,7 +71,7 @@ impl Embedded {
             // A catalog's own pointer is the truth, except for the metadata that only mirrors a Delta log.
             let is_lagging = request.format == Some(TableFormat::Iceberg)
                 && Table::open(folder)?.is_uniform()
-                && old.as_ref().is_some_and(|old| old.table.parameter("metadata_location") != pointer.as_deref());
+                && old.as_ref().is_some_and(|old| old.table.parameter("metadata_location") != after.table.parameter("metadata_location"));
             let lacks_partitions = old.as_ref().is_some_and(|old| format == TableFormat::Hudi && old.partitions.iter().flatten().count() < after.partitions.iter().flatten().count());
             if task.source_format == Some(format) && !is_lagging && !lacks_partitions {
                 (task.findings, task.verdict) = (Vec::new(), Verdict::Already { reason: format!("It is already registered there as {format}, and that entry stays as it is.") });

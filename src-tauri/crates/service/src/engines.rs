@@ -79,7 +79,7 @@ impl Service {
         let is_local = match is_url {
             true => connection.is_none() && table.trim_start().starts_with("file:"),
             false => {
-                table.contains('/')
+                table.contains(std::path::is_separator)
                     || Path::new(table).is_absolute()
                     || (connection.is_none() && Path::new(table).exists())
             }

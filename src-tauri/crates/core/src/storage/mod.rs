@@ -1,6 +1,7 @@
 //! Where tables lie: mounts, storage URLs, and the external locations that cover them.
 
 mod address;
+mod local;
 pub mod mount_list;
 mod proposal;
 mod report;
@@ -8,6 +9,7 @@ mod terraform;
 
 pub use address::ancestors;
 pub use address::{Mounts, Storage, canonical, dbfs_path, is_governable};
+pub use local::{file_location, file_path, with_slashes};
 pub use proposal::{Coverage, location_report};
 pub use report::*;
 pub use terraform::terraform;

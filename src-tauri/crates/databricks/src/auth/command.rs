@@ -13,8 +13,11 @@ use crate::Host;
 
 /// Both tools cache and renew their tokens, so asking again is cheaper than parsing their local times.
 const ASSUMED_LIFE: Duration = Duration::from_secs(480);
-/// An app started from the Finder lacks the shell's `PATH`.
+/// Homebrew's folders too, for an app whose login shell did not give it a `PATH`.
 const FOLDERS: [&str; 3] = ["", "/opt/homebrew/bin/", "/usr/local/bin/"];
+/// Without it, each token would flash a console over the app.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 pub(super) fn azure(tenant_id: Option<&str>) -> Result<AccessToken, Problem> {
     let mut arguments = ["account", "get-access-token", "--output", "json", "--resource", AZURE_RESOURCE]
@@ -42,7 +45,10 @@ fn token_from(program: &str, arguments: &[String], key: &str, login: &str) -> Re
         )
     };
     let run = |folder: &str| {
-        Command::new(format!("{folder}{program}")).args(arguments).stdin(Stdio::null()).output()
+        let mut command = Command::new(format!("{folder}{program}"));
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        command.args(arguments).stdin(Stdio::null()).output()
     };
     let output = FOLDERS
         .into_iter()

@@ -27,12 +27,12 @@ impl CatalogEntry {
         if self.name.is_hive() { self.name.source().to_string() } else { self.name.to_string() }
     }
 
-    /// A location may lead there through a link.
+    /// A location may lead there through a link, or in another case where the file system ignores that.
     pub(crate) fn is_at(&self, folder: &Path) -> bool {
+        let name = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
         self.folder.as_ref().is_ok_and(|own| {
             own == folder
-                || (own.file_name() == folder.file_name()
-                    && own.canonicalize().is_ok_and(|real| real == folder))
+                || (name(own) == name(folder) && same_file::is_same_file(own, folder).unwrap_or(false))
         })
     }
 

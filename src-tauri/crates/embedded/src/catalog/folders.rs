@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lakeshift_core::inventory::{HIVE_CATALOG, Mount, Source};
-use lakeshift_core::storage::{Mounts, canonical, dbfs_path};
+use lakeshift_core::storage::{Mounts, canonical, dbfs_path, file_location, file_path};
 use lakeshift_core::{ErrorCode, Problem};
 
 use super::LocalCatalog;
@@ -33,9 +33,7 @@ impl LocalCatalog {
         if location.contains(":/") || location.starts_with('/') {
             return location.into();
         }
-        let url = |path: &Path| {
-            format!("file:/{}", path.to_string_lossy().replace('\\', "/").trim_start_matches('/'))
-        };
+        let url = |path: &Path| file_location(&path.to_string_lossy());
         match location.strip_prefix("file:") {
             _ if self.id().is_none() => canonical(&format!("{}/{location}", url(&self.root))),
             // It keeps Hadoop's spelling, with one slash, and any slash at its end.
@@ -52,11 +50,11 @@ impl LocalCatalog {
 
     pub(super) fn folder(&self, location: &str, mounts: &Mounts) -> Result<PathBuf, Problem> {
         let storage = mounts.locate(location, true);
-        let local = storage.url.as_deref().and_then(|url| url.strip_prefix("file://"));
+        let local = storage.url.as_deref().and_then(file_path);
         let elsewhere =
             |cause: String| Err(Problem::new(ErrorCode::Unsupported, cause, "Move it to a local folder."));
         match (local, dbfs_path(location), &storage.unknown_mount) {
-            (Some(path), ..) => Ok(path.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(path).into()),
+            (Some(path), ..) => Ok(path.into()),
             (_, _, Some(mount)) => elsewhere(format!("The catalog does not know where {mount} leads")),
             (_, Some(path), _) if storage.url.is_none() => Ok(self.root.join(format!("{DBFS_FOLDER}{path}"))),
             _ => elsewhere(format!("{location} is not on this machine")),

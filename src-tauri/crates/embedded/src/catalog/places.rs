@@ -120,7 +120,7 @@ pub fn absent_levels(path: &Path) -> usize {
 }
 
 fn url_of(path: &Path) -> String {
-    canonical(&format!("file:/{}", path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
+    canonical(&lakeshift_core::storage::file_location(&path.to_string_lossy()))
 }
 
 /// A plain name stays. Any other gets a digest, so that two names never share a folder.
@@ -130,7 +130,10 @@ pub fn folder_name(name: &str) -> String {
     let safe = String::from_iter(safe);
     // Readers pass over a folder that starts with an underscore, and Windows reserves names such as `con`.
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    if safe == name && !name.starts_with('_') && !["con", "prn", "aux", "nul", "com", "lpt"].contains(&stem) {
+    if safe == name
+        && !name.starts_with('_')
+        && !["con", "prn", "aux", "nul", "com", "lpt"].contains(&stem.to_ascii_lowercase().as_str())
+    {
         return safe;
     }
     let digest = Uuid::new_v5(&Uuid::nil(), name.as_bytes()).as_u64_pair().1;

@@ -2,7 +2,7 @@
 //! ends with the process, and touches it as a heartbeat for machines that cannot see that lock.
 
 use std::fs::{File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::{BufReader, ErrorKind, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -12,7 +12,7 @@ use lakeshift_core::{Problem, RunIdentity};
 use lakeshift_formats::{Error, Folder, RelPath, WORK_FOLDER};
 use same_file::Handle;
 
-use super::{HEARTBEAT, Holder, SILENCE_THAT_MEANS_DEATH, held, holder, host, lock_path};
+use super::{HEARTBEAT, Holder, SILENCE_THAT_MEANS_DEATH, held, host, lock_path};
 
 /// Someone who only looks at the lock holds it for an instant, so taking it is tried a few times.
 const ATTEMPTS: usize = 8;
@@ -22,8 +22,18 @@ pub struct FileLock {
     folder: Folder,
     path: RelPath,
     file: Arc<File>,
+    /// After `file`: Windows can keep a deleted file in its folder until it is closed.
+    _tidy: Tidy,
     /// Dropping this ends the heartbeat.
     _heartbeat: mpsc::Sender<()>,
+}
+
+struct Tidy(Folder);
+
+impl Drop for Tidy {
+    fn drop(&mut self) {
+        remove_work_folder(&self.0);
+    }
 }
 
 impl FileLock {
@@ -43,7 +53,7 @@ impl FileLock {
                     if matches!(source.kind(), ErrorKind::AlreadyExists | ErrorKind::NotFound) =>
                 {
                     if let Ok(file) = File::options().read(true).write(true).open(folder.resolve(&path))
-                        && is_dead(&file, folder, &path, file.try_lock())
+                        && is_dead(&file, file.try_lock())
                         && is_at(&file, folder, &path)
                     {
                         folder.remove_file(&path)?;
@@ -62,7 +72,13 @@ impl FileLock {
 
     fn hold(folder: &Folder, path: RelPath, file: File, identity: &RunIdentity) -> Result<Self, Problem> {
         let (heartbeat, stop) = mpsc::channel();
-        let lock = Self { folder: folder.clone(), path, file: Arc::new(file), _heartbeat: heartbeat };
+        let lock = Self {
+            folder: folder.clone(),
+            path,
+            file: Arc::new(file),
+            _tidy: Tidy(folder.clone()),
+            _heartbeat: heartbeat,
+        };
         let text = serde_json::json!(Holder::here(identity)).to_string();
         lock.file.as_ref().write_all(text.as_bytes()).map_err(folder.failure("write", &lock.path))?;
 
@@ -83,8 +99,8 @@ impl FileLock {
 impl Drop for FileLock {
     fn drop(&mut self) {
         // If this fails, the next run finds the lock dead and takes it over.
-        if self.ensure_held().is_ok() && self.folder.remove_file(&self.path).is_ok() {
-            remove_work_folder(&self.folder);
+        if self.ensure_held().is_ok() {
+            drop(self.folder.remove_file(&self.path));
         }
     }
 }
@@ -92,12 +108,12 @@ impl Drop for FileLock {
 pub fn refuse_if_held(folder: &Folder) -> Result<(), Problem> {
     let path = lock_path()?;
     match File::open(folder.resolve(&path)) {
-        Ok(file) if !is_dead(&file, folder, &path, file.try_lock_shared()) => Err(held(folder, &path)),
+        Ok(file) if !is_dead(&file, file.try_lock_shared()) => Err(held(folder, &path)),
         _ => Ok(()),
     }
 }
 
-fn is_dead(file: &File, folder: &Folder, path: &RelPath, system_lock: Result<(), TryLockError>) -> bool {
+fn is_dead(file: &File, system_lock: Result<(), TryLockError>) -> bool {
     let age = file
         .metadata()
         .and_then(|metadata| metadata.modified())
@@ -105,7 +121,13 @@ fn is_dead(file: &File, folder: &Folder, path: &RelPath, system_lock: Result<(),
         .and_then(|touched| touched.elapsed().ok());
     let is_silent = age.is_some_and(|age| age > SILENCE_THAT_MEANS_DEATH);
     match system_lock {
-        Ok(()) => is_silent || holder(folder, path).is_none_or(|holder| holder.host == host()),
+        // On Windows, only the handle that has the lock can read the file.
+        Ok(()) => {
+            is_silent
+                || serde_json::from_reader(BufReader::new(file))
+                    .ok()
+                    .is_none_or(|holder: Holder| holder.host == host())
+        }
         Err(TryLockError::WouldBlock) => false,
         Err(TryLockError::Error(_)) => is_silent,
     }

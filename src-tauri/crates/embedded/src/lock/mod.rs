@@ -26,7 +26,7 @@ impl Holder {
 }
 
 pub enum Lock {
-    File(file::FileLock),
+    File(Box<file::FileLock>),
     Lease(lease::Lease),
 }
 
@@ -34,7 +34,7 @@ impl Lock {
     pub fn acquire(folder: &Folder, identity: &RunIdentity) -> Result<Self, Problem> {
         match folder.is_remote() {
             true => lease::Lease::acquire(folder, identity).map(Self::Lease),
-            false => file::FileLock::acquire(folder, identity).map(Self::File),
+            false => file::FileLock::acquire(folder, identity).map(Box::new).map(Self::File),
         }
     }
 

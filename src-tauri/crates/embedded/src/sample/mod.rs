@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use lakeshift_core::sheet::{LineEnd, to_csv};
-use lakeshift_core::storage::canonical;
+use lakeshift_core::storage::{canonical, file_location};
 use lakeshift_core::{
     ConvertOptions, ConvertTarget, ErrorCode, Notes, Problem, RunIdentity, TableFormat, Verdict, Warehouse,
     concurrently,
@@ -40,10 +40,10 @@ pub fn create(root: &Path) -> Result<(), Problem> {
     claim(root, MARKER, "Choose a new or empty folder for the sample.")?;
     let tables = first_tables()?;
     let present = write_absent(root, &tables)?;
-    let absolute = Embedded::default().locate(&root.to_string_lossy())?.replace('\\', "/");
+    let absolute = Embedded::default().locate(&root.to_string_lossy())?;
     let unlisted = [
         ["mountPoint", "source"].map(String::from),
-        ["/mnt/legacy".into(), canonical(&format!("file:/{absolute}/legacy"))],
+        ["/mnt/legacy".into(), canonical(&format!("{}/legacy", file_location(&absolute)))],
     ];
     fs::write(root.join(MOUNTS_FILE), to_csv(unlisted.into_iter().map(Vec::from), LineEnd::Lf))
         .map_err(failure(root))?;

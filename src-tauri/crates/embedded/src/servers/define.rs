@@ -2,6 +2,7 @@
 
 use lakeshift_core::TableFormat;
 use lakeshift_core::inventory::Properties;
+use lakeshift_core::storage::with_slashes;
 use lakeshift_core::upgrade::Column;
 use lakeshift_formats::{Definition, HUDI_META_COLUMNS, NULL_PARTITION, Partition, hive_type, spark_field};
 use serde_json::json;
@@ -81,7 +82,7 @@ pub fn data_source(
 }
 
 pub fn point_at(entry: &mut TableEntry, metadata_location: &str) {
-    entry.parameters.insert(POINTER.into(), metadata_location.into());
+    entry.parameters.insert(POINTER.into(), with_slashes(metadata_location));
 }
 
 pub fn partition(table: &TableEntry, partition: &Partition) -> PartitionEntry {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lakeshift_core::inventory::{Grant, HiveObject, ObjectKind};
-use lakeshift_core::storage::canonical;
+use lakeshift_core::storage::{canonical, file_location, file_path};
 use lakeshift_core::upgrade::{Entry, Securable, StrayPartitions};
 use lakeshift_core::{CatalogKind, ErrorCode, FullName, Problem, TableFormat, TableSummary};
 use lakeshift_formats::{Declared, FileKind, Folder, Partition};
@@ -195,9 +195,9 @@ pub fn unreadable_format(table: &HiveObject) -> Option<String> {
 
 /// The path or URL that the engine opens for a location, if it opens such a one. Hadoop does not escape a path.
 pub fn folder_path(location: &str) -> Option<String> {
-    match canonical(location).strip_prefix("file://") {
+    match file_path(&canonical(location)) {
         _ if location.starts_with('/') => Some(location.into()),
-        Some(path) => Some(path.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(path).into()),
+        Some(path) => Some(path.into()),
         None => crate::StoreUrl::parse(location).is_ok().then(|| location.into()),
     }
 }
@@ -205,9 +205,5 @@ pub fn folder_path(location: &str) -> Option<String> {
 /// The other way, as Hadoop spells it.
 pub fn location_of(folder: &Folder) -> String {
     let path = folder.location();
-    if folder.is_remote() {
-        path.into()
-    } else {
-        format!("file:/{}", path.replace('\\', "/").trim_start_matches('/'))
-    }
+    if folder.is_remote() { path.into() } else { file_location(path) }
 }

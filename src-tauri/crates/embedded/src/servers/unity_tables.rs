@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use lakeshift_core::inventory::{HiveObject, ObjectKind, Properties, ViewDefinition};
+use lakeshift_core::storage::file_location;
 use lakeshift_core::upgrade::{Column, Entry};
 use lakeshift_core::{FullName, type_text};
 use lakeshift_formats::spark_field;
@@ -146,7 +147,5 @@ fn location_in(url: &str) -> String {
         .ok()
         .filter(|url| url.scheme() == "file")
         .and_then(|url| url.to_file_path().ok());
-    local.map_or(url.into(), |path| {
-        format!("file:/{}", path.to_string_lossy().replace('\\', "/").trim_matches('/'))
-    })
+    local.map_or(url.into(), |path| file_location(&path.to_string_lossy()).trim_end_matches('/').into())
 }

@@ -12,7 +12,7 @@ use chrono::Utc;
 
 use lakeshift_core::account::WorkspaceScope;
 use lakeshift_core::plan_file::PlanFile;
-use lakeshift_core::storage::canonical;
+use lakeshift_core::storage::{canonical, file_location};
 use lakeshift_core::upgrade::{
     self, Catalogs, Elsewhere, MoveRequest, Planned, Planner, RevertRequest, Scope, Undoing, UpgradeRequest,
     UpgradeReview, UpgradeStatus, VerifyRequest,
@@ -144,7 +144,7 @@ impl Service {
         let site = site_of(&self.connection(connection)?, None).workspace();
         let name = |run: Run| match run.workspace {
             Some(workspace) => (workspace == site).then_some(run.fqn),
-            None => Some(canonical(&format!("file:/{}", run.fqn.replace('\\', "/")))),
+            None => Some(canonical(&file_location(&run.fqn))),
         };
         let converted: HashSet<_> = self.standing_conversions()?.into_iter().filter_map(name).collect();
         Ok(upgrade::status(&assessment, &|table| converted.contains(table)))
