@@ -15,7 +15,7 @@ from support.table import SOME_PAIRS, Table, unchanged
 from support.writers import write_table
 
 COMMANDS = ["convert", "refresh", "apply", "undo", "resume", "history", "cleanup", "demo"]
-COMMANDS += ["crawl", "inventory", "locations", "mapping", "skip", "unskip"]
+COMMANDS += ["crawl", "inventory", "locations", "mapping", "skip", "unskip", "logs"]
 MAPPING_COMMANDS = ["export", "import", "check", "defaults", "add", "download", "upload"]
 
 

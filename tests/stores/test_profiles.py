@@ -230,3 +230,13 @@ def test_an_unknown_profile_is_named_and_nothing_stands_in_for_it(lakeshift, tab
     table.assert_untouched("delta", code="permission_denied", naming=["analytics"])
 
     assert proxy.seen == []
+
+
+@pytest.mark.usefixtures("issuer")
+@pytest.mark.parametrize("choose", [connect, choose_in_environment])
+def test_plain_http_needs_no_root_certificates(lakeshift, table, choose, tmp_path):
+    (tmp_path / "none.pem").touch()
+    lakeshift.env["SSL_CERT_FILE"] = str(tmp_path / "none.pem")
+    choose(table, "role")
+
+    table.convert("delta")

@@ -150,8 +150,9 @@ def assert_signed_in(machine, name, *arguments):
 
 
 def assert_nowhere(secrets, machine, *answers):
-    """No file in the machine's home, and no output, holds the beginning or the end of a secret."""
+    """No output, log or other file in the machine's home holds the beginning or the end of a secret."""
     places = {path: path.read_bytes() for path in machine.home.rglob("*") if path.is_file()}
+    assert any(path.name == "lakeshift.log" and content for path, content in places.items())
     places |= {index: (answer.stdout + answer.stderr).encode() for index, answer in enumerate(answers)}
     pieces = [piece.encode() for secret in secrets for piece in (secret[:24], secret[-24:])]
     assert pieces

@@ -2210,6 +2210,11 @@ is_used: boolean, is_missing: boolean,
 links: Array<string>, };
 
 /**
+ * What a process would cut short by ending now.
+ */
+export type UnderWay = { run: boolean, crawl: boolean, };
+
+/**
  * What a task of an upgrade, a verification, a revert, a move or an alias is about.
  */
 export type UpgradeFacts = {

@@ -11,6 +11,7 @@ use crate::account::{AccountCommand, WorkspacesCommand};
 use crate::connection::ConnectionCommand;
 use crate::estate::EstateCommand;
 use crate::inspect::InspectCommand;
+use crate::logs::LogsArgs;
 use crate::report::ReportArgs;
 use crate::shared::SharedArgs;
 use crate::upgrade::UpgradeCommand;
@@ -119,6 +120,12 @@ Examples:
   lakeshift history --operation 3f2a9c1e --steps
   lakeshift history --name orders --export orders.csv")]
     History(HistoryArgs),
+    /// Print the log of the app and the command line, or export it for a bug report
+    #[command(after_help = "\
+Examples:
+  lakeshift logs | tail
+  lakeshift logs --export lakeshift-log.txt")]
+    Logs(LogsArgs),
     /// List the tables of a connection or folder
     #[command(after_help = "\
 Examples:

@@ -7,6 +7,7 @@ mod connection;
 mod estate;
 mod inspect;
 mod listings;
+mod logs;
 mod output;
 mod progress;
 mod report;
@@ -20,34 +21,47 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use args::{Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use lakeshift_core::{ErrorCode, Problem};
-use lakeshift_service::Service;
+use lakeshift_service::{Service, logs as log};
 use output::Output;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let (cli, name) = match parse() {
+        Ok(parsed) => parsed,
         Err(error) if error.use_stderr() && wants_json() => {
-            return fail(Output { json: true }, &usage_problem(&error));
+            return fail(Output { json: true }, &usage_problem(&error)).into();
         }
         Err(error) => error.exit(),
     };
     let output = Output { json: cli.json };
-    match dispatch(cli, output) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(problem) => fail(output, &problem),
+    // Every new shell may ask for completions.
+    if !matches!(cli.command, Command::Completions { .. } | Command::Logs(_)) {
+        log::start(&name);
     }
+    let status = dispatch(cli, output).map_or_else(|problem| fail(output, &problem), |done| u8::from(!done));
+    log::note(&format!("Ended with status {status}"));
+    status.into()
 }
 
-fn fail(output: Output, problem: &Problem) -> ExitCode {
+/// Also gives the command's name, such as `lakeshift connection add`, without any argument.
+fn parse() -> Result<(Cli, String), clap::Error> {
+    let mut command = Cli::command();
+    let matches = command.try_get_matches_from_mut(std::env::args_os())?;
+    let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+    let name =
+        format!("lakeshift {}", Vec::from_iter(levels.filter_map(ArgMatches::subcommand_name)).join(" "));
+    Ok((Cli::from_arg_matches(&matches).map_err(|error| error.format(&mut command))?, name))
+}
+
+fn fail(output: Output, problem: &Problem) -> u8 {
+    log::problem(problem);
     output.problem(problem);
     let is_wrong_usage = matches!(problem.code, ErrorCode::InvalidInput | ErrorCode::ConfirmationRequired);
-    ExitCode::from(if is_wrong_usage { 2 } else { 1 })
+    if is_wrong_usage { 2 } else { 1 }
 }
 
 /// For arguments that could not be parsed.
@@ -83,6 +97,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<bool, Problem> {
         Command::Serve { port } => serve::run(service()?, output, cli.connection, port).map(|()| true),
         Command::Resume(args) => change::resume(&service()?, output, args),
         Command::History(args) => listings::history(&*service()?, output, args).map(|()| true),
+        Command::Logs(args) => logs::run(output, args).map(|()| true),
         Command::Report(args) => {
             report::run(&*service()?, output, cli.connection.as_deref(), args).map(|()| true)
         }

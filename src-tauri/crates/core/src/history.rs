@@ -293,6 +293,13 @@ pub struct Progress {
     pub total: u64,
 }
 
+/// What a process would cut short by ending now.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+pub struct UnderWay {
+    pub run: bool,
+    pub crawl: bool,
+}
+
 /// `task` is a position in the plan, and `step` one in that task.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "event", rename_all = "snake_case")]

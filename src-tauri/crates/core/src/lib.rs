@@ -48,7 +48,7 @@ pub use encoded::EncodedText;
 pub use format::TableFormat;
 pub use history::{
     Backup, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Operation, Outcome, Progress, Run,
-    RunDetail, RunEvent, RunSelection, Status, StepRecord, StepState, Verification,
+    RunDetail, RunEvent, RunSelection, Status, StepRecord, StepState, UnderWay, Verification,
 };
 pub use name::FullName;
 pub use plan::{Finding, FindingKind, OperationKind, Plan, Site, Step, Task, Verdict, Versioned};

@@ -5,6 +5,7 @@
 
 mod accounts;
 mod audit;
+mod awake;
 mod borrowing;
 mod buckets;
 mod connection_settings;
@@ -23,6 +24,7 @@ mod inspection;
 mod inventory;
 mod liveness;
 mod locations;
+pub mod logs;
 mod mapping;
 mod output_file;
 mod planning;
@@ -39,6 +41,7 @@ mod skips;
 mod stop_time;
 mod store;
 mod task_run;
+mod under_way;
 mod upgrade;
 mod workspaces;
 
@@ -76,17 +79,20 @@ pub struct Service {
     reviews: Mutex<VecDeque<Arc<reviews::Reviewed>>>,
     /// The cancel flag of each operation that this process is running.
     cancel_flags: Mutex<HashMap<String, Arc<AtomicBool>>>,
+    works: Mutex<Vec<under_way::Work>>,
+}
+
+/// Where state is kept: `LAKESHIFT_HOME`, or else a folder in the platform's data folder.
+pub fn default_home() -> Result<PathBuf, Problem> {
+    let stated = env::var_os("LAKESHIFT_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    stated.or_else(|| Some(dirs::data_local_dir()?.join("lakeshift"))).ok_or_else(|| {
+        Problem::new(ErrorCode::Store, "This user has no data folder", "Set LAKESHIFT_HOME to a folder.")
+    })
 }
 
 impl Service {
-    /// Keeps its state in `LAKESHIFT_HOME`, or else in the platform's data folder.
     pub fn open_default() -> Result<Self, Problem> {
-        let stated = env::var_os("LAKESHIFT_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        let home = stated.or_else(|| Some(dirs::data_local_dir()?.join("lakeshift")));
-        let unknown = || {
-            Problem::new(ErrorCode::Store, "This user has no data folder", "Set LAKESHIFT_HOME to a folder.")
-        };
-        Self::open(&home.ok_or_else(unknown)?, Embedded::default())
+        Self::open(&default_home()?, Embedded::default())
     }
 
     pub fn open(home: &Path, engine: Embedded) -> Result<Self, Problem> {
@@ -110,6 +116,7 @@ impl Service {
             last_read: Mutex::default(),
             reviews: Mutex::default(),
             cancel_flags: Mutex::default(),
+            works: Mutex::default(),
         })
     }
 }

@@ -13,6 +13,8 @@ use uuid::Uuid;
 
 use crate::{Service, file_problem};
 
+const PAUSE: Duration = Duration::from_millis(25);
+
 /// Holds an operation or a table until it is dropped.
 pub(crate) struct Running {
     path: PathBuf,
@@ -55,6 +57,7 @@ impl Service {
     pub(crate) fn notice_interruptions(&self) -> Result<(), Problem> {
         for operation_id in self.store.unfinished_operation_ids()? {
             if self.while_nobody_holds(&operation_id, || self.store.interrupt_unfinished(&operation_id))? {
+                log::warn!("Operation {operation_id} was cut short");
                 // Holding it for an instant removes the dead run's file.
                 drop(self.try_hold(&operation_id)?);
             }
@@ -88,7 +91,7 @@ impl Service {
             if let Some(running) = self.try_hold(id)? {
                 return Ok(Some(running));
             }
-            thread::sleep(Duration::from_millis(25));
+            thread::sleep(PAUSE);
         }
         Ok(None)
     }
@@ -108,8 +111,13 @@ impl Service {
 
 fn open_locked(path: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Option<File>, Problem> {
     let failure = |error| file_problem(ErrorCode::Store, "lock", path, &error);
-    let file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failure)?;
+    let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
+    // Windows can deny the name for a moment, while the last holder's deletion is pending.
+    let file = open().or_else(|_| {
+        thread::sleep(PAUSE);
+        open()
+    });
+    let file = file.map_err(failure)?;
     match lock(&file) {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),

@@ -16,7 +16,8 @@ use crate::planning::invalid;
 use crate::schedule::Schedule;
 use crate::store::{Ending, NewOperation};
 use crate::task_run::{Attempt, TaskRun};
-use crate::{Service, current_user, locked};
+use crate::under_way::Work;
+use crate::{Service, current_user, locked, logs};
 
 /// What ends a run early.
 pub(crate) struct Stop {
@@ -78,6 +79,7 @@ impl Service {
             plan_digest: reviewed.file.digest(),
         };
         let run_ids: Vec<String> = plan.tasks.iter().map(|_| Uuid::new_v4().to_string()).collect();
+        let _working = self.begin(Work::Run);
         let running = self.hold_operation(operation.id)?;
         self.store.begin_operation(
             &operation,
@@ -111,6 +113,7 @@ impl Service {
     ) -> Result<Operation, Problem> {
         let nothing = || invalid("No operation was interrupted", "There is nothing to resume.");
         let operation_id = self.operation_to_resume(operation_id)?.ok_or_else(nothing)?.operation_id;
+        let _working = self.begin(Work::Run);
         let running = self.hold_operation(&operation_id)?;
         let runs = self.store.operation_runs(&operation_id)?;
         self.store.requeue_interrupted(&operation_id)?;
@@ -137,6 +140,10 @@ impl Service {
     ) -> Result<Operation, Problem> {
         let (operation_id, stop) =
             (schedule.operation_id(), Stop { is_cancelled: Arc::default(), at: stop_at });
+        let events = &|event: RunEvent| {
+            logs::run_event(schedule.runs, &event);
+            events(event);
+        };
         let overtaken = self.overtaken(schedule.runs)?;
         locked(&self.cancel_flags).insert(operation_id.into(), stop.is_cancelled.clone());
         events(RunEvent::Started { operation_id: operation_id.into() });
@@ -150,7 +157,9 @@ impl Service {
         locked(&self.cancel_flags).remove(operation_id);
         drop(running);
         recorded?;
-        self.operation(operation_id).inspect(|operation| self.note_operation(operation))
+        self.operation(operation_id)
+            .inspect(logs::operation_ended)
+            .inspect(|operation| self.note_operation(operation))
     }
 }
 

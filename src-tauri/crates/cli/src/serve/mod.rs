@@ -133,6 +133,7 @@ fn unprocessable(cause: impl Into<String>) -> Refusal {
 impl IntoResponse for Refusal {
     /// `detail` is where Clone-Xs's callers look.
     fn into_response(self) -> Response {
+        lakeshift_service::logs::problem(&self.1);
         (self.0, Json(json!({ "detail": self.1.to_string(), "error": self.1 }))).into_response()
     }
 }

@@ -45,6 +45,7 @@ fn the_ui_has_the_current_types() {
     all.visit::<RunRequest>();
     all.visit::<RunSelection>();
     all.visit::<TableListing>();
+    all.visit::<UnderWay>();
     all.visit::<account::AccountDraft>();
     all.visit::<account::CrawlEstimate>();
     all.visit::<account::GroupReview>();

@@ -1,6 +1,6 @@
 //! Signs in to an AWS service as the AWS command line would.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use aws_config::profile::ProfileFileCredentialsProvider;
@@ -14,6 +14,10 @@ use crate::work::runtime;
 
 /// Credentials are renewed this long before they expire, and read again this often if they name no end.
 pub(super) const RENEWAL: Duration = Duration::from_secs(300);
+
+/// Without any, a debug build of AWS's own client panics. One without TLS still serves keys, and plain HTTP.
+static LACKS_ROOT_CERTIFICATES: LazyLock<bool> =
+    LazyLock::new(|| rustls_native_certs::load_native_certs().certs.is_empty());
 
 #[derive(Debug)]
 pub struct AwsSignIn {
@@ -34,6 +38,10 @@ impl AwsSignIn {
 
     pub(super) async fn load(service: &str, profile: Option<&str>, region: Option<&str>) -> Self {
         let mut loader = aws_config::defaults(BehaviorVersion::latest());
+        let plain = LACKS_ROOT_CERTIFICATES.then(|| aws_smithy_http_client::Builder::new().build_http());
+        if let Some(client) = plain.clone() {
+            loader = loader.http_client(client);
+        }
         if let Some(stated) = region {
             loader = loader.region(Region::new(stated.to_owned()));
         }
@@ -45,6 +53,7 @@ impl AwsSignIn {
         let named = profile.map(|name| {
             let region = config.region().cloned().unwrap_or(Region::from_static("us-east-1"));
             let surroundings = ProviderConfig::without_region().with_region(Some(region));
+            let surroundings = plain.into_iter().fold(surroundings, ProviderConfig::with_http_client);
             let provider = ProfileFileCredentialsProvider::builder().configure(&surroundings);
             SharedCredentialsProvider::new(provider.profile_name(name).build())
         });

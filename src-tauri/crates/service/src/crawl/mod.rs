@@ -16,12 +16,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use chrono::Utc;
 use lakeshift_core::assessment::ObjectSelection;
 use lakeshift_core::inventory::{CrawlPhase, CrawlProgress, CrawlRequest, CrawlSummary, Metastore};
-use lakeshift_core::{ErrorCode, Monitor, Problem, Progress, concurrently};
+use lakeshift_core::{Connection, ErrorCode, Monitor, Problem, Progress, concurrently};
 use uuid::Uuid;
 
 use crate::planning::invalid;
 use crate::store::{CrawlRecord, Store};
-use crate::{Service, locked};
+use crate::under_way::Work;
+use crate::{Service, locked, logs};
 
 const REQUESTS_AT_ONCE: usize = 6;
 
@@ -63,17 +64,32 @@ impl Service {
         report: Report,
     ) -> Result<CrawlSummary, Problem> {
         let connection = self.connection(connection)?;
+        let _working = self.begin(Work::Crawl);
+        let CrawlRequest { quick, resume, .. } = request;
+        log::info!("Crawl of {} begins (quick: {quick}, resumed: {resume})", connection.name);
+        let ended = self.crawl_connection(of_several, &connection, request, report);
+        logs::crawl_ended(&connection.name, &ended);
+        ended
+    }
+
+    fn crawl_connection(
+        &self,
+        of_several: Option<&Stop>,
+        connection: &Connection,
+        request: &CrawlRequest,
+        report: Report,
+    ) -> Result<CrawlSummary, Problem> {
         let name = Some(connection.name.as_str());
-        let estate = self.estate_row(&connection)?.id;
+        let estate = self.estate_row(connection)?.id;
         let stop = Stop::under_key(self, &Stop::prefix(estate), of_several);
-        let metastore = self.metastore(&connection, &stop)?;
+        let metastore = self.metastore(connection, &stop)?;
         let running = self.hold_crawl(estate, &connection.name)?;
         self.store.rename_unused_estate(estate, &connection.name)?;
         let crawler = Crawler { store: &self.store, estate, metastore: &*metastore, stop: &stop, report };
-        let last = self.estate_row(&connection)?.crawl;
+        let last = self.estate_row(connection)?.crawl;
         let ended = self.run_crawl(name, &crawler, request, last);
         if ended.is_ok() {
-            self.note_moment(&connection, "Crawl", Utc::now());
+            self.note_moment(connection, "Crawl", Utc::now());
         }
         drop(running);
         self.summary_after(name, ended)
@@ -90,6 +106,7 @@ impl Service {
             estate.require_crawl()?;
             Ok((estate.row.id, estate.connection.clone(), estate.assessment()))
         })?;
+        let _working = self.begin(Work::Crawl);
         let stop = Stop::under_key(self, &Stop::prefix(estate), None);
         let metastore = self.metastore(&known, &stop)?;
         let crawler = Crawler { store: &self.store, estate, metastore: &*metastore, stop: &stop, report };
@@ -181,6 +198,7 @@ impl Crawler<'_> {
         let (done, total) = (AtomicU64::new(0), items.iter().map(&weight).sum::<usize>() as u64);
         let cause = std::sync::OnceLock::new();
         if total > 0 {
+            log::info!("Crawl phase {phase:?}: {total} to read");
             (self.report)(CrawlProgress { phase, done: 0, total });
         }
         let results = concurrently(REQUESTS_AT_ONCE, items, |item| {

@@ -10,6 +10,7 @@ use lakeshift_core::{Connection, ErrorCode, Monitor, Problem, concurrently};
 use super::Stop;
 use crate::planning::invalid;
 use crate::store::EstateRow;
+use crate::under_way::Work;
 use crate::{Service, locked};
 
 pub(super) const WORKSPACES_AT_ONCE: usize = 3;
@@ -28,6 +29,7 @@ impl Service {
         report: &(dyn Fn(ScopeCrawlEvent) + Sync),
     ) -> Result<Vec<WorkspaceCrawl>, Problem> {
         let turns = self.turns(scope, request)?;
+        let _working = self.begin(Work::Crawl);
         let stop = Stop::under_key(self, CANCEL_KEY, None);
         let workspaces = turns.iter().map(|(connection, _)| connection.name.clone()).collect();
         report(ScopeCrawlEvent::Queued { workspaces });

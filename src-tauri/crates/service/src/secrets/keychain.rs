@@ -7,6 +7,8 @@ use keyring::{Entry, Error};
 use lakeshift_core::{ErrorCode, Problem, Secret};
 use uuid::Uuid;
 
+use crate::logs;
+
 const SERVICE: &str = "lakeshift";
 /// In UTF-16 a character takes up to four bytes.
 const PART_CHARS: usize = 600;
@@ -22,13 +24,14 @@ pub fn read(id: &str) -> Result<Option<Secret>, Problem> {
         let Some(index) = get(id)? else { break };
         let parts = part_names(id, &index).map(|name| get(&name)).collect::<Result<Option<String>, _>>()?;
         if let Some(text) = parts {
-            return Ok(Some(Secret::new(text)));
+            return Ok(Some(Secret::new(text)).inspect(logs::keep_out));
         }
     }
     Ok(None)
 }
 
 pub fn write(id: &str, secret: &Secret) -> Result<(), Problem> {
+    logs::keep_out(secret);
     let (replaced, characters) = (get(id)?, secret.expose().chars().collect::<Vec<_>>());
     let index = format!("{}:{}", Uuid::new_v4().simple(), characters.len().div_ceil(PART_CHARS));
     let stored = (part_names(id, &index).zip(characters.chunks(PART_CHARS)))

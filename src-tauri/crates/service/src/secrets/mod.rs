@@ -12,7 +12,7 @@ pub use keychain::{check_available as check_keyring, read as read_from_keyring};
 use lakeshift_core::{Connection, DatabricksSettings, ErrorCode, Problem, Secret, SecretPlace};
 use lakeshift_databricks::{Host, Vault};
 
-use crate::{Service, file_problem, locked};
+use crate::{Service, file_problem, locked, logs};
 
 pub type Remembered = Arc<Mutex<HashMap<String, Secret>>>;
 
@@ -88,6 +88,7 @@ impl Vault for SecretSlot {
         match self.settings.secrets {
             SecretPlace::Keyring => keychain::write(&self.id, secret),
             SecretPlace::Memory => {
+                logs::keep_out(secret);
                 locked(&self.memory).insert(self.id.clone(), secret.clone());
                 Ok(())
             }
