@@ -109,6 +109,11 @@ const COMMANDS: &[&str] = &[
     "advise_format",
     "engine_choices",
     "glossary",
+    "under_way",
+    "stop_everything",
+    "quit",
+    "export_log",
+    "log_fault",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

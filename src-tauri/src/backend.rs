@@ -1,13 +1,16 @@
 //! The service, as the window's commands reach it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use lakeshift_core::Problem;
-use lakeshift_service::Service;
+use lakeshift_core::{Problem, UnderWay};
+use lakeshift_service::{Service, logs};
 
 /// Opens the service on first use, so that a failure to open it is shown in the window and can be retried.
 #[derive(Clone, Default)]
-pub struct Backend(Arc<Mutex<Option<Arc<Service>>>>);
+pub struct Backend {
+    service: Arc<OnceLock<Service>>,
+    opening: Arc<Mutex<()>>,
+}
 
 impl Backend {
     pub async fn call<T: Send + 'static>(
@@ -15,14 +18,19 @@ impl Backend {
         work: impl FnOnce(&Service) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let backend = self.clone();
-        blocking(move || work(&*backend.service()?)).await
+        blocking(move || work(backend.service()?)).await
     }
 
-    fn service(&self) -> Result<Arc<Service>, Problem> {
-        let mut opened = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*opened {
-            Some(service) => Ok(service.clone()),
-            None => Ok(opened.insert(Arc::new(Service::open_default()?)).clone()),
+    /// It never waits, so the window's own thread may ask.
+    pub fn under_way(&self) -> Option<UnderWay> {
+        self.service.get()?.under_way()
+    }
+
+    fn service(&self) -> Result<&Service, Problem> {
+        let _opening = self.opening.lock().unwrap_or_else(PoisonError::into_inner);
+        match self.service.get() {
+            Some(service) => Ok(service),
+            None => Service::open_default().map(|opened| self.service.get_or_init(|| opened)),
         }
     }
 }
@@ -31,5 +39,6 @@ impl Backend {
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
-    tauri::async_runtime::spawn_blocking(work).await.map_err(|error| Problem::internal(error.to_string()))?
+    let answer = tauri::async_runtime::spawn_blocking(work).await;
+    answer.unwrap_or_else(|error| Err(Problem::internal(error.to_string()))).inspect_err(logs::problem)
 }

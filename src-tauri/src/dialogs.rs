@@ -11,7 +11,7 @@ use lakeshift_core::mapping::{ImportPreview, Layout, MappingExport};
 use lakeshift_core::shared::SharedQuery;
 use lakeshift_core::upgrade::{AccessList, UpgradeSettings};
 use lakeshift_core::{ExportFormat, HistoryFilter, Problem, Review};
-use lakeshift_service::Version;
+use lakeshift_service::{Version, logs};
 use tauri::{Manager, State, Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
@@ -217,6 +217,12 @@ pub async fn export_mapping(
             })
         })
         .await
+}
+
+#[tauri::command]
+pub async fn export_log(window: Window) -> Result<Option<PathBuf>, Problem> {
+    let dialog = save_dialog(&window, "log", "txt");
+    blocking(move || with_path(dialog.blocking_save_file(), |path| logs::export(&path).map(|()| path))).await
 }
 
 fn export_dialog(window: &Window, subject: &str, format: ExportFormat) -> FileDialogBuilder<Wry> {

@@ -5,22 +5,45 @@
 mod account;
 mod backend;
 mod batches;
+mod closing;
 mod connections;
 mod dashboard;
 mod dialogs;
+mod faults;
 mod inspection;
 mod inventory;
+#[cfg(unix)]
+mod login_shell;
 mod mapping;
 mod operations;
 mod upgrade;
+mod window;
+
+use lakeshift_service::logs;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> tauri::Result<()> {
-    tauri::Builder::default()
+    #[cfg(unix)]
+    let adopted = login_shell::adopt_environment();
+    logs::start("lakeshift-app");
+    #[cfg(unix)]
+    if let Err(cause) = adopted {
+        logs::note(&format!("The login shell's variables are missing: {cause}"));
+    }
+
+    let mut builder = tauri::Builder::default();
+    if cfg!(target_os = "macos") {
+        builder = builder.menu(closing::menu).on_menu_event(closing::on_menu_event);
+    }
+    let app = builder
         .plugin(tauri_plugin_dialog::init())
+        .plugin(window::remembered())
         .manage(backend::Backend::default())
+        .manage(closing::Unheard::default())
+        .on_window_event(closing::on_window_event)
+        .setup(|app| Ok(window::show(app)?))
         .invoke_handler(tauri::generate_handler![
             account::list_workspaces,
             account::set_group,
@@ -35,6 +58,9 @@ fn main() -> tauri::Result<()> {
             account::sign_in_to_account,
             account::account_workspaces,
             account::import_workspaces,
+            closing::under_way,
+            closing::stop_everything,
+            closing::quit,
             connections::connections,
             connections::open_folder,
             connections::save_connection,
@@ -78,6 +104,8 @@ fn main() -> tauri::Result<()> {
             dialogs::import_access_list,
             dialogs::preview_mapping_file,
             dialogs::export_mapping,
+            dialogs::export_log,
+            faults::log_fault,
             inspection::inspect_table,
             inspection::sample_rows,
             inspection::scan_health,
@@ -128,5 +156,11 @@ fn main() -> tauri::Result<()> {
             upgrade::unity_schemas,
             upgrade::unity_relations,
         ])
-        .run(tauri::generate_context!())
+        .build(tauri::generate_context!())?;
+    app.run(|_, event| {
+        if matches!(event, tauri::RunEvent::Exit) {
+            logs::note("Ended");
+        }
+    });
+    Ok(())
 }

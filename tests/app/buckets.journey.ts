@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { filesHolding } from "./support/files";
 import { journey } from "./support/journey";
@@ -48,6 +49,8 @@ journey(
     await expect.poll(() => signatures.at(-1)).toContain("/eu-north-1/");
 
     expect(held + desktop.log).not.toContain(SECRET);
+    // The search covers the log, which tells of the refusal.
+    expect(filesHolding(root, "InvalidAccessKeyId")).toContain(join(root, "state/logs/lakeshift.log"));
     expect(filesHolding(root, SECRET)).toEqual([]);
   },
 );

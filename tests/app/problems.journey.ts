@@ -70,6 +70,9 @@ journey("a run that was killed is announced and resumed", async ({ launch, deskt
   await once(doomed, "exit");
   const app = await launch();
 
+  await app.click("Undo…");
+  await app.sees("Undo 1 table");
+  await app.click("Close");
   await app.click("1 interrupted run to resume or undo");
   await app.clickRow("searches");
   await app.click("Resume…");

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { App } from "./support/app";
-import { inCatalog, unityObjects } from "./support/catalog";
+import { holdCatalog, inCatalog, unityObjects } from "./support/catalog";
 import { answerFileDialog } from "./support/fileDialog";
 import { fingerprint, withoutCatalog } from "./support/files";
 import { builtBinary, journey } from "./support/journey";
@@ -253,20 +253,21 @@ journey(
 
 journey("an upgrade that was killed is announced and resumed", async ({ launch, desktop, root, cli }) => {
   const lake = crawled(cli, root);
+  // It is killed in its first step, which cannot end while the catalog is held.
+  const release = await holdCatalog(lake, "writers");
   const doomed = spawn(builtBinary("LAKESHIFT_BIN"), ["upgrade", "--yes"], {
     env: desktop.env,
     stdio: ["ignore", "ignore", "pipe"],
   });
-  doomed.stderr.on(
-    "data",
-    (progress) => String(progress).includes("Copy its rows") && doomed.kill("SIGKILL"),
-  );
+  let progress = "";
+  doomed.stderr.on("data", (more) => (progress += more).includes("[1/") && doomed.kill("SIGKILL"));
   await once(doomed, "exit");
-  expect(unityObjects(lake).length).toBeLessThan(71);
+  await release();
+  expect(unityObjects(lake)).toEqual([]);
   const app = await launch();
 
-  await app.sees(/\d+ interrupted runs? to resume or undo/);
-  await app.click(/\d+ interrupted runs? to resume or undo/.exec(await app.text())?.[0] ?? "");
+  await app.sees(/An operation was interrupted.*Upgrade, started.*and \d+ more/);
+  await app.click("Review in History");
   await app.type("Find by table", "web.visits");
   await app.clickRow("web.visits");
   await app.click("Resume…");

@@ -8,6 +8,7 @@ import { GlossaryProvider } from "./glossary/GlossaryProvider";
 import { HealthProvider } from "./health/HealthProvider";
 import { InspectorProvider } from "./inspector/InspectorProvider";
 import { InventoryViewProvider } from "./inventory/InventoryViewProvider";
+import { CloseDialog } from "./lifecycle/CloseDialog";
 import { OperationsProvider } from "./operations/OperationsProvider";
 import { SharedViewProvider } from "./shared/SharedViewProvider";
 import { CrashBoundary } from "./shell/CrashBoundary";
@@ -48,6 +49,7 @@ export function App(): ReactNode {
           </NavigationProvider>
         </ToastProvider>
       </CrashBoundary>
+      <CloseDialog />
     </ThemeProvider>
   );
 }

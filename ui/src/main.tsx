@@ -1,5 +1,6 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { logFault } from "./api/lifecycle";
 import { App } from "./App";
 import "./styles/index.css";
 
@@ -7,6 +8,9 @@ import "./styles/index.css";
 addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
   document.documentElement.dataset.blocked = `${effectiveDirective} ${blockedURI}`;
 });
+
+addEventListener("error", ({ error, message }) => logFault(error ?? message));
+addEventListener("unhandledrejection", ({ reason }) => logFault(reason));
 
 const root = document.getElementById("root");
 if (root) {

@@ -18,10 +18,18 @@ export function openBrowser(desktop: Desktop, program: object = {}): Promise<Web
 }
 
 export class App {
-  constructor(readonly browser: WebdriverIO.Browser) {}
+  /** Its process has ended, and the driver's session with it. */
+  hasEnded = false;
+
+  constructor(
+    readonly browser: WebdriverIO.Browser,
+    /** When the driver was asked to start it. */
+    readonly launchedAt = Date.now(),
+  ) {}
 
   static async launch(desktop: Desktop, binary: string, args: string[] = []): Promise<App> {
-    return new App(await openBrowser(desktop, { "webkitgtk:browserOptions": { binary, args } }));
+    const now = Date.now();
+    return new App(await openBrowser(desktop, { "webkitgtk:browserOptions": { binary, args } }), now);
   }
 
   /** The visible text of the topmost dialog, or else of the window, on one line. */
@@ -82,7 +90,7 @@ export class App {
   /** Presses Tab until the named control has the focus. */
   async tabTo(name: string): Promise<void> {
     const control = await vi.waitFor(() => this.enabled(name), PATIENCE);
-    for (let presses = 0; presses < 40 && !(await control.isFocused()); presses++) await this.press("Tab");
+    for (let presses = 0; presses < 60 && !(await control.isFocused()); presses++) await this.press("Tab");
     expect(await control.isFocused(), `Tab reaches "${name}"`).toBe(true);
   }
 
@@ -121,6 +129,8 @@ export class App {
       );
       return [...controls].find((control) => {
         const label = control.getAttribute("aria-label") ?? control.textContent?.trim();
+        // A filter's count may be left out.
+        if (control.ariaPressed && label?.replace(/ [\d,]+$/, "") === wanted) return true;
         return label ? label === wanted : control.closest("label")?.textContent?.startsWith(wanted);
       });
     }, name);

@@ -1,7 +1,9 @@
 /** Reads and writes a local catalog's file with Python's SQLite, and so without any of our own code. */
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
 
 const SCRIPT = `
 import json, sqlite3, sys
@@ -31,4 +33,28 @@ with sqlite3.connect(sys.argv[1]) as db:
 export function addToCatalog(lake: string, statements: string[][]): void {
   const file = join(lake, "lakeshift-catalog.db");
   execFileSync("python3", ["-c", WRITE_SCRIPT, file], { input: JSON.stringify(statements) });
+}
+
+const HOLD_SCRIPT = `
+import sqlite3, sys
+db = sqlite3.connect(sys.argv[1])
+db.execute(sys.argv[2])
+print(flush=True)
+sys.stdin.read()`;
+
+/** Makes a run or a crawl wait at a known point, for 30 seconds at most. It gives the way to let it go on. */
+export async function holdCatalog(
+  lake: string,
+  against: "writers" | "everyone",
+): Promise<() => Promise<void>> {
+  const begin = against === "writers" ? "BEGIN IMMEDIATE" : "BEGIN EXCLUSIVE";
+  const holder = spawn("python3", ["-c", HOLD_SCRIPT, join(lake, "lakeshift-catalog.db"), begin]);
+  const ended = once(holder, "exit");
+  async function release(): Promise<void> {
+    holder.stdin.end();
+    await ended;
+  }
+  onTestFinished(release);
+  await once(holder.stdout, "data");
+  return release;
 }

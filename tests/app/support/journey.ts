@@ -64,6 +64,11 @@ export const journey = test.extend<Fixtures>({
   launch: async ({ desktop }, use) => {
     let app: App | undefined;
     async function close(): Promise<void> {
+      if (app?.hasEnded) {
+        // The driver may have given the session up by itself.
+        await app.browser.deleteSession().catch(() => {});
+        app = undefined;
+      }
       const violation = await app?.policyViolation();
       await app?.browser.deleteSession();
       app = undefined;

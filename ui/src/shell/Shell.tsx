@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { useQuery } from "../api/useQuery";
 import { isUnity } from "../connections/catalogs";
 import { ConvertScreen } from "../convert/ConvertScreen";
 import { ConnectionDialogs } from "../connections/ConnectionDialogs";
@@ -11,9 +12,12 @@ import { HealthScreen } from "../health/HealthScreen";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { InspectorHost } from "../inspector/InspectorHost";
 import { InventoryScreen } from "../inventory/InventoryScreen";
+import { InterruptionOffer } from "../lifecycle/InterruptionOffer";
+import { resumableRuns } from "../lifecycle/interruptions";
 import { LocationsScreen } from "../locations/LocationsScreen";
 import { MappingScreen } from "../mapping/MappingScreen";
 import { FollowUpDialog } from "../operations/FollowUpDialog";
+import { useOperations } from "../operations/OperationsProvider";
 import { SharedScreen } from "../shared/SharedScreen";
 import { UpgradeScreen } from "../upgrade/UpgradeScreen";
 import { WelcomeScreen } from "../welcome/WelcomeScreen";
@@ -30,6 +34,7 @@ import { useFocusRescue } from "./useFocusRescue";
 
 export function Shell(): ReactNode {
   const commands = useCommands();
+  const resumable = useQuery(resumableRuns, useOperations().revision).data;
   const [paletteOpen, setPaletteOpen] = useState(false);
 
   useFocusRescue();
@@ -47,11 +52,12 @@ export function Shell(): ReactNode {
       <main>
         <CurrentScreen />
       </main>
-      <StatusBar />
+      <StatusBar resumable={resumable?.length ?? 0} />
       <ConnectionDialogs />
       <CrawlDialog />
       <FollowUpDialog />
       <InspectorHost />
+      {resumable && <InterruptionOffer runs={resumable} />}
       {paletteOpen && <CommandPalette commands={commands} onClose={() => setPaletteOpen(false)} />}
     </div>
   );

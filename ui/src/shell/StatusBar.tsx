@@ -1,7 +1,7 @@
+import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import { api } from "../api/commands";
-import { useQuery } from "../api/useQuery";
 import { StatusMark } from "../components/Badges";
+import { useAnnounce } from "../components/Toasts";
 import { ConnectionIcon, ReadOnlyMark } from "../connections/ConnectionMarks";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
@@ -9,6 +9,8 @@ import { scopeRunMark } from "../crawl/useScopeCrawl";
 import { workMark } from "../crawl/work";
 import { useHealth } from "../health/HealthProvider";
 import { scanMark } from "../health/ScanActivity";
+import { exportLog } from "../lifecycle/exportLog";
+import { INTERRUPTED } from "../lifecycle/interruptions";
 import { useOperations } from "../operations/OperationsProvider";
 import { describeProgress } from "../operations/RunProgress";
 import { headline } from "../operations/summaries";
@@ -19,12 +21,6 @@ import { count } from "../text/quantities";
 import { useUpgrade } from "../upgrade/UpgradeProvider";
 import { useNavigation } from "./NavigationProvider";
 
-const INTERRUPTED = { outcome: "interrupted" } as const;
-
-async function countResumable(): Promise<number> {
-  return (await api.history(INTERRUPTED)).rows.filter((run) => run.can_resume).length;
-}
-
 function runStateMark(state: RunState): Mark | null {
   if (state.phase === "running") return { tone: "running", label: describeProgress(state) };
   if (state.phase === "idle") return state.problem && { tone: "failed", label: "The run could not go on" };
@@ -32,11 +28,11 @@ function runStateMark(state: RunState): Mark | null {
   return { tone, label: title };
 }
 
-export function StatusBar(): ReactNode {
+export function StatusBar({ resumable }: { resumable: number }): ReactNode {
   const { current } = useConnections();
-  const { revision, wizardRunner, upgradeRunner, followUpRunner, reopenFollowUp } = useOperations();
+  const { wizardRunner, upgradeRunner, followUpRunner, reopenFollowUp } = useOperations();
   const { screen, goTo, showHistory } = useNavigation();
-  const resumable = useQuery(countResumable, revision).data;
+  const announce = useAnnounce();
   const upgrade = useUpgrade();
   const { running: scan } = useHealth();
   const upgradeInView = screen === "upgrade" && upgradeRunner.state.phase !== "running";
@@ -79,6 +75,12 @@ export function StatusBar(): ReactNode {
       {followUpRunner.state.phase === "running" && (
         <StatusLink mark={runStateMark(followUpRunner.state)} onPress={reopenFollowUp} />
       )}
+      <button title="Save the log as one file, for a bug report" onClick={() => announce(exportLog())}>
+        <span className="status">
+          <ScrollText />
+          Export log…
+        </span>
+      </button>
     </footer>
   );
 }

@@ -13,12 +13,14 @@ import {
   type LucideIcon,
   ScanEye,
   ScanSearch,
+  ScrollText,
   Search,
   ShieldCheck,
   Trash2,
   Undo2,
 } from "lucide-react";
 import { focusSearch } from "../components/Fields";
+import { useAnnounce } from "../components/Toasts";
 import { useWizard } from "../convert/WizardProvider";
 import { iconOf } from "../connections/ConnectionMarks";
 import { ADD_BUCKET, ADD_CATALOG, ADD_WORKSPACE } from "../connections/formStarts";
@@ -27,6 +29,7 @@ import { useCrawls } from "../crawl/CrawlProvider";
 import { useDashboardCommands } from "../dashboard/useDashboardCommands";
 import { useHealth } from "../health/HealthProvider";
 import { useInspector } from "../inspector/InspectorProvider";
+import { exportLog } from "../lifecycle/exportLog";
 import {
   CLEAN_UP_ALL,
   moveIn,
@@ -57,6 +60,7 @@ export function useCommands(): Command[] {
   const { workOf, showOptions } = useCrawls();
   const { ask } = useInspector();
   const health = useHealth();
+  const announce = useAnnounce();
   const [, setTheme] = useTheme();
   const dashboardCommands = useDashboardCommands();
   const source = isOffered("upgrade", current) ? current : null;
@@ -131,6 +135,7 @@ export function useCommands(): Command[] {
     { label: "Create the sample…", icon: FlaskConical, run: () => showDialog({ kind: "sample" }) },
     wizard.stage !== "run" && { label: "Open a saved plan…", icon: FileInput, run: wizard.openSavedPlan },
     { label: "Clean up all backups…", icon: Trash2, run: () => openFollowUp(CLEAN_UP_ALL) },
+    { label: "Export the log for a bug report…", icon: ScrollText, run: () => announce(exportLog()) },
     ...THEMES.map(({ theme, label, icon }) => ({ label, icon, run: () => setTheme(theme) })),
   ];
   return commands.filter((command) => command !== false);
