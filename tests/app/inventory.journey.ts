@@ -112,7 +112,7 @@ journey(
       `[MountInfo(mountPoint='/mnt/legacy', source='file://${lake}/legacy', encryptionType='')]`,
     );
     await app.click("Add mounts");
-    await app.click(`Find the tables at file://${lake}/legacy/`);
+    await app.click(`Find the 2 tables at file://${lake}/legacy/`);
     await lists(app, "legacy.orders_2019", "legacy.orders_2020");
     await app.sees("All 2 Ready 2");
 

@@ -22,7 +22,7 @@ journey(
     await app.sees("Tables ready 298 of 300");
 
     await app.sees("tenant_250", "article h2");
-    await app.click("Next problem");
+    await app.click("Next problem F8");
     await app.sees("tenant_390", "article h2");
     await app.sees("tenant_389 Parquet Iceberg Ready", "[role=grid]");
     await app.press("F8");

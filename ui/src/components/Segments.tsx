@@ -14,12 +14,7 @@ export function Segments<T>({ label, segments, value, onChange }: SegmentsProps<
   return (
     <div className="segments" role="group" aria-label={label}>
       {segments.map(([segment, text, count]) => (
-        <button
-          key={text}
-          aria-label={text}
-          aria-pressed={segment === value}
-          onClick={() => onChange(segment)}
-        >
+        <button key={text} aria-pressed={segment === value} onClick={() => onChange(segment)}>
           {text} {count !== undefined && <small>{number(count)}</small>}
         </button>
       ))}

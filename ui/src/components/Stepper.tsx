@@ -24,7 +24,7 @@ export function Stepper<T extends string>({
         const open = name !== current && opener?.(name);
         const content = (
           <>
-            <span>{index >= position ? index + 1 : name === passedOver ? <Minus /> : <Check />}</span>
+            <span>{index >= position ? index + 1 : name === passedOver ? <Minus /> : <Check />}</span>{" "}
             {stages[name]}
           </>
         );

@@ -21,7 +21,7 @@ export function ConnectionMenu(): ReactNode {
   const { all, current, switchTo, showDialog } = useConnections();
   const { goTo } = useNavigation();
   const trigger = (
-    <Button aria-label={`Connection: ${current?.name ?? "none"}`}>
+    <Button aria-label={current ? `Connection: ${current.name}` : undefined}>
       <ConnectionIcon connection={current} />
       <span className="grow clip">{current?.name ?? "No connection"}</span>
       <ChevronsUpDown />

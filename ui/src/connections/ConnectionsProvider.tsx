@@ -110,7 +110,10 @@ function Loaded({ first, children }: { first: Connection[]; children: ReactNode 
         : announce(enter(api.openFolder(connection.location), screen).then(() => null)),
     openFolder: (path) => enter(api.openFolder(path), "convert"),
     createSample: (path, withSecond) =>
-      enter(withSecond ? api.addSecondSample(path) : api.createSample(path), "dashboard"),
+      enter(
+        withSecond ? api.addSecondSample(path).then(() => api.openFolder(path)) : api.createSample(path),
+        "dashboard",
+      ),
     save,
     amend: (connection) => save({ connection, replaces: connection.name, secret: null, profile: null }),
     remove: ({ name }) => api.forgetConnection(name).then(refresh),

@@ -20,7 +20,7 @@ interface CatalogTreeProps {
 export function CatalogTree({ catalogs, ...rest }: CatalogTreeProps): ReactNode {
   return (
     <nav className="catalog-tree" aria-label="Catalogs">
-      <h3 className="caption">Catalogs</h3>
+      <h2 className="caption">Catalogs</h2>
       {catalogs.map((catalog) => (
         <Catalog key={catalog} {...rest} catalog={catalog} isOnly={catalogs.length === 1} />
       ))}

@@ -35,7 +35,7 @@ export function RecentRuns({ limit, except }: { limit: number; except?: Operatio
 
   return (
     <section className="recent-runs" aria-label="Recent runs">
-      <h3 className="caption">Recent runs</h3>
+      <h2 className="caption">Recent runs</h2>
       <ul>
         {runs.map((run) => (
           <li key={run.run_id}>

@@ -47,8 +47,7 @@ export function HealthCard({ health }: { health: HealthTally }): ReactNode {
       "",
       <>
         <ToneIcon tone={tone} />
-        <span className="grow clip">{label}</span>
-        {number(tables)}
+        <span className="grow clip">{label}</span> {number(tables)}
       </>,
     );
   const present = FILLS.filter(([standing]) => health[standing] > 0);
@@ -82,7 +81,7 @@ export function HealthCard({ health }: { health: HealthTally }): ReactNode {
                 "",
                 <strong>{number(healthy)}</strong>,
               )}{" "}
-              {opener({}, count(checked, "checked table"), "", `of ${count(checked, "checked table")}`)}{" "}
+              of {opener({}, count(checked, "checked table"), "", count(checked, "checked table"))}{" "}
               {healthy === 1 ? "is" : "are"} healthy
             </p>
             <Line label="Health">

@@ -52,18 +52,24 @@ export function Progress({ figures }: { figures: Dashboard }): ReactNode {
         <StageBar name="All" tally={progress} filter={ALL_OBJECTS} />
       </Line>
       <div className="stages">
-        {STAGE_ORDER.map((stage) => (
-          <Opener
-            key={stage}
-            className={`fill-${stage}`}
-            filter={atStages([stage])}
-            label={`${stage === "unverified" ? "Upgraded, not verified" : STAGES[stage].label}: ${describe(progress[stage])}`}
-          >
-            <StageMark stage={stage} />
-            <strong>{figure(progress[stage], measure)}</strong>
-            <small>{percent(progress[stage][measure], total[measure])}</small>
-          </Opener>
-        ))}
+        {STAGE_ORDER.map((stage) => {
+          const name = stage === "unverified" ? "Upgraded, not verified" : STAGES[stage].label;
+          const [amount, part] = [
+            figure(progress[stage], measure),
+            percent(progress[stage][measure], total[measure]),
+          ];
+          return (
+            <Opener
+              key={stage}
+              className={`fill-${stage}`}
+              filter={atStages([stage])}
+              label={`${name}: ${amount}, ${part}`}
+              title={`${name}: ${describe(progress[stage])}`}
+            >
+              <StageMark stage={stage} /> <strong>{amount}</strong> <small>{part}</small>
+            </Opener>
+          );
+        })}
       </div>
     </section>
   );

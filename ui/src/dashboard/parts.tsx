@@ -34,13 +34,22 @@ interface OpenerProps {
   filter: ObjectFilter;
   /** Where the text alone does not say what it opens. */
   label?: string;
+  /** What pointing at it shows, if that is more than its label. */
+  title?: string;
   className?: string;
   style?: CSSProperties;
   children?: ReactNode;
 }
 
 /** A number or a bar, which opens the rows behind it. */
-export function Opener({ filter, label, className = "", style, children }: OpenerProps): ReactNode {
+export function Opener({
+  filter,
+  label,
+  title = label,
+  className = "",
+  style,
+  children,
+}: OpenerProps): ReactNode {
   const { opened, openRows } = useDashboardView();
   const isOpen = opened?.of === "objects" && JSON.stringify(opened.filter) === JSON.stringify(filter);
   return (
@@ -48,7 +57,7 @@ export function Opener({ filter, label, className = "", style, children }: Opene
       className={`opener ${className}`}
       style={style}
       aria-label={label}
-      title={label}
+      title={title}
       aria-expanded={isOpen}
       onClick={() => openRows(filter)}
     >

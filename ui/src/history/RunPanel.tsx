@@ -33,7 +33,7 @@ export function RunPanel({ runId, listed, onClose }: RunPanelProps): ReactNode {
   return (
     <aside className="side-panel" aria-label="Run">
       <div className="toolbar">
-        <h3 className="caption grow">{detail && verbOf(detail.run)}</h3>
+        <h2 className="caption grow">{detail && verbOf(detail.run)}</h2>
         {operationId && (
           <Button
             variant="quiet"

@@ -55,9 +55,10 @@ export function detailTable({ run, task }: RunDetail, connections: readonly Conn
   return connections.some(({ name }) => name === entry?.connection) ? entry : runTable(run, task);
 }
 
-/** `id` is the inventory's, such as `table:sales.orders`. */
+/** `id` is such as `table:sales.orders`. Only a name in Unity Catalog has three parts. */
 export function objectTable(connection: string, id: string | null, name: string): TableRef | null {
-  return id?.startsWith("table:") ? hiveTable(connection, "table", name) : null;
+  if (!id?.startsWith("table:")) return null;
+  return name.split(".").length === 3 ? { connection, table: name } : hiveTable(connection, "table", name);
 }
 
 /** Whether text that was typed for a command could be a table's path or name instead. */

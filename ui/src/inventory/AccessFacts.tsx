@@ -19,7 +19,7 @@ export function AccessFacts({ detail, children }: { detail: ObjectDetail; childr
         <Fact label="Inherited">
           {inherited.map(({ from, grants }) => (
             <div key={from}>
-              <h4 className="caption">From {from}</h4>
+              <h3 className="caption">From {from}</h3>
               <GrantList grants={grants} />
             </div>
           ))}

@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { Button as AriaButton, Dialog, DialogTrigger, Popover } from "react-aria-components";
+import { Button as AriaButton, DialogTrigger, Popover } from "react-aria-components";
 import type { FacetCounts, FacetValue } from "../api/types";
 import { Checkbox, TextInput } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
@@ -31,10 +31,10 @@ export function FacetMenu(props: FacetMenuProps): ReactNode {
         </span>
         <ChevronDown />
       </AriaButton>
-      <Popover className="popover" offset={4} placement="bottom start">
-        <Dialog className="dialog facet" aria-label={counts.label}>
+      <Popover className="popover" offset={4} placement="bottom start" aria-label={counts.label}>
+        <div className="dialog facet">
           <FacetValues {...props} />
-        </Dialog>
+        </div>
       </Popover>
     </DialogTrigger>
   );

@@ -55,7 +55,7 @@ export function ObjectPanel({ connection, id, onSkip, onOpen, onClose }: ObjectP
     <aside className="side-panel object-panel" aria-label="Object">
       <div className="toolbar">
         {row && <KindIcon kind={row.kind} />}
-        <h3 className="caption grow">{row && KINDS[row.kind].label}</h3>
+        <h2 className="caption grow">{row && KINDS[row.kind].label}</h2>
         {isPresent && row.kind !== "function" && row.status !== "upgraded" && (
           <Button
             variant="quiet"

@@ -63,7 +63,7 @@ export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactN
       header: (
         <button
           className="sort"
-          aria-label={`Sort by ${sort}`}
+          aria-label={`Sort by ${title.toLowerCase()}`}
           onClick={() => setQuery(sortedBy(query, sort))}
         >
           {title}

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { CopyButton } from "../components/Copy";
 import { Path } from "../components/Path";
 import { useInventoryView } from "../inventory/InventoryViewProvider";
-import { number } from "../text/quantities";
+import { count, number } from "../text/quantities";
 
 export function Address({ text }: { text: string }): ReactNode {
   return (
@@ -27,7 +27,7 @@ export function TablesLink({ tables, at }: { tables: number; at: string }): Reac
   return (
     <button
       className="link"
-      aria-label={`Find the tables at ${at}`}
+      aria-label={`Find the ${count(tables, "table")} at ${at}`}
       title="Find these tables in the inventory"
       onClick={() => showOnly({ search: at, filters: { kind: ["table"] } })}
     >

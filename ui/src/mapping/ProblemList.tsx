@@ -64,7 +64,7 @@ export function ProblemList({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <section className="problem-list" aria-label="Problems">
       <header className="row">
-        <h3>Problems</h3>
+        <h2 className="minor">Problems</h2>
         <span className="grow caption">{total > 0 && "F8 goes to the next one"}</span>
         {total > PAGE_SIZE && (
           <>

@@ -73,12 +73,7 @@ export function Tools({ onDialog }: { onDialog: (dialog: MappingDialog) => void 
     <div className="row grow mapping-tools">
       <div className="segments" role="group" aria-label="Sheet">
         {(["tables", "schemas"] as const).map((name) => (
-          <button
-            key={name}
-            aria-label={SHEETS[name]}
-            aria-pressed={name === sheet}
-            onClick={() => turnTo(name)}
-          >
+          <button key={name} aria-pressed={name === sheet} onClick={() => turnTo(name)}>
             {SHEETS[name]} <small>{number(summary?.[name].all ?? 0)}</small>
           </button>
         ))}

@@ -8,6 +8,8 @@ import { Copyable } from "../components/Copy";
 import { Fact } from "../components/Layout";
 import { Message } from "../components/Message";
 import { Statement } from "../components/Statement";
+import { TableLink } from "../inspector/TableLinks";
+import { objectTable } from "../inspector/tableRefs";
 import { ACCESS_EFFECTS } from "../text/labels";
 import { bytes } from "../text/quantities";
 import { type Span, sqlChanges } from "./sqlChanges";
@@ -34,7 +36,7 @@ export function ActionFacts({ task: { name, upgrade } }: { task: Task }): ReactN
   );
 }
 
-export function ChangeFacts({ task: { upgrade } }: { task: Task }): ReactNode {
+export function ChangeFacts({ task: { upgrade, site } }: { task: Task }): ReactNode {
   if (!upgrade) return null;
   const { sql_before: before, sql_after: after, uses, access } = upgrade;
   return (
@@ -55,7 +57,7 @@ export function ChangeFacts({ task: { upgrade } }: { task: Task }): ReactNode {
               <ul className="pairs">
                 {shown.map(({ name, id, is_upgraded }, index) => (
                   <li key={index}>
-                    <code>{name}</code>
+                    <TableLink table={site && objectTable(site.connection, id, name)} name={name} />
                     <small>{is_upgraded ? "Upgraded already" : id === null && "Not in the inventory"}</small>
                   </li>
                 ))}

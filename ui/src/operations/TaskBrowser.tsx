@@ -99,7 +99,7 @@ export function TaskBrowser<T>({
           {items.length > TABLES_IN_VIEW && troubled.length > 0 && (
             <div className="toolbar">
               <small className="grow">{count(troubled.length, "problem")}</small>
-              <Button variant="quiet" aria-label="Next problem" onPress={showNextProblem}>
+              <Button variant="quiet" onPress={showNextProblem}>
                 Next problem <kbd>{shortcutLabel(NEXT_PROBLEM)}</kbd>
               </Button>
             </div>

@@ -47,7 +47,6 @@ export function SharedFilters({ page }: { page: SharedPage }): ReactNode {
             <button
               key={kind}
               className={isChosen ? "chip counted chosen" : "chip counted"}
-              aria-label={label}
               aria-pressed={isChosen}
               onClick={() => narrow({ kind: isChosen ? null : kind })}
             >

@@ -48,7 +48,13 @@ export function CommandPalette({
             filter={(label) => filter.contains(label, table)}
           >
             <TextField aria-label="Command" autoFocus>
-              <Input placeholder="Type a command, or a table’s path or name" spellCheck={false} />
+              <Input
+                role="combobox"
+                aria-expanded
+                aria-haspopup="menu"
+                placeholder="Type a command, or a table’s path or name"
+                spellCheck={false}
+              />
             </TextField>
             <Menu className="menu" renderEmptyState={() => <p className="muted">No command matches.</p>}>
               {[...commands, ...inspecting].map((command) => (

@@ -61,9 +61,9 @@ export function NextSteps({ connection, status }: { connection: string; status: 
 function Step({ tone, title, children }: { tone: Tone; title: string; children: ReactNode }): ReactNode {
   return (
     <section aria-label={title}>
-      <h3 className="row">
+      <h2 className="row minor">
         <ToneIcon tone={tone} /> {title}
-      </h3>
+      </h2>
       {children}
     </section>
   );

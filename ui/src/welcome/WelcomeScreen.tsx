@@ -44,9 +44,9 @@ export function WelcomeScreen(): ReactNode {
       <ul className="jobs">
         {JOBS.map(([Icon, title, text]) => (
           <li key={title}>
-            <h3>
+            <h2 className="minor">
               <Icon /> {title}
-            </h3>
+            </h2>
             <small>{text}</small>
           </li>
         ))}

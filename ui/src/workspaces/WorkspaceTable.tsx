@@ -1,5 +1,6 @@
 import { Ellipsis, Group, Pencil, Play, Plug, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
+import { VisuallyHidden } from "react-aria-components";
 import type { KnownWorkspace, WorkspaceCrawl } from "../api/types";
 import { Age } from "../components/Age";
 import { StatusMark } from "../components/Badges";
@@ -44,7 +45,9 @@ export function WorkspaceTable({ workspaces, ticked, onTick, onOpen }: Workspace
           <th>Address</th>
           <th className="tables">Tables</th>
           <th className="state">Crawl</th>
-          <th className="actions" aria-label="Actions" />
+          <th className="actions">
+            <VisuallyHidden>Actions</VisuallyHidden>
+          </th>
         </tr>
       </thead>
       {workspaces.map((workspace) => (

@@ -66,7 +66,7 @@ export function ConversionRows({
   return (
     <>
       <RowsHeader
-        start={<h3>Conversions</h3>}
+        start={<h2 className="minor">Conversions</h2>}
         chips={
           kind && (
             <Chip

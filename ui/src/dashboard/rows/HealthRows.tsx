@@ -28,7 +28,7 @@ export function HealthRows({ answer: { scope, figures }, filter, onClose }: Heal
   return (
     <>
       <RowsHeader
-        start={<h3>Table health</h3>}
+        start={<h2 className="minor">Table health</h2>}
         chips={label && <Chip label={label} onRemove={() => open({ of: "health", filter: {} })} />}
         tally={data && !problem && count(tables.length, "table")}
         onClose={onClose}

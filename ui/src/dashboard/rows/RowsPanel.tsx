@@ -33,13 +33,9 @@ export function RowsPanel({ answer }: { answer: Answer }): ReactNode {
   if (!opened) {
     if (objects === 0) return null;
     return (
-      <button
-        className="rows-handle"
-        aria-label="Show the object table"
-        onClick={() => openRows(ALL_OBJECTS)}
-      >
+      <button className="rows-handle" onClick={() => openRows(ALL_OBJECTS)}>
         <Table2 />
-        <strong>Object table</strong>
+        <strong>Object table</strong>{" "}
         <span className="grow muted">
           {count(objects, "object")}. Any number or bar above opens its rows here.
         </span>

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode, useMemo, useState } from "react";
-import { Toolbar } from "react-aria-components";
+import { Toolbar, VisuallyHidden } from "react-aria-components";
 import type { TrackingLayer, TrackingNode } from "../../api/types";
 import { Path } from "../../components/Path";
 import { useWidth } from "../../components/useWidth";
@@ -66,16 +66,17 @@ export function TrackingTab({ layers }: { layers: TrackingLayer[] }): ReactNode 
                     className={`tracked ${stateOf(node)}`}
                     style={{ left, top, width: columnWidth, height: NODE_HEIGHT }}
                     data-light={light(node)}
-                    aria-label={`${layers[index]?.title}: ${node.label}, ${node.detail}. ${STATES[stateOf(node)]}`}
                     aria-pressed={node.id === pinned}
                     onClick={() => setPinned(node.id === pinned ? null : node.id)}
                     onPointerEnter={() => setHovered(node.id)}
                     onPointerLeave={() => setHovered(null)}
                   >
+                    <VisuallyHidden elementType="span">{layers[index]?.title}: </VisuallyHidden>
                     <Path path={node.label} />
                     <small className="clip">
                       {node.is_missing ? `Missing · ${node.detail}` : node.detail}
                     </small>
+                    <VisuallyHidden elementType="span">. {STATES[stateOf(node)]}</VisuallyHidden>
                   </button>
                 ))}
                 <small className="undrawn" style={{ left, top: end, width: columnWidth }}>

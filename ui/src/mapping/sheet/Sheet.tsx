@@ -112,47 +112,51 @@ export function Sheet({ view, label }: { view: MappingView; label: string }): Re
     <>
       <div
         ref={scroller}
-        id={id}
         className="sheet"
-        role="grid"
         tabIndex={-1}
-        aria-label={label}
-        aria-rowcount={view.rows + 1}
-        aria-colcount={tracks.length + 1}
-        aria-multiselectable
         aria-busy={isOpening}
         style={{ "--columns": columns, "--width": `${width}px` } as CSSProperties}
         onFocus={(event) =>
-          event.target === event.currentTarget && input.current?.focus({ preventScroll: true })
+          event.target.matches(".sheet, [role=grid]") && input.current?.focus({ preventScroll: true })
         }
         onMouseDown={onMouseDown}
         // Drawn before the next frame, which would otherwise show a gap.
         onScroll={() => flushSync(measure)}
       >
-        <SheetHeader tracks={tracks} onResize={(column, pixels) => setWidth(column.id, pixels)} />
         <div
-          role="rowgroup"
-          style={{ height: view.rows * ROW_HEIGHT, paddingTop: first * ROW_HEIGHT }}
-          {...pointer}
-          onContextMenu={(event) => {
-            event.preventDefault();
-            commitDraft(editor);
-            setMenu({ x: event.clientX, y: event.clientY });
-          }}
+          id={id}
+          role="grid"
+          tabIndex={-1}
+          aria-label={label}
+          aria-rowcount={view.rows + 1}
+          aria-colcount={tracks.length + 1}
+          aria-multiselectable
         >
-          {Array.from({ length }, (_, offset) => first + offset).map((index) => (
-            <SheetRow
-              key={index}
-              sheetId={id}
-              index={index}
-              row={rows.get(index)}
-              tracks={tracks}
-              range={touching(range, index)}
-              filling={touching(filling, index)}
-              activeColumn={index === active.row ? active.column : null}
-              typed={typed.some(({ row }) => row === index) ? typed : null}
-            />
-          ))}
+          <SheetHeader tracks={tracks} onResize={(column, pixels) => setWidth(column.id, pixels)} />
+          <div
+            role="rowgroup"
+            style={{ height: view.rows * ROW_HEIGHT, paddingTop: first * ROW_HEIGHT }}
+            {...pointer}
+            onContextMenu={(event) => {
+              event.preventDefault();
+              commitDraft(editor);
+              setMenu({ x: event.clientX, y: event.clientY });
+            }}
+          >
+            {Array.from({ length }, (_, offset) => first + offset).map((index) => (
+              <SheetRow
+                key={index}
+                sheetId={id}
+                index={index}
+                row={rows.get(index)}
+                tracks={tracks}
+                range={touching(range, index)}
+                filling={touching(filling, index)}
+                activeColumn={index === active.row ? active.column : null}
+                typed={typed.some(({ row }) => row === index) ? typed : null}
+              />
+            ))}
+          </div>
         </div>
         {track && (
           <CellInput
