@@ -13,6 +13,15 @@ pub struct Backend {
 }
 
 impl Backend {
+    /// A large inventory takes about as long to read as the web view takes to start, so both begin at once.
+    pub fn reading_ahead() -> Self {
+        let backend = Self::default();
+        let reader = backend.clone();
+        // The screen that asks again is the one to show a failure.
+        std::thread::spawn(move || drop(reader.service().and_then(Service::read_ahead)));
+        backend
+    }
+
     pub async fn call<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Service) -> Result<T, Problem> + Send + 'static,

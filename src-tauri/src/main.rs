@@ -40,7 +40,7 @@ fn main() -> tauri::Result<()> {
     let app = builder
         .plugin(tauri_plugin_dialog::init())
         .plugin(window::remembered())
-        .manage(backend::Backend::default())
+        .manage(backend::Backend::reading_ahead())
         .manage(closing::Unheard::default())
         .on_window_event(closing::on_window_event)
         .setup(|app| Ok(window::show(app)?))

@@ -11,6 +11,7 @@ use lakeshift_core::{ErrorCode, ExportFormat, FullName, Problem, sheet};
 
 use crate::output_file::OutputFile;
 use crate::planning::invalid;
+use crate::shared::Freshness;
 use crate::{Service, locked};
 
 const COLUMNS: [&str; 18] = [
@@ -67,6 +68,15 @@ impl Service {
             Some((assessment, crawl)) => Ok(assessment.page(query, offset, limit, crawl)),
             None => self.inventory(Some(connection), query, offset, limit),
         }
+    }
+
+    /// Reads what most screens need, so that a window can have it done while it opens.
+    pub fn read_ahead(&self) -> Result<(), Problem> {
+        // Of several workspaces, only the window knows which it will show.
+        if let [only] = &self.sharing(None, Freshness::Paced)?.parties[..] {
+            self.with_estate(Some(&only.connection), |estate| Ok(estate.assessment()))?;
+        }
+        Ok(())
     }
 
     pub fn object_detail(&self, connection: Option<&str>, id: &str) -> Result<ObjectDetail, Problem> {
