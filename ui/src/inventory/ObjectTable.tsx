@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type ReactNode, useRef } from "react";
-import type { InventoryRow } from "../api/types";
+import { memo, type ReactNode, useRef } from "react";
+import type { FacetValue, InventoryRow } from "../api/types";
 import { Checkbox } from "../components/Fields";
 import { type Column, Grid } from "../components/Grid";
 import { useAnnounce } from "../components/Toasts";
@@ -14,9 +14,20 @@ import type { InventoryRows } from "./useInventoryRows";
 
 const CHECKBOX_WIDTH = 40;
 
+interface CellProps {
+  draw: InventoryColumn["cell"];
+  row: InventoryRow;
+  blockerLabels: FacetValue[] | undefined;
+}
+
+/** Each key, and each report of progress, draws the list again, though its rows are the same. */
+const Cell = memo(function Cell({ draw, row, blockerLabels = [] }: CellProps): ReactNode {
+  return draw(row, blockerLabels);
+});
+
 export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactNode {
   const { page, rows, onView, idsBetween } = inventory;
-  const blockerLabels = page?.facets.find(({ facet }) => facet === "blocker")?.values ?? [];
+  const blockerLabels = page?.facets.find(({ facet }) => facet === "blocker")?.values;
   const { query, selection, active, openId, change, setQuery, setSelected } = useInventoryView();
   const announce = useAnnounce();
   const [frame, width] = useWidth();
@@ -57,7 +68,7 @@ export function ObjectTable({ inventory }: { inventory: InventoryRows }): ReactN
     const isSorted = query.sort === sort;
     return {
       numeric,
-      cell: (row) => cell(row, blockerLabels),
+      cell: (row) => <Cell draw={cell} row={row} blockerLabels={blockerLabels} />,
       width: share ? `minmax(0, ${share}fr)` : `${least}px`,
       sorted: isSorted ? (query.descending ? "descending" : "ascending") : undefined,
       header: (
