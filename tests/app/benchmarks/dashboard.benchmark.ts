@@ -1,14 +1,11 @@
 /** Prints how quickly the built app draws the dashboard of 100,000 objects. No time makes it fail. */
 
-import { execFileSync } from "node:child_process";
-import { cpus, loadavg } from "node:os";
-import { join } from "node:path";
 import { expect } from "vitest";
 import type { App } from "../support/app";
 import { journey } from "../support/journey";
+import { createEstate } from "./estate";
 import { timeUntil, Timings } from "./stopwatch";
 
-const OBJECTS = 100_000;
 const ROUNDS = 5;
 const FIGURES = ".board .breakdown";
 const COUNTED = `.dashboard[aria-busy=false] ${FIGURES}`;
@@ -33,13 +30,8 @@ function timeService(app: App): Promise<number> {
 }
 
 journey("100,000 objects", async ({ root, cli, launch }) => {
-  const sample = join(root, "sample");
-  cli("demo", sample);
-  const grow = join(import.meta.dirname, "grow.py");
-  execFileSync("python3", [grow, join(sample, "lakeshift-catalog.db"), String(OBJECTS)]);
-  cli("crawl", "--quick");
+  createEstate(root, cli);
   const timings = new Timings();
-  const loads = [loadavg()[0]];
 
   let app = await launch();
   await timeFromLoad(app);
@@ -72,7 +64,5 @@ journey("100,000 objects", async ({ root, cli, launch }) => {
     await app.click("Close the rows");
   }
 
-  loads.push(loadavg()[0]);
-  const load = loads.map((one) => one.toFixed(1)).join(" before and ");
-  console.log(`${timings}\n\n${cpus().length} cores of ${cpus()[0].model}; load ${load} after.`);
+  console.log(String(timings));
 });

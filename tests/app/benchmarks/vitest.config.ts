@@ -4,7 +4,8 @@ export default defineConfig({
   cacheDir: "../../../node_modules/.vite",
   test: {
     include: ["*.benchmark.ts"],
-    testTimeout: 900_000,
+    fileParallelism: false,
+    testTimeout: 1_800_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
   },
 });
