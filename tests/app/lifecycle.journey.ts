@@ -8,14 +8,18 @@ import { answerFileDialog } from "./support/fileDialog";
 import { builtBinary, journey } from "./support/journey";
 import { AppWindow } from "./support/window";
 
+function logIn(root: string): string {
+  return readFileSync(join(root, "state/logs/lakeshift.log"), "utf8");
+}
+
 /** Starts the upgrade of one table, which then waits for the catalog until it is released. */
-async function startHeldUpgrade(app: App, lake: string): Promise<() => Promise<void>> {
+async function startHeldUpgrade(app: App, root: string): Promise<() => Promise<void>> {
   await app.click("Inventory");
   await app.type("Find by name or location", "hr.employees");
   for (const name of ["Select hr.employees", "Upgrade…", "Review plan", "Continue"]) await app.click(name);
-  const release = await holdCatalog(lake, "writers");
+  const release = await holdCatalog(join(root, "sample"), "writers");
   await app.click("Upgrade 1 object");
-  await app.sees("Upgrading", "footer.status-bar");
+  await expect.poll(() => logIn(root)).toContain("step 1");
   return release;
 }
 
@@ -54,7 +58,7 @@ journey(
     cli("demo", lake);
     cli("crawl");
     const app = await launch();
-    const release = await startHeldUpgrade(app, lake);
+    const release = await startHeldUpgrade(app, root);
     const window = await AppWindow.of(desktop, app);
 
     window.pressClose();
@@ -66,6 +70,7 @@ journey(
     window.pressClose();
     await app.click("Stop safely, then close");
     await app.sees("Stopping the run");
+    await expect.poll(() => logIn(root)).toContain("Stopping all");
     await window.endsAfter(release);
 
     const outcomes = cli<HistoryPage>("history").rows.map(({ outcome }) => outcome);
@@ -82,7 +87,7 @@ journey(
     cli("demo", lake);
     cli("crawl");
     let app = await launch();
-    const release = await startHeldUpgrade(app, lake);
+    const release = await startHeldUpgrade(app, root);
     const window = await AppWindow.of(desktop, app);
     window.pressClose();
     await app.sees("A run is under way");
@@ -110,17 +115,16 @@ journey("closing during a crawl asks too", async ({ launch, desktop, root, cli }
   await app.sees("Crawl the metastore");
   const release = await holdCatalog(lake, "everyone");
   await app.click("Crawl the metastore");
-  const log = () => readFileSync(join(root, "state/logs/lakeshift.log"), "utf8");
-  await expect.poll(log).toContain("Crawl of sample begins");
+  await expect.poll(() => logIn(root)).toContain("Crawl of sample begins");
   const window = await AppWindow.of(desktop, app);
 
   window.pressClose();
   await app.sees("A crawl is under way");
   await app.click("Stop safely, then close");
-  await expect.poll(log).toContain("Stopping all");
+  await expect.poll(() => logIn(root)).toContain("Stopping all");
   await window.endsAfter(release);
 
-  expect(log()).toMatch(/Crawl of sample (stopped: Problem cancelled|ended: unfinished)/);
+  expect(logIn(root)).toMatch(/Crawl of sample (stopped: Problem cancelled|ended: unfinished)/);
 });
 
 journey(

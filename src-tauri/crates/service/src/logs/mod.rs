@@ -129,6 +129,25 @@ fn build() -> String {
 mod tests {
     use super::*;
 
+    /// A process has one logger, so the test starts itself again to be the one that panics.
+    #[test]
+    fn a_panic_is_logged_with_its_place_and_without_its_secret() {
+        if env::var_os("LAKESHIFT_TEST_PANICS").is_some() {
+            start("doomed");
+            panic!("Cannot parse s3://key:hush@lake");
+        }
+        let home = tempfile::tempdir().unwrap();
+        let mut again = process::Command::new(env::current_exe().unwrap());
+        again.arg("a_panic_is_logged").env("LAKESHIFT_TEST_PANICS", "1").env("LAKESHIFT_HOME", home.path());
+
+        assert!(!again.output().unwrap().status.success());
+
+        let text = LogFiles::under(home.path()).read().unwrap();
+        let parts =
+            ["Started `doomed`", concat!("panicked at ", file!()), "Cannot parse s3://", "Backtrace:"];
+        assert!(parts.iter().all(|part| text.contains(part)) && !text.contains("hush"), "{text}");
+    }
+
     #[test]
     fn a_library_is_not_heard() {
         let home = tempfile::tempdir().unwrap();
