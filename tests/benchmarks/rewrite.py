@@ -31,6 +31,7 @@ def duckdb_copies(folder: Path, copy: Path) -> float:
         os.sync()
 
     with duckdb.connect(config={"preserve_insertion_order": False}) as database:
+        database.execute("SET enable_progress_bar = false")
         seconds = timed(run)
     shutil.rmtree(copy)
     return seconds
@@ -57,4 +58,5 @@ def rewriting(lakeshift: Lakeshift, folder: Path, files: int) -> Figure:
 
 
 def rewrites(lakeshift: Lakeshift, _table: Path, scratch: Path) -> Iterator[Figure]:
-    yield rewriting(lakeshift, scratch / "large", 16)
+    for files in (16, 1):
+        yield rewriting(lakeshift, scratch / "large", files)

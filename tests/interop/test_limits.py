@@ -5,6 +5,7 @@ import struct
 import pyarrow as pa
 import pytest
 
+from support.files import write_file
 from support.samples import ORDERS
 from support.writers import write_table
 
@@ -26,7 +27,7 @@ def sparse(path, size, start=b"", end=b""):
 
 @pytest.mark.parametrize("levels", [33, 65])
 def test_columns_that_nest_too_deep(table, levels):
-    write_table(table.path, "parquet", nested(levels))
+    write_file(table.path / "deep.parquet", nested(levels))
 
     table.assert_refused("delta", naming=["deeper than 32 levels"])
 
@@ -38,7 +39,7 @@ def test_a_footer_that_is_too_large_is_not_read(table):
 
     result = table.attempt("delta").expect(1).result
 
-    assert "large.parquet is larger than 256 MB" in result["error"]
+    assert "large.parquet is larger than 256.0 MB" in result["error"]
     assert not (table.path / "_delta_log").exists()
 
 
@@ -47,7 +48,7 @@ def test_a_plan_file_that_is_too_large(lakeshift, tmp_path):
 
     error = lakeshift("apply", tmp_path / "plan.json", "--yes").expect(2).json["error"]
 
-    assert "256 MB" in error["message"]
+    assert "256.0 MB" in error["message"]
 
 
 def test_sql_for_a_view_that_is_too_long(company, tmp_path):

@@ -1,4 +1,4 @@
-use std::io;
+use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use arrow::array::{ArrayRef, RecordBatch};
@@ -17,8 +17,10 @@ use crate::{Folder, RelPath, Result};
 
 /// A row group is held in memory until it is this large, which bounds each thread's memory.
 const ROW_GROUP_BYTES: usize = 64 << 20;
+const WRITE_BYTES: usize = 1 << 20;
 const MIN_SAMPLE_ROWS: usize = 2000;
-const ROWS_PER_REPEAT: usize = 200;
+/// In a sample of a few thousand rows, fewer repeats than this mean some 40,000 distinct values or more.
+const ROWS_PER_REPEAT: usize = 20;
 const GREGORIAN_SPARK: &str = "3.5.0";
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -65,8 +67,9 @@ pub fn write_rows(
         options = options.with_parquet_schema(SchemaDescriptor::new(root));
     }
     folder.write_with(path, |file| {
+        let mut file = BufWriter::with_capacity(WRITE_BYTES, file);
         let mut writer =
-            ArrowWriter::try_new_with_options(file, Arc::new(schema), options).map_err(failure)?;
+            ArrowWriter::try_new_with_options(&mut file, Arc::new(schema), options).map_err(failure)?;
         for batch in batches {
             let batch = batch?.project(&positions).map_err(crate::Error::internal)?;
             writer.write(&batch).map_err(failure)?;
@@ -74,11 +77,12 @@ pub fn write_rows(
                 writer.flush().map_err(failure)?;
             }
         }
-        writer.close().map(drop).map_err(failure)
+        writer.close().map_err(failure)?;
+        file.flush().map_err(folder.failure("write", path))
     })
 }
 
-/// Such a column would fill its dictionary, which takes a fifth of a rewrite, only to give it up.
+/// A dictionary would save such a column little space, and take a fifth of the rewrite's time.
 fn hardly_repeats(sample: &ArrayRef) -> bool {
     if sample.len() < MIN_SAMPLE_ROWS || sample.data_type().is_nested() {
         return false;
