@@ -227,6 +227,13 @@ def test_the_sample_is_real_tables_that_convert_by_name(lakeshift, tmp_path):
         assert READERS["delta"](converted.path).read().num_rows == result["impact"]["rows"] > 0
 
 
+def test_a_mistyped_name_is_not_taken_for_a_path_alone(lakeshift):
+    result = lakeshift("convert", "sales.ordrs", "--to", "delta", "--yes").expect(1).result
+
+    assert (result["status"], result["problem"]["code"]) == ("failed", "not_found")
+    assert "lakeshift tables" in result["error"]
+
+
 def test_the_sample_is_not_created_over_other_files(lakeshift, orders):
     with unchanged(orders.path):
         assert lakeshift("demo", orders.path).code != 0

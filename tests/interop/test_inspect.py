@@ -241,7 +241,7 @@ def test_advice_starts_from_the_tables_own_format(table):
 
     assert table.lakeshift(*advise).expect(0).json["headline"] == "Keep Delta with UniForm"
     assert "UniForm: Iceberg metadata beside" in table.lakeshift.text(*advise).stdout
-    table.lakeshift("advise", table.path).expect(2)
+    assert "--read-by" in table.lakeshift("advise", table.path).expect(2).json["error"]["message"]
 
 
 def test_a_hudi_version_whose_archived_file_was_cleaned_is_not_shown_as_whole(table):

@@ -131,7 +131,7 @@ impl Service {
     /// The path of a table, given as a path, a URL, or a name such as `sales.orders` in a connection.
     ///
     /// A folder in the working directory wins over a name, unless a connection is stated. The inner error is the
-    /// refusal of a catalog's entry that has no folder.
+    /// refusal of a name that leads to no folder.
     pub(crate) fn find_table(
         &self,
         text: &str,
@@ -166,7 +166,13 @@ impl Service {
                 .iter()
                 .any(|connection| connection.bucket.is_some() || found_in(connection).is_some()) =>
             {
-                None
+                Some(Err(Problem::new(
+                    ErrorCode::NotFound,
+                    format!(
+                        "There is no folder `{path}` here, and no opened folder has a table of that name"
+                    ),
+                    "Check the path, or look the name up (lakeshift tables).",
+                )))
             }
             _ => {
                 let connection = self.connection(connection)?;

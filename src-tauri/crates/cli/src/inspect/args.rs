@@ -118,7 +118,7 @@ pub struct AdviseArgs {
     #[arg(value_hint = ValueHint::DirPath)]
     pub table: String,
     /// The engines that read it
-    #[arg(long, value_name = "ENGINE", value_delimiter = ',')]
+    #[arg(long, value_name = "ENGINE", value_delimiter = ',', required_unless_present = "written_by")]
     pub read_by: Vec<QueryEngine>,
     /// The engines that write it
     #[arg(long, value_name = "ENGINE", value_delimiter = ',')]
