@@ -37,7 +37,7 @@ def from_parquet(lakeshift: Lakeshift, table: Path, scratch: Path) -> Iterator[F
 
 
 def between_formats(lakeshift: Lakeshift, table: Path, scratch: Path) -> Iterator[Figure]:
-    """Spark writes both sources. It is warmed up on a small table first."""
+    """Spark makes each format from the same data files, once it is warm. Its results are our sources."""
     delta, iceberg = linked(table, scratch / "delta"), linked(table, scratch / "iceberg")
     with peers.default_spark(scratch) as spark:
         peers.spark_adds_files(spark, small_files(scratch / "warm_iceberg", PARTITIONS))

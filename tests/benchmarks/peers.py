@@ -73,7 +73,8 @@ def spark_adds_files(spark: SparkSession, folder: Path) -> float:
     name, files = f"iceberg.`{folder.parent.name}`.`{folder.name}`", data_files(folder)
     columns = f"SELECT *, current_date() AS {PARTITION_COLUMN} FROM parquet.`{files[0]}` LIMIT 0"
     spark.sql(f"CREATE TABLE {name} USING iceberg PARTITIONED BY ({PARTITION_COLUMN}) AS {columns}")
-    call = f"CALL iceberg.system.add_files('{name}', '`parquet`.`{folder}`')"
+    arguments = f"table => '{name}', source_table => '`parquet`.`{folder}`', parallelism => {os.cpu_count()}"
+    call = f"CALL iceberg.system.add_files({arguments})"
     seconds = timed(lambda: spark.sql(call).collect())
     expect(spark.table(name).count(), len(files) * ROWS_PER_FILE, "Spark's count of Iceberg rows")
     return seconds

@@ -50,7 +50,7 @@ def rewriting(lakeshift: Lakeshift, folder: Path, files: int) -> Figure:
     ours = run.seconds - verifying
     return Figure(
         f"Rewriting 2 GB in {files} file{'s' * (files > 1)}",
-        f"{ours:.1f} s and {verifying:.1f} s to verify, {run.megabytes:.0f} MB, {cores:.2f} cores busy",
+        f"{ours:.1f} s, {verifying:.1f} s to verify; {run.megabytes:.0f} MB and {cores:.2f} cores in all",
         f"DuckDB: {theirs:.1f} s",
         f"No slower, under {MAX_MEGABYTES} MB, two cores busy",
         ours <= theirs and run.megabytes < MAX_MEGABYTES and cores >= 2 * BUSY,

@@ -8,6 +8,7 @@ import pytest
 from deltalake import DeltaTable
 
 from support.files import write_file
+from support.readers import open_iceberg
 from support.samples import rows_of
 
 
@@ -21,16 +22,26 @@ def test_a_last_file_with_another_schema_is_not_taken_for_the_others(table, to):
     table.assert_carried(to, rows)
 
 
-def test_a_large_file_is_rewritten_whole_with_dictionaries_only_where_values_repeat(table):
+def test_a_large_file_is_rewritten_whole_with_dictionaries_where_its_source_had_them(table):
     noise = random.Random(3)
-    rows = rows_of(kind=["a", "b"] * 5000, blob=[noise.randbytes(500) for _ in range(10_000)])
+    devices = [noise.randbytes(16).hex() for _ in range(5000)]
+    rows = rows_of(device=devices * 2, blob=[noise.randbytes(500) for _ in range(10_000)])
     write_file(table.path / "large.parquet", rows)
 
     with table.converted("delta", rows, "--rewrite"):
         (rewritten,) = DeltaTable(table.path).file_uris()
         group = pq.read_metadata(rewritten).row_group(0)
         chunks = map(group.column, range(group.num_columns))
-        assert {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page} == {"kind"}
+        assert {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page} == {"id", "device"}
+
+
+def test_iceberg_lists_a_file_without_measured_columns(table):
+    rows = pa.table({"numbers": [[1, 2], [3]]})
+    write_file(table.path / "lists.parquet", rows)
+
+    table.convert("iceberg")
+
+    assert open_iceberg(table.path).inspect.entries().num_rows == 1
 
 
 def test_a_large_file_that_is_damaged_halfway_is_not_cut_short(table):

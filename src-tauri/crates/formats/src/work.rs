@@ -14,6 +14,8 @@ use crate::{Error, Result};
 /// Decoders recurse through a schema before its depth can be checked.
 const STACK_BYTES: usize = 64 << 20;
 
+/// Smaller files keep the cores busy by their number.
+const READ_AHEAD_BYTES: u64 = 4 << 20;
 const ITEMS_AHEAD: usize = 2;
 
 static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
@@ -67,17 +69,21 @@ fn map_in<T: Sync, R: Send>(
     results.into_iter().flatten().collect()
 }
 
-/// Makes items on a thread of their own while `consume` uses them, so that one large file keeps two cores busy.
-pub(crate) fn ahead<T: Send, R>(
-    items: impl Iterator<Item = T> + Send,
-    consume: impl FnOnce(mpsc::IntoIter<T>) -> Result<R>,
+/// Reads this many `bytes` on a thread of their own while `consume` uses them, so that one file keeps two cores busy.
+pub(crate) fn ahead_if_large<T: Send, R>(
+    bytes: u64,
+    mut items: impl Iterator<Item = T> + Send,
+    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> Result<R>,
 ) -> Result<R> {
+    if bytes < READ_AHEAD_BYTES {
+        return consume(&mut items);
+    }
     let (sender, receiver) = mpsc::sync_channel(ITEMS_AHEAD);
     thread::scope(|scope| {
         let make = move || items.map(|item| sender.send(item)).take_while(Result::is_ok).count();
         let maker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, make);
         let maker = maker.map_err(Error::internal)?;
-        let result = consume(receiver.into_iter());
+        let result = consume(&mut receiver.into_iter());
         // To the consumer, a panic looks like the end of the items.
         maker.join().map_or_else(|panic| resume_unwind(panic), |_| result)
     })
@@ -117,13 +123,18 @@ mod tests {
 
     #[test]
     fn reading_ahead_stops_when_its_consumer_fails() {
-        let stopped = ahead(0.., |mut items| items.nth(5).map_or(Ok(()), |_: u64| Err(Error::Cancelled)));
+        let stopped = ahead_if_large(u64::MAX, 0.., |items| {
+            items.nth(5).map_or(Ok(()), |_: u64| Err(Error::Cancelled))
+        });
         assert!(matches!(stopped, Err(Error::Cancelled)));
     }
 
     #[test]
     fn a_panic_while_reading_ahead_is_not_taken_for_the_end() {
         let items = (0..5).inspect(|item| assert!(*item < 3, "damaged"));
-        assert_eq!(catch_panic(|| ahead(items, |items| Ok(items.count()))).unwrap_err(), "damaged");
+        assert_eq!(
+            catch_panic(|| ahead_if_large(u64::MAX, items, |items| Ok(items.count()))).unwrap_err(),
+            "damaged"
+        );
     }
 }

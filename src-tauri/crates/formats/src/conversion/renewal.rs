@@ -2,6 +2,7 @@
 
 use super::Conversion;
 use crate::Table;
+use crate::snapshot::DataFile;
 
 /// Its path, its entry in the listing and its fate.
 const BYTES_PER_FILE: usize = 700;
@@ -19,12 +20,17 @@ impl Conversion {
 
     /// Whether [`Self::renewed`] can tell that it still holds. A refresh also depends on the runs before it.
     pub fn is_renewable(&self) -> bool {
-        !self.options.refresh && self.source.files.iter().all(|file| file.logs.is_none())
+        let has_stamps = self.table.listing.is_surely(&self.table.listing);
+        has_stamps && !self.options.refresh && self.source.files.iter().all(|file| file.logs.is_none())
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        let stats: usize = self.source.files.iter().map(|file| file.footer.columns.bytes()).sum();
-        stats + self.table.listing.files.len() * BYTES_PER_FILE
+        let own = |file: &DataFile| {
+            file.footer.columns.bytes()
+                + size_of_val(&*file.footer.row_group_offsets)
+                + file.deleted.serialized_size()
+        };
+        self.source.files.iter().map(own).sum::<usize>() + self.table.listing.files.len() * BYTES_PER_FILE
     }
 }

@@ -8,15 +8,12 @@ use lakeshift_core::{Monitor, TableFormat, VerifyLevel};
 use super::record_key::Stamper;
 use super::verify::checksum_of;
 use super::{Conversion, Cutover, Expected, Fate, NewFile, NewTable};
-use crate::file::{Checksum, FooterReader, Seen, Style, read_rows, write_rows};
+use crate::file::{Binding, Checksum, Footer, FooterReader, Seen, Style, read_rows, write_rows};
 use crate::schema::Field;
 use crate::snapshot::DataFile;
 use crate::table::{delta, hudi, iceberg};
-use crate::work::{Meter, ahead, in_parallel};
+use crate::work::{Meter, ahead_if_large, in_parallel};
 use crate::{Error, RelPath, Result};
-
-/// Smaller files keep the cores busy by their number.
-const READ_AHEAD_BYTES: u64 = 4 << 20;
 
 /// Where one run keeps files that are not yet, or no longer, part of the table.
 ///
@@ -98,12 +95,18 @@ impl Conversion {
                 if is_native { stamper.stamp(&batch) } else { Ok(batch) }
             });
             let has_byte_decimals = self.target.format == TableFormat::Hudi;
-            let style = Style { is_zstd: sources[0].footer.is_zstd, has_byte_decimals };
+            let Footer { is_zstd, layout, columns, .. } = &sources[0].footer;
+            let is_plain =
+                |binding: &Binding| columns.of(layout.fields[binding.position].column).has_plain_pages;
+            let plain = physical
+                .iter()
+                .zip(&bindings[0])
+                .filter(|(_, binding)| binding.as_ref().is_some_and(is_plain));
+            let plain_in_source = plain.map(|(field, _)| field.name.clone()).collect();
+            let style = Style { is_zstd: *is_zstd, has_byte_decimals, plain_in_source };
             let staged = staging.path_of(path)?;
-            match sources.iter().map(|file| file.footer.size).sum::<u64>() >= READ_AHEAD_BYTES {
-                true => ahead(batches, |batches| write_rows(folder, &staged, &stored, style, batches))?,
-                false => write_rows(folder, &staged, &stored, style, batches)?,
-            }
+            let bytes = sources.iter().map(|file| file.footer.size).sum();
+            ahead_if_large(bytes, batches, |batches| write_rows(folder, &staged, &stored, style, batches))?;
             folder.write(&done, &serde_json::to_vec(&checksum).map_err(Error::internal)?)
         })?;
         Ok(())

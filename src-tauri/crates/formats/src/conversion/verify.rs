@@ -15,7 +15,7 @@ use crate::file::{Checksum, FooterReader, Seen, read_rows};
 use crate::schema::Field;
 use crate::snapshot::{DataFile, parse_zone};
 use crate::value::Value;
-use crate::work::{Meter, in_parallel};
+use crate::work::{Meter, ahead_if_large, in_parallel};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
 
 /// What the result must be, taken from the source. It is stored with the [`super::Cutover`].
@@ -219,12 +219,14 @@ pub(super) fn checksum_of(
     meter: &Meter,
 ) -> Result<Checksum> {
     let (bindings, mut checksum) = (snapshot.bindings(file), Checksum::default());
-    for batch in read_rows(folder, file, &snapshot.schema, &bindings)? {
-        let batch = batch?;
-        checksum.add(&batch)?;
-        meter.advance(batch.num_rows() as u64)?;
-    }
-    Ok(checksum)
+    ahead_if_large(file.footer.size, read_rows(folder, file, &snapshot.schema, &bindings)?, |batches| {
+        for batch in batches {
+            let batch = batch?;
+            checksum.add(&batch)?;
+            meter.advance(batch.num_rows() as u64)?;
+        }
+        Ok(checksum)
+    })
 }
 
 fn digest_of(positions: &RoaringTreemap) -> Option<u64> {

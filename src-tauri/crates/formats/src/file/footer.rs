@@ -76,11 +76,16 @@ impl<'a> FooterReader<'a> {
 
     pub fn read(&self, path: &RelPath) -> Result<Footer> {
         let seen = self.seen.and_then(|(seen, now)| seen.get(path, now));
-        if let Some(footer) = seen.or_else(|| self.remembered.get(path)) {
+        // A disk's stamp can lag, as on a network share or under a memory map. A store's ETag cannot.
+        let unchanged = seen.filter(|(_, has_its_stamp)| *has_its_stamp && self.folder.is_remote());
+        if let Some(footer) = unchanged.map(|(footer, _)| footer).or_else(|| self.remembered.get(path)) {
             return Ok(footer.clone());
         }
         let (size, bytes) = footer_bytes(self.folder, path)?;
-        self.decode(path, size, &bytes)
+        match seen.filter(|(footer, _)| (footer.size, footer.digest) == (size, XxHash3_64::oneshot(&bytes))) {
+            Some((footer, _)) => Ok(footer.clone()),
+            None => self.decode(path, size, &bytes),
+        }
     }
 
     /// The footer of a temporary file that stands for the one at the path.
@@ -97,7 +102,7 @@ impl<'a> FooterReader<'a> {
         let folder = self.folder;
         let known = self.schemas.recognise(bytes);
         let mut options = ParquetMetaDataOptions::new()
-            .with_encoding_stats_policy(ParquetStatisticsPolicy::SkipAll)
+            .with_encoding_stats_as_mask(true)
             .with_size_stats_policy(ParquetStatisticsPolicy::SkipAll);
         known.inspect(|known| options.set_schema(known.schema.clone()));
         let metadata = folder.decode(path, || {

@@ -66,9 +66,9 @@ mod tests {
 
         #[test]
         fn every_column_reads_back(
-            columns in prop::collection::vec((any::<(u64, Option<u64>)>(), prop::option::of((values(), values()))), 0..6),
+            columns in prop::collection::vec((any::<(u64, Option<u64>, bool)>(), prop::option::of((values(), values()))), 0..6),
         ) {
-            let stats = |((compressed_bytes, nulls), bounds)| ColumnStats { compressed_bytes, nulls, bounds };
+            let stats = |((compressed_bytes, nulls, has_plain_pages), bounds)| ColumnStats { compressed_bytes, nulls, bounds, has_plain_pages };
             let columns = Vec::from_iter(columns.into_iter().map(stats));
             prop_assert_eq!(Vec::from(PackedStats::from(columns.clone())), columns);
         }

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
@@ -23,11 +24,13 @@ const MIN_SAMPLE_ROWS: usize = 2000;
 const ROWS_PER_REPEAT: usize = 20;
 const GREGORIAN_SPARK: &str = "3.5.0";
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Style {
     pub is_zstd: bool,
     /// Avro, through which Hudi reads a file to update it, has no decimal that is an integer.
     pub has_byte_decimals: bool,
+    /// The columns that had no use for a dictionary in the source. Values can repeat too far apart for a sample to show.
+    pub plain_in_source: HashSet<String>,
 }
 
 impl Style {
@@ -55,7 +58,8 @@ pub fn write_rows(
     let mut properties =
         WriterProperties::builder().set_compression(compression).set_key_value_metadata(Some(vec![calendar]));
     if let Some(Ok(sample)) = batches.peek() {
-        for (_, field) in fields.iter().filter(|(position, _)| hardly_repeats(sample.column(*position))) {
+        let plain = fields.iter().filter(|(_, field)| style.plain_in_source.contains(&field.name));
+        for (_, field) in plain.filter(|(position, _)| hardly_repeats(sample.column(*position))) {
             properties = properties.set_column_dictionary_enabled(field.name.as_str().into(), false);
         }
     }

@@ -1,4 +1,4 @@
-//! The footers that this run has read, so that verifying opens again only the files that have changed since.
+//! The footers that this run has read, so that verifying need not decode them again, nor fetch them from a bucket.
 
 use std::collections::HashMap;
 
@@ -7,18 +7,17 @@ use crate::storage::Stamp;
 use crate::{Listing, RelPath};
 
 #[derive(Debug, Default)]
-pub struct Seen(HashMap<RelPath, (Stamp, Footer)>);
+pub struct Seen(HashMap<RelPath, (Footer, Option<Stamp>)>);
 
 impl Seen {
     /// `listing` was made before the footers were read.
     pub fn of<'a>(listing: &Listing, files: impl Iterator<Item = (&'a RelPath, &'a Footer)>) -> Self {
-        let stamped =
-            files.filter_map(|(path, footer)| Some((path.clone(), (listing.stamp(path)?, footer.clone()))));
-        Self(stamped.collect())
+        Self(files.map(|(path, footer)| (path.clone(), (footer.clone(), listing.stamp(path)))).collect())
     }
 
-    pub fn get(&self, path: &RelPath, now: &Listing) -> Option<&Footer> {
-        let (stamp, footer) = self.0.get(path)?;
-        (now.stamp(path) == Some(*stamp)).then_some(footer)
+    /// With whether the file still has the stamp that it had then.
+    pub fn get(&self, path: &RelPath, now: &Listing) -> Option<(&Footer, bool)> {
+        let (footer, stamp) = self.0.get(path)?;
+        Some((footer, stamp.is_some() && *stamp == now.stamp(path)))
     }
 }

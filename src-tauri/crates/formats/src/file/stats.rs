@@ -1,7 +1,7 @@
 //! Column statistics from a footer. A wrong bound makes filters lose rows, so any doubt omits it.
 
-use parquet::basic::ColumnOrder;
-use parquet::file::metadata::ParquetMetaData;
+use parquet::basic::{ColumnOrder, Encoding as PageEncoding};
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData};
 use parquet::file::statistics::Statistics;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,9 @@ pub struct ColumnStats {
     pub nulls: Option<u64>,
     /// No value is below the first or above the second, NaN aside.
     pub bounds: Option<(Value, Value)>,
+    /// Whether its writer did without a dictionary for some of its values.
+    #[serde(default)]
+    pub has_plain_pages: bool,
 }
 
 impl ColumnStats {
@@ -29,6 +32,7 @@ impl ColumnStats {
         for chunk in metadata.row_groups().iter().map(|group| group.column(field.column)) {
             let values = chunk.num_values().unsigned_abs();
             total.compressed_bytes += chunk.compressed_size().unsigned_abs();
+            total.has_plain_pages |= has_plain_pages(chunk);
             if values == 0 {
                 continue;
             }
@@ -52,6 +56,14 @@ impl ColumnStats {
             }
         }
         Self { bounds: total.bounds.filter(|_| is_bounded), ..total }
+    }
+}
+
+fn has_plain_pages(chunk: &ColumnChunkMetaData) -> bool {
+    let by_dictionary = [PageEncoding::RLE_DICTIONARY, PageEncoding::PLAIN_DICTIONARY];
+    match chunk.page_encoding_stats_mask() {
+        Some(of_data_pages) => !by_dictionary.iter().any(|encoding| of_data_pages.is_only(*encoding)),
+        None => !by_dictionary.iter().any(|encoding| chunk.encodings_mask().is_set(*encoding)),
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use object_store::ObjectMeta;
 
-/// Changes whenever the file's bytes do. It means nothing to another process, so it is never stored.
+/// Changes with the file's bytes. It means nothing to another process, so it is never stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stamp(u64);
 

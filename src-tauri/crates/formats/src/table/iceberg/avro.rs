@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 
 pub const MAGIC: &[u8] = b"Obj\x01";
 const SYNC_BYTES: usize = 16;
+const MAX_BLOCK_BYTES: u64 = 1 << 30;
 const CODEC: &[u8] = b"avro.codec";
 const METRICS: [&str; 6] =
     ["column_sizes", "value_counts", "null_value_counts", "nan_value_counts", "lower_bounds", "upper_bounds"];
@@ -27,12 +28,13 @@ enum Shape {
     Metric(&'static str, Box<Shape>),
 }
 
-/// Gives an uncompressed manifest. `items` appends the items of a metric of an entry, and says how many they are.
+/// Gives an uncompressed manifest. `items` appends the items of a metric of an entry, and says how many they are,
+/// or `None` to leave it as it is.
 ///
 /// `None` if the manifest is damaged, or uses parts of Avro that Iceberg's own writers do not by default.
 pub fn with_metrics(
     manifest: &[u8],
-    mut items: impl FnMut(usize, &str, &mut Vec<u8>) -> usize,
+    mut items: impl FnMut(usize, &str, &mut Vec<u8>) -> Option<usize>,
 ) -> Option<Vec<u8>> {
     let mut input = manifest.strip_prefix(MAGIC)?;
     let mut header = Vec::new();
@@ -63,8 +65,7 @@ pub fn with_metrics(
         for _ in 0..count {
             shape.copy(&mut records, &mut block, &mut |name, block| {
                 scratch.clear();
-                let count = items(entry, name, &mut scratch);
-                push_optional_array(block, count, &scratch);
+                items(entry, name, &mut scratch).map(|count| push_present_array(block, count, &scratch))
             })?;
             entry += 1;
         }
@@ -120,16 +121,15 @@ impl Shape {
         &self,
         input: &mut &[u8],
         output: &mut Vec<u8>,
-        replace: &mut impl FnMut(&str, &mut Vec<u8>),
+        replace: &mut impl FnMut(&str, &mut Vec<u8>) -> Option<()>,
     ) -> Option<()> {
         if let Self::Record(fields) = self {
             return fields.iter().try_for_each(|field| field.copy(input, output, replace));
         }
         let start = *input;
         self.pass(input)?;
-        match self {
-            Self::Metric(name, _) => replace(name, output),
-            _ => output.extend(&start[..start.len() - input.len()]),
+        if !matches!(self, Self::Metric(name, _) if replace(name, output).is_some()) {
+            output.extend(&start[..start.len() - input.len()]);
         }
         Some(())
     }
@@ -155,7 +155,10 @@ fn unpacked<'a>(block: &'a [u8], codec: &[u8]) -> Option<Cow<'a, [u8]>> {
     let mut records = Vec::new();
     match codec {
         b"null" => Some(block.into()),
-        b"deflate" => DeflateDecoder::new(block).read_to_end(&mut records).ok().map(|_| records.into()),
+        b"deflate" => {
+            let length = DeflateDecoder::new(block).take(MAX_BLOCK_BYTES).read_to_end(&mut records).ok()?;
+            ((length as u64) < MAX_BLOCK_BYTES).then(|| records.into())
+        }
         _ => None,
     }
 }
@@ -168,8 +171,11 @@ fn each_item<'a>(input: &mut &'a [u8], mut item: impl FnMut(&mut &'a [u8]) -> Op
             count @ ..0 => number(input).map(|_size| count)?,
             count => count,
         };
-        let count = Some(count.unsigned_abs()).filter(|count| *count <= input.len() as u64)?;
-        (0..count).try_for_each(|_| item(input))?;
+        for _ in 0..count.unsigned_abs() {
+            // Items without bytes could be counted without end.
+            let left = input.len();
+            item(input).filter(|()| input.len() < left)?;
+        }
     }
 }
 
@@ -208,13 +214,14 @@ pub fn push_bytes(output: &mut Vec<u8>, bytes: &[u8]) {
     output.extend(bytes);
 }
 
-fn push_optional_array(output: &mut Vec<u8>, count: usize, items: &[u8]) {
-    push_number(output, (count > 0).into());
+/// An empty one is not written as null, on which pyiceberg's `inspect` fails.
+fn push_present_array(output: &mut Vec<u8>, count: usize, items: &[u8]) {
+    push_number(output, 1);
     if count > 0 {
         push_number(output, count as i64);
         output.extend(items);
-        push_number(output, 0);
     }
+    push_number(output, 0);
 }
 
 #[cfg(test)]
@@ -281,7 +288,7 @@ mod tests {
                     push_number(items, id);
                     push_bytes(items, &bound.to_le_bytes());
                 }
-                bounds.len()
+                Some(bounds.len())
             });
 
             let read = |bytes: &[u8]| Manifest::parse_avro(bytes).unwrap();
@@ -301,9 +308,10 @@ mod tests {
         let whole = manifest(&[file(1, &[5, 6])]);
         let header = manifest(&[]).len();
 
-        assert!(with_metrics(&whole, |_, _, _| 0).is_some());
+        let copy = with_metrics(&whole, |_, _, _| None).unwrap();
+        assert_eq!(Manifest::parse_avro(&copy).unwrap(), Manifest::parse_avro(&whole).unwrap());
         for cut in header + 1..whole.len() {
-            assert_eq!(with_metrics(&whole[..cut], |_, _, _| 0), None, "{cut}");
+            assert_eq!(with_metrics(&whole[..cut], |_, _, _| Some(0)), None, "{cut}");
         }
     }
 }

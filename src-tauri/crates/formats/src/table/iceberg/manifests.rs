@@ -13,6 +13,9 @@ use super::read::snapshot_named;
 use crate::table::Table;
 use crate::{Error, RelPath, Result};
 
+/// The crate decodes the metrics of one entry in so many, which shows that they are sound.
+const ENTRIES_PER_WHOLE_ONE: usize = 100;
+
 pub struct Entry {
     pub path: RelPath,
     pub sequence_number: i64,
@@ -94,7 +97,7 @@ pub fn entries_in(table: &Table, metadata: &TableMetadata, manifests: &[Manifest
     paths.into_iter().zip(parsed).map(entry).collect()
 }
 
-/// The entries lack their column metrics, which are taken from the footers instead.
+/// Most entries lack their column metrics, which are taken from the footers instead.
 pub fn live_in(
     table: &Table,
     metadata: &TableMetadata,
@@ -103,7 +106,8 @@ pub fn live_in(
 ) -> Result<(Vec<ManifestEntryRef>, ManifestMetadata)> {
     let folder = &table.folder;
     let whole = folder.read(path)?;
-    let bytes = avro::with_metrics(&whole, |_, _, _| 0).unwrap_or(whole);
+    let bytes = avro::with_metrics(&whole, |entry, _, _| (entry % ENTRIES_PER_WHOLE_ONE > 0).then_some(0))
+        .unwrap_or(whole);
     let bytes = with_default_header(&bytes, metadata, listed);
     let (entries, manifest) = folder.decode(path, || Manifest::parse_avro(&bytes))?.into_parts();
     let live: Vec<_> = entries.into_iter().filter(|entry| entry.is_alive()).collect();

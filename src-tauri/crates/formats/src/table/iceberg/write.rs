@@ -228,7 +228,7 @@ impl<'a> Writer<'a> {
         let measured = files.iter().zip(self.table.by_measured_columns(files, |columns| columns));
         let metrics =
             Vec::from_iter(measured.map(|(file, columns)| Metrics::of(&file.footer, &columns, &self.schema)));
-        let bytes = avro::with_metrics(&bare, |entry, name, items| metrics[entry].append(name, items));
+        let bytes = avro::with_metrics(&bare, |entry, name, items| Some(metrics[entry].append(name, items)));
         Ok((manifest, bytes.ok_or_else(|| Error::internal("a new manifest takes no metrics"))?))
     }
 
