@@ -92,11 +92,12 @@ def test_a_local_table_that_names_a_bucket_causes_no_network_traffic(table, tmp_
         cloud_endpoint.accept()
 
 
-def test_a_folder_that_delta_readers_would_mistake_for_another_is_refused(table):
-    table.path = table.path.with_name("old%20orders")
+@pytest.mark.parametrize(("name", "cause"), [("old%20orders", "%20"), ("old\\orders", "backslash")])
+def test_a_folder_that_delta_readers_would_mistake_for_another_is_refused(table, name, cause):
+    table.path = table.path.with_name(name)
     write_table(table.path, "parquet", ORDERS)
 
-    table.assert_refused("delta", code="unsupported", naming=["%20"])
+    table.assert_refused("delta", code="unsupported", naming=[cause])
 
 
 def test_a_backslash_in_a_folder_name_is_no_separator_here(lakeshift, tmp_path):

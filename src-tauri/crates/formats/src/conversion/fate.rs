@@ -14,7 +14,7 @@ use crate::schema::{Field, Type, dotted};
 use crate::shape::by_shape;
 use crate::snapshot::DataFile;
 use crate::table::hudi;
-use crate::{RelPath, Result, Snapshot, Table};
+use crate::{Error, RelPath, Result, Snapshot, Table};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fate {
@@ -40,6 +40,15 @@ pub fn decide(
     options: &ConvertOptions,
     merged: &[Vec<usize>],
 ) -> Result<Vec<Fate>> {
+    if target.is_listed() && table.folder.may_ignore_case() {
+        let folders = source.files.iter().map(|file| target.partition_folder(file));
+        if let Some((one, other)) = plain_files::twins_by_case(folders) {
+            let what = format!(
+                "The partitions `{one}` and `{other}` would share a folder, since this system ignores case"
+            );
+            return Err(Error::unsupported(what, "Convert the table in a bucket or on Linux."));
+        }
+    }
     let merged: HashSet<_> = merged.iter().flatten().map(|position| &source.files[*position].path).collect();
     let holds_deletes = !options.basic && matches!(target.format, TableFormat::Delta | TableFormat::Iceberg);
     let shapes = by_shape(&source.files, |file| {

@@ -1,7 +1,7 @@
 //! What a plain Parquet target asks of its files. It has no metadata to reconcile them, so they must
 //! agree with each other, and sit where a reader that lists folders expects them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::target::Target;
 use crate::file::{Encoding, bound_leaves};
@@ -55,6 +55,21 @@ pub fn is_in_hive_place(target: &Target, file: &DataFile) -> bool {
         && file.path.name().ends_with(".parquet")
 }
 
+/// Two of these partition folders that would be one where names ignore case, as `region=EU/` and `region=eu/`.
+pub fn twins_by_case(folders: impl Iterator<Item = String>) -> Option<(String, String)> {
+    let mut first_spellings = HashMap::new();
+    for folder in folders {
+        for (end, _) in folder.match_indices('/') {
+            let (spelling, key) = (&folder[..end], folder[..end].to_lowercase());
+            let first: &String = first_spellings.entry(key).or_insert_with(|| spelling.to_owned());
+            if first != spelling {
+                return Some((first.clone(), spelling.into()));
+            }
+        }
+    }
+    None
+}
+
 pub fn free_name(folder: &str, name: &str, taken: &mut HashSet<String>) -> Result<RelPath> {
     let stem = name.trim_start_matches(['.', '_']).trim_end_matches(".parquet");
     let stem = if stem.is_empty() { "part" } else { stem };
@@ -65,4 +80,18 @@ pub fn free_name(folder: &str, name: &str, taken: &mut HashSet<String>) -> Resul
         path = format!("{folder}{stem}-{number}.parquet");
     }
     RelPath::new(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folders_that_differ_only_by_case_are_found_at_any_level() {
+        let twins = |folders: &[&str]| twins_by_case(folders.iter().map(|folder| (*folder).to_owned()));
+
+        assert_eq!(twins(&["r=EU/d=1/", "r=EU/d=2/", "r=us/d=1/", ""]), None);
+        assert_eq!(twins(&["r=EU/d=1/", "r=eu/d=2/"]), Some(("r=EU".into(), "r=eu".into())));
+        assert_eq!(twins(&["r=1/d=a/", "r=2/d=A/"]), None);
+    }
 }

@@ -109,6 +109,11 @@ impl Folder {
         self.remote.is_some()
     }
 
+    /// Whether two names that differ only by case may be one file, as they are by default on macOS and Windows.
+    pub(crate) fn may_ignore_case(&self) -> bool {
+        cfg!(any(target_os = "macos", windows)) && !self.is_remote()
+    }
+
     /// Its bucket, and its prefix there.
     pub(crate) fn bucket(&self) -> Option<(&Bucket, &str)> {
         self.remote.as_ref().map(|(bucket, url)| (bucket, url.prefix.as_str()))

@@ -6,6 +6,7 @@ use delta_kernel::{DeltaResult, Engine, SnapshotRef};
 use delta_kernel_default_engine::DefaultEngineBuilder;
 use delta_kernel_default_engine::executor::tokio::TokioMultiThreadExecutor;
 use lakeshift_core::TableFormat;
+use lakeshift_core::storage::with_slashes;
 use object_store::local::LocalFileSystem;
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -123,6 +124,11 @@ pub fn check_names<'a>(folder: &'a Folder, files: impl Iterator<Item = &'a RelPa
             "The path {} holds an escape such as %20, which Delta readers take for another character",
             folder.location()
         );
+        return Err(Error::unsupported(what, "Rename the folder first."));
+    }
+    if with_slashes(folder.location()).contains('\\') {
+        let what =
+            format!("The path {} holds a backslash, which Delta readers take for a slash", folder.location());
         return Err(Error::unsupported(what, "Rename the folder first."));
     }
     let mut names = [folder.location()].into_iter().chain(files.map(RelPath::as_str));

@@ -6,6 +6,7 @@ use iceberg::spec::{
     DataFileFormat, Manifest, ManifestEntryRef, ManifestFile, ManifestList, ManifestMetadata, PartitionSpec,
     Snapshot, TableMetadata,
 };
+use lakeshift_core::storage::file_path;
 use serde_json::json;
 
 use super::avro;
@@ -153,7 +154,8 @@ pub fn locate(table: &Table, metadata: &TableMetadata, recorded: &str) -> Result
         RelPath::new(rest.strip_prefix('/')?.trim_start_matches('/')).ok()
     };
     let is_local = !recorded.contains("://") || recorded.starts_with("file:///");
-    let absolute = if is_local { path } else { recorded };
+    let url = format!("file://{path}");
+    let absolute = file_path(&url).filter(|_| is_local).unwrap_or(recorded);
     below(metadata.location())
         .or_else(|| table.folder.relative(absolute.as_ref()))
         .ok_or_else(|| absolute.into())

@@ -1,6 +1,7 @@
 use iceberg::spec::{
     DataContentType, NameMapping, PartitionSpec, SchemaRef, SnapshotRef, TableMetadata, Transform,
 };
+use lakeshift_core::storage::{canonical, file_path};
 use lakeshift_core::text::some_of;
 use lakeshift_core::{Finding, TableFormat};
 use serde::Deserialize;
@@ -121,14 +122,10 @@ pub fn pointer(table: &Table, stated: Option<&str>) -> Result<String> {
 
 /// Whether other engines, which take its paths literally, find this folder's files.
 pub(super) fn is_at_home(table: &Table, metadata: &TableMetadata) -> bool {
-    use lakeshift_core::storage::canonical;
     let (recorded, own) = (metadata.location(), table.folder.location());
-    let local = canonical(recorded)
-        .strip_prefix("file://")
-        .map(str::to_owned)
-        .or((!recorded.contains("://")).then(|| recorded.into()));
-    let path = local.map(|path| path.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(&path).to_owned());
-    path.map_or(canonical(recorded) == canonical(own), |path| {
+    let url = canonical(recorded);
+    let path = file_path(&url).or((!recorded.contains("://")).then_some(recorded));
+    path.map_or(url == canonical(own), |path| {
         crate::Folder::open(path).is_ok_and(|folder| folder.location() == own)
     })
 }

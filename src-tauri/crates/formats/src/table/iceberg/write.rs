@@ -9,6 +9,7 @@ use iceberg::spec::{
     DataContentType, DataFile, DataFileBuilder, DataFileFormat, Datum, Literal, ManifestFile,
     ManifestListWriter, ManifestWriterBuilder, PartitionSpec, Schema, Struct, TableMetadata,
 };
+use lakeshift_core::storage::with_slashes;
 use serde_json::{Value as Json, json};
 use uuid::Uuid;
 
@@ -55,8 +56,7 @@ impl Commit<'_> {
 
 /// Readers take a `file:` location apart as a URL without decoding it, which `#` and `?` do not survive.
 pub fn location_of<'a>(folder: &Folder, mut files: impl Iterator<Item = &'a RelPath>) -> String {
-    let path =
-        if cfg!(windows) { folder.location().replace('\\', "/") } else { folder.location().to_owned() };
+    let path = with_slashes(folder.location());
     let breaks_url = |text: &str| text.contains(['#', '?']);
     if folder.is_remote() || breaks_url(&path) || files.any(|file| breaks_url(file.as_str())) {
         path
