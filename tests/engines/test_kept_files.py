@@ -6,6 +6,7 @@ import random
 import pytest
 
 from engines.orders import FILTERS, fill_with_deletes, insert
+from warehouse.spark import PATH_CATALOG
 
 
 def delta_settings(table):
@@ -131,3 +132,14 @@ def test_random_changes_between_conversions(table, seed):
         to = "delta" if table.format == "iceberg" else "iceberg"
         table.assert_converts(to, *options, filters=[f"{name} > 'b'" for name in names])
         table.allow_changes()
+
+
+def test_files_that_spark_s_add_files_imported_are_converted(table):
+    table.create_as("iceberg", "SELECT id FROM range(3)")
+    table.sql("DELETE FROM {t} WHERE id = 1")
+    imported = table.path / "imported"
+    table.engine.write("SELECT id FROM range(3, 6)", {}, "parquet", str(imported), (), {})
+    table.sql(f"CALL {PATH_CATALOG}.system.add_files('{{t}}', '`parquet`.`{imported}`')")
+    assert [row["id"] for row in table.rows()] == [0, 2, 3, 4, 5]
+
+    table.assert_converts("delta", filters=["id > 2"])

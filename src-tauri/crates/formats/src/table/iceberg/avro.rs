@@ -13,6 +13,9 @@ pub const MAGIC: &[u8] = b"Obj\x01";
 const SYNC_BYTES: usize = 16;
 const MAX_BLOCK_BYTES: u64 = 1 << 30;
 const CODEC: &[u8] = b"avro.codec";
+/// Left out, so that the manifest is read as version 2. Spark's `add_files` writes version 1 with entries that inherit
+/// their snapshot and sequence number, which the crate allows only from version 2 on.
+const VERSION_1: (&[u8], &[u8]) = (b"format-version", b"1");
 const METRICS: [&str; 6] =
     ["column_sizes", "value_counts", "null_value_counts", "nan_value_counts", "lower_bounds", "upper_bounds"];
 
@@ -49,7 +52,7 @@ pub fn with_metrics(
 
     let mut output = MAGIC.to_vec();
     // Avro takes an absent codec for null, but pyiceberg does not.
-    header.retain(|(key, _)| *key != CODEC);
+    header.retain(|setting| setting.0 != CODEC && *setting != VERSION_1);
     header.push((CODEC, b"null"));
     push_number(&mut output, header.len() as i64);
     header.iter().flat_map(|(key, value)| [key, value]).for_each(|text| push_bytes(&mut output, text));

@@ -129,7 +129,7 @@ fn with_default_header(manifest: &[u8], metadata: &TableMetadata, listed: &Manif
         ("schema", json!(metadata.current_schema()).to_string()),
         ("partition-spec", json!(spec.map(|spec| spec.fields())).to_string()),
         ("partition-spec-id", listed.partition_spec_id.to_string()),
-        ("format-version", if listed.sequence_number > 0 { "2" } else { "1" }.into()),
+        ("format-version", "2".into()),
         ("content", listed.content.to_string()),
     ];
     let (magic, rest) = manifest.split_at(avro::MAGIC.len().min(manifest.len()));
