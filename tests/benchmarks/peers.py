@@ -59,7 +59,7 @@ def default_spark(scratch: Path) -> Iterator[SparkSession]:
         "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
         "spark.sql.catalog.iceberg": "org.apache.iceberg.spark.SparkCatalog",
         "spark.sql.catalog.iceberg.type": "hadoop",
-        "spark.sql.catalog.iceberg.warehouse": str(scratch.parent),
+        "spark.sql.catalog.iceberg.warehouse": str(scratch / "warehouse"),
     }
     spark = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
     try:
@@ -69,14 +69,17 @@ def default_spark(scratch: Path) -> Iterator[SparkSession]:
 
 
 def spark_adds_files(spark: SparkSession, folder: Path) -> float:
-    """Iceberg's own procedure, for a folder in Spark's `scratch`. It leaves the folder as Iceberg."""
-    name, files = f"iceberg.`{folder.parent.name}`.`{folder.name}`", data_files(folder)
+    """Iceberg's own procedure. It leaves the folder as Iceberg."""
+    name, files = f"iceberg.bench.{folder.name}", data_files(folder)
     columns = f"SELECT *, current_date() AS {PARTITION_COLUMN} FROM parquet.`{files[0]}` LIMIT 0"
     spark.sql(f"CREATE TABLE {name} USING iceberg PARTITIONED BY ({PARTITION_COLUMN}) AS {columns}")
     arguments = f"table => '{name}', source_table => '`parquet`.`{folder}`', parallelism => {os.cpu_count()}"
     call = f"CALL iceberg.system.add_files({arguments})"
     seconds = timed(lambda: spark.sql(call).collect())
     expect(spark.table(name).count(), len(files) * ROWS_PER_FILE, "Spark's count of Iceberg rows")
+    # The procedure would take metadata in the folder for a partition, so it is moved in afterwards.
+    warehouse = Path(spark.conf.get("spark.sql.catalog.iceberg.warehouse"))
+    (warehouse / "bench" / folder.name / "metadata").rename(folder / "metadata")
     return seconds
 
 
