@@ -49,9 +49,16 @@ impl LogFiles {
         let lock =
             File::options().write(true).create(true).truncate(false).open(self.folder.join(".lock"))?;
         // A file system without locks is no reason to let the log grow.
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) || self.size() < self.file_bytes {
+        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Ok(());
         }
+        let shifted = if self.size() < self.file_bytes { Ok(()) } else { self.shift() };
+        // Closing is not enough: a child process that is just starting has the file open too.
+        drop(lock.unlock());
+        shifted
+    }
+
+    fn shift(&self) -> io::Result<()> {
         // Only the files before the first gap move, so failing at the newest again and again loses no more.
         let gap = (1..FILES).find(|age| !self.path(*age).exists()).unwrap_or(FILES - 1);
         (0..gap).rev().try_for_each(|age| fs::rename(self.path(age), self.path(age + 1)))
