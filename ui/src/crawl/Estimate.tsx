@@ -20,8 +20,8 @@ interface EstimateProps {
 export function Estimate(props: EstimateProps): ReactNode {
   const { scope } = props;
   const { all } = useConnections();
-  const isFolder = scope.of === "workspace" && !all.find((one) => one.name === scope.connection)?.databricks;
-  return !isFolder && <Statements {...props} />;
+  const candidates = scope.of === "workspace" ? all.filter((one) => one.name === scope.connection) : all;
+  return candidates.some((one) => one.databricks) && <Statements {...props} />;
 }
 
 function Statements({ scope, request }: EstimateProps): ReactNode {
