@@ -16,6 +16,16 @@ function busConfig(folder: string): string {
 </busconfig>`;
 }
 
+/** Each has a process group of its own, which a signal to the tests does not reach. */
+const running = new Set<number>();
+
+for (const signal of ["SIGINT", "SIGTERM"] as const) {
+  process.once(signal, () => {
+    for (const group of running) process.kill(-group);
+    process.kill(process.pid, signal);
+  });
+}
+
 export class Desktop {
   /** Nothing but PATH is inherited, so that no journey can reach a real account. */
   readonly env: NodeJS.ProcessEnv;
@@ -115,6 +125,11 @@ export class Desktop {
       throw new Error(`The journeys need ${program}, which scripts/test installs`, { cause });
     });
     this.started.push(child);
+    const { pid } = child;
+    if (pid) {
+      running.add(pid);
+      child.once("exit", () => running.delete(pid));
+    }
     return child;
   }
 
