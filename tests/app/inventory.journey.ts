@@ -102,7 +102,7 @@ journey(
     await app.sees("It waits for legacy.orders_2019", PANEL);
     await app.click("Open legacy.orders_2019");
     await app.sees(/It is not known where \/mnt\/legacy leads.*Size Unknown/, PANEL);
-    await app.click("Open Locations");
+    await app.click("Open locations");
     await app.click("Paste mounts…");
     await app.type("Mounts", "no list");
     await app.click("Add mounts");

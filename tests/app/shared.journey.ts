@@ -38,7 +38,7 @@ journey(
     await app.sees(/Grants to emea-accountants None MODIFY, SELECT/, SIDE_BY_SIDE);
     await app.click("treasury.payments in the Inventory of sample-emea");
     await app.sees(/treasury.payments.*Blocked/, "article");
-    await app.click("Open Shared tables");
+    await app.click("Open shared tables");
     await app.sees("1 of 7 exceptions");
     await clicks(app, "Resolve…", "Resolve 1 exception");
     await app.sees("Role Master View on the master", SIDE_BY_SIDE);

@@ -12,7 +12,7 @@ from deltalake import DeltaTable
 from benchmarks.measure import Figure, Lakeshift, expect, timed
 from benchmarks.tables import large_files
 
-TOTAL_BYTES, FILES, MAX_MEGABYTES, ROUNDS = 2 * 10**9, 16, 500, 3
+TOTAL_BYTES, FILES, MAX_MEGABYTES, ROUNDS = 2 * 10**9, (16, 1), 500, 3
 # The share of two cores that counts as busy.
 BUSY = 0.85
 
@@ -49,7 +49,7 @@ def rewriting(lakeshift: Lakeshift, folder: Path, files: int) -> Figure:
     verifying, cores = run.step_seconds("Verify"), run.cpu_seconds / run.seconds
     ours = run.seconds - verifying
     return Figure(
-        f"Rewriting 2 GB in {files} files",
+        f"Rewriting 2 GB in {files} file{'s' * (files > 1)}",
         f"{ours:.1f} s, {verifying:.1f} s to verify; {run.megabytes:.0f} MB and {cores:.2f} cores in all",
         f"DuckDB: {theirs:.1f} s",
         f"No slower, under {MAX_MEGABYTES} MB, two cores busy",
@@ -58,4 +58,5 @@ def rewriting(lakeshift: Lakeshift, folder: Path, files: int) -> Figure:
 
 
 def rewrites(lakeshift: Lakeshift, _table: Path, scratch: Path) -> Iterator[Figure]:
-    yield rewriting(lakeshift, scratch / "large", FILES)
+    for files in FILES:
+        yield rewriting(lakeshift, scratch / "large", files)

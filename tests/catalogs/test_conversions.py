@@ -160,6 +160,16 @@ def test_another_format_is_refused_by_its_name(schema):
     assert_problem(schema["old"].attempt("delta").expect(1).result, "unsupported", ["ORC"])
 
 
+def test_the_inventory_follows_a_conversion_by_name(schema):
+    table = schema.orders()
+    schema.run("crawl", "--schema", schema.name).expect(0)
+
+    table.convert("delta")
+
+    rows = schema.run("inventory").expect(0).json["rows"]
+    assert [row["format"] for row in rows if row["kind"] == "table"] == ["DELTA"]
+
+
 def test_a_schemas_health_reaches_the_dashboard(schema):
     schema.orders()
     schema.run("crawl", "--schema", schema.name).expect(0)

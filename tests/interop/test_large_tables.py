@@ -3,6 +3,7 @@
 import random
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 from deltalake import DeltaTable
@@ -33,6 +34,19 @@ def test_a_large_file_is_rewritten_whole_with_dictionaries_where_its_source_had_
         group = pq.read_metadata(rewritten).row_group(0)
         chunks = map(group.column, range(group.num_columns))
         assert {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page} == {"id", "device"}
+
+
+def test_a_rewritten_file_of_several_row_groups_keeps_each_nested_value_in_its_row(table):
+    numbers = pa.array(range(1_100_000))
+    pairs = pa.StructArray.from_arrays([pc.negate(numbers), pc.equal(numbers, 7)], ["minus", "is_seven"])
+    rows = pa.table({"pair": pairs, "id": numbers})
+    write_file(table.path / "long.parquet", rows)
+
+    table.convert("delta", "--rewrite")
+
+    (rewritten,) = DeltaTable(table.path).file_uris()
+    assert pq.read_metadata(rewritten).num_row_groups == 2
+    assert pq.read_table(rewritten).equals(rows)
 
 
 def test_iceberg_lists_a_file_without_measured_columns(table):

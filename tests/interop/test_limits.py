@@ -1,13 +1,15 @@
 """Input past a stated limit is refused with that limit, and changes nothing."""
 
+import gzip
 import struct
 
 import pyarrow as pa
 import pytest
 
 from support.files import write_file
+from support.readers import iceberg_metadata_file
 from support.samples import ORDERS
-from support.writers import write_table
+from support.writers import create_iceberg, write_table
 
 
 def nested(levels):
@@ -43,12 +45,23 @@ def test_a_footer_that_is_too_large_is_not_read(table):
     assert not (table.path / "_delta_log").exists()
 
 
+def test_iceberg_metadata_that_unpacks_to_too_much(table):
+    create_iceberg(table.path, ORDERS)
+    plain = iceberg_metadata_file(table.path)
+    plain.with_name(plain.name.replace(".metadata", ".gz.metadata")).write_bytes(
+        gzip.compress(b" " * (2**30 + 1), compresslevel=1)
+    )
+    plain.unlink()
+
+    table.assert_refused("delta", naming=["gz.metadata.json", "more than 1 GiB"])
+
+
 def test_a_plan_file_that_is_too_large(lakeshift, tmp_path):
-    sparse(tmp_path / "plan.json", 256_000_001)
+    sparse(tmp_path / "plan.json", 512_000_001)
 
     error = lakeshift("apply", tmp_path / "plan.json", "--yes").expect(2).json["error"]
 
-    assert "256.0 MB" in error["message"]
+    assert "512.0 MB" in error["message"]
 
 
 def test_sql_for_a_view_that_is_too_long(company, tmp_path):

@@ -222,3 +222,5 @@ def test_a_file_past_the_limits_is_refused(lakeshift, check, tmp_path):
 
     assert "more than 200.0 MB" in lakeshift.text("mapping", "check", huge.name).expect(2).stderr
     assert "more than 1,000,000 rows" in check(f"{SCHEMA_HEADER}\n" + "a\n" * 1_000_001).expect(2).stderr
+    wide_rows = f"a{',' * 198}b\n" * 101_000
+    assert "more than 20,000,000 cells" in check(f"{SCHEMA_HEADER}\n{wide_rows}").expect(2).stderr

@@ -59,6 +59,35 @@ def test_the_plan_names_who_shares_the_files(estate: Estate, name: str) -> None:
     assert formats(estate) == ["PARQUET"] * 2
 
 
+@pytest.mark.parametrize("location", ["files/o1", "dbfs:/user/hive/warehouse/orders"])
+def test_the_inventory_follows_a_conversion_and_its_undo(estate: Estate, location: str) -> None:
+    write_table(estate.root / location.replace("dbfs:", "dbfs"), "parquet", ROWS)
+    estate.add("sales.orders", location)
+    estate.crawl()
+    crawled = estate.rows()
+
+    answer = convert(estate, "sales.orders", "iceberg").expect(0)
+
+    notes = [finding["message"] for finding in answer.result["findings"]]
+    assert f"The catalog's entry for {HIVE} follows the change of format." in notes
+    assert estate.tables("format") == {"sales.orders": "ICEBERG"}
+    estate.lakeshift.undo(answer.operation).expect(0)
+    assert estate.rows() == crawled
+
+
+def test_a_conversion_is_news_to_the_next_crawl_although_an_upgrade_read_its_details(estate: Estate) -> None:
+    write_table(estate.root / "files/o1", "parquet", ROWS)
+    estate.add("sales.orders", "files/o1")
+    estate.crawl("--quick")
+    convert(estate, "sales.orders", "iceberg").expect(0)
+    estate.lakeshift("upgrade", "--dry-run")
+    assert estate.rows("--changed") == {}
+
+    estate.crawl()
+
+    assert list(estate.rows("--changed")) == ["sales.orders"]
+
+
 def test_a_folder_outside_the_catalogs_own_is_covered(estate: Estate, tmp_path: Path) -> None:
     table = twins(estate, folder=tmp_path / "far" / "orders")
 

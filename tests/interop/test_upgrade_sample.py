@@ -54,3 +54,16 @@ def test_the_sample_is_upgraded_in_two_runs_and_reverted_to_where_it_began(lakes
         assert succeeded(sample.revert("--delete-managed").expect(0)) == ready | FREED
 
     assert sample.status()["objects"]["upgraded"] == 0
+
+
+def test_a_long_plan_ends_with_its_objects_totals_and_what_must_not_be_missed(lakeshift, tmp_path):
+    Company(lakeshift, tmp_path / "sample").connect().crawl()
+
+    text = lakeshift.text("upgrade", "--dry-run", "--accept-widening").expect(1).stdout
+
+    plan, recap = text.split("Of note in this plan:\n")
+    recap = recap.split("\n\n")[0].splitlines()
+    assert plan.endswith("\n72 to upgrade, 0 with nothing to do, 9 refused, 0 unreadable\n\n")
+    assert {line.split(":")[0].strip() for line in recap if "Left out" in line} == BLOCKED - {"hr.salaries"}
+    assert "  hr.salaries: managers gains SELECT." in recap
+    assert ": 72 dry run, 9 refused." in text

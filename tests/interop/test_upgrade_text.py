@@ -126,6 +126,12 @@ CARRIED = {
 REFUSED = {
     "not_a_number": (b"1,7\n2,seven\n", CSV, "int", ["line 2", "part-0", "`cell`", "seven"]),
     "too_large": (b"1,128\n", CSV, "tinyint", ["line 1", "`cell`", "128"]),
+    "endless_line": (
+        {"a.csv.gz": gzip.compress(b"x" * (2**27 + 1), 1)},
+        CSV,
+        "string",
+        ["line 1", "longer than"],
+    ),
     "rounded": (b"1,1.005\n", CSV, "decimal(5,2)", ["`cell`", "1.005"]),
     "infinite": (b"1,1e39\n", CSV, "float", ["`cell`", "1e39"]),
     "nanoseconds": (b"1,2024-01-01 00:00:00.0000001\n", CSV, "timestamp", ["`cell`"]),

@@ -36,7 +36,7 @@ export function ActionFacts({ task: { name, upgrade } }: { task: Task }): ReactN
   );
 }
 
-export function ChangeFacts({ task: { upgrade, site } }: { task: Task }): ReactNode {
+export function ChangeFacts({ task: { upgrade, site, verdict } }: { task: Task }): ReactNode {
   if (!upgrade) return null;
   const { sql_before: before, sql_after: after, uses, access } = upgrade;
   return (
@@ -67,7 +67,7 @@ export function ChangeFacts({ task: { upgrade, site } }: { task: Task }): ReactN
         </Fact>
       )}
       {access.length > 0 && (
-        <Fact label="Access">
+        <Fact label={verdict.state === "ready" ? "Access" : "Access, if run"}>
           <AccessList changes={access} />
         </Fact>
       )}

@@ -7,11 +7,11 @@ import { useSharedView } from "../shared/SharedViewProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 
 const LABELS = {
-  locations: "Open Locations",
+  locations: "Open locations",
   mapping: "Open the mapping",
   connections: "Open the connection",
   history: "Resume in History",
-  shared: "Open Shared tables",
+  shared: "Open shared tables",
 };
 
 /** The screen on which a blocker is lifted, for those that Lakeshift can help with. */

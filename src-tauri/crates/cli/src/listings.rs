@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use chrono::Local;
 use lakeshift_core::text::{bytes, count, number, printable};
 use lakeshift_core::{
-    ErrorCode, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Problem, Refresh, Run, TableListing,
-    TableSummary,
+    Backup, ErrorCode, ExportFormat, HistoryFilter, HistoryPage, HistorySync, Problem, Refresh, Run,
+    TableListing, TableSummary,
 };
 use lakeshift_service::Service;
 use serde_json::{Value, json};
@@ -94,7 +94,7 @@ fn history_text(page: &HistoryPage) -> String {
             cell(&run.name),
             route_cell(run),
             outcome_cell(run),
-            optional_cell(run.backup.map(words)),
+            optional_cell(run.backup.filter(|backup| *backup != Backup::Needless).map(words)),
             cell(&run.run_by),
             optional_cell(run.note.as_ref()),
         ]
@@ -149,7 +149,10 @@ pub fn demo(service: &Service, output: Output, folder: &Path) -> Result<(), Prob
 pub fn second_demo(service: &Service, output: Output, folder: &Path) -> Result<(), Problem> {
     let connection = while_spinning("Writing the sample", || service.add_second_sample(folder))?;
     let listing = service.list_tables(Some(&connection.name), None)?;
-    output.result(&listing, || format!("{}\nNext: lakeshift crawl --all-workspaces", tables_text(&listing)));
+    output.result(&listing, || {
+        let remark = "It overlaps the first workspace on purpose, for `lakeshift shared` to find.";
+        format!("{}\n{remark}\nNext: lakeshift crawl --all-workspaces", tables_text(&listing))
+    });
     Ok(())
 }
 

@@ -127,13 +127,13 @@ fn text(operation: &Operation) -> String {
             );
         }
     }
-    let tally = Outcome::ALL.map(|outcome| (outcome, runs().filter(|run| run.outcome == outcome).count()));
-    let tally: Vec<String> = tally
-        .iter()
-        .filter(|(_, runs)| *runs > 0)
-        .map(|(outcome, runs)| format!("{runs} {}", outcome_words(*outcome)))
-        .collect();
-    lines.push(format!("Operation {}: {}.", printable(&operation.operation_id), tally.join(", ")));
+    let (containers, objects): (Vec<_>, Vec<_>) =
+        operation.runs.iter().partition(|detail| detail.task.is_of_container());
+    if !containers.is_empty() && !objects.is_empty() {
+        lines.push(format!("Locations, catalogs and schemas: {}.", tally(&containers)));
+    }
+    let counted = if objects.is_empty() { &containers } else { &objects };
+    lines.push(format!("Operation {}: {}.", printable(&operation.operation_id), tally(counted)));
     if runs().any(|run| run.is_audit_queued) {
         lines.push("The audit table was not reached, and its rows are queued. To send them: lakeshift history --refresh".into());
     }
@@ -145,6 +145,14 @@ fn text(operation: &Operation) -> String {
         lines.push(format!("To go back: lakeshift undo {}", short_id(&operation.operation_id)));
     }
     lines.join("\n")
+}
+
+fn tally(runs: &[&RunDetail]) -> String {
+    let part = |outcome: Outcome| {
+        let times = runs.iter().filter(|detail| detail.run.outcome == outcome).count();
+        (times > 0).then(|| format!("{times} {}", outcome_words(outcome)))
+    };
+    Vec::from_iter(Outcome::ALL.into_iter().filter_map(part)).join(", ")
 }
 
 pub fn steps_text(RunDetail { run, steps, .. }: &RunDetail) -> String {

@@ -29,8 +29,7 @@ impl Confirmation {
     pub fn of(plan: &Plan) -> Option<Self> {
         let tasks: Vec<&Task> = plan.ready_tasks().collect();
         let noun = if plan.kind.is_of_catalogs() { "object" } else { "table" };
-        let is_container = |task: &Task| task.upgrade.as_ref().is_some_and(|facts| facts.kind.is_container());
-        let objects: Vec<&Task> = tasks.iter().copied().filter(|task| !is_container(task)).collect();
+        let objects: Vec<&Task> = tasks.iter().copied().filter(|task| !task.is_of_container()).collect();
         let subject = match if objects.is_empty() { &tasks[..] } else { &objects[..] } {
             [] => return None,
             [only] => only.name.clone(),

@@ -189,6 +189,11 @@ impl Task {
         }
     }
 
+    /// Whether it is about an external location, a catalog or a schema, which totals count apart from objects.
+    pub fn is_of_container(&self) -> bool {
+        self.upgrade.as_ref().is_some_and(|facts| facts.kind.is_container())
+    }
+
     pub fn is_ready(&self) -> bool {
         self.verdict == Verdict::Ready
     }

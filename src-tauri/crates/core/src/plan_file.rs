@@ -13,7 +13,7 @@ use crate::{Diagnose, ErrorCode, Plan, concurrently, report, text};
 
 pub const FORMAT: &str = "lakeshift-plan";
 const VERSION: u64 = 1;
-pub const MAX_BYTES: u64 = 256_000_000;
+pub const MAX_BYTES: u64 = 512_000_000;
 const TASKS_PER_BATCH: usize = 4000;
 
 #[derive(Debug, Clone)]

@@ -33,15 +33,50 @@ pub fn lines(plan: &Plan) -> Vec<String> {
     if !plan.remarks.is_empty() {
         lines.extend(plan.remarks.iter().cloned().chain([String::new()]));
     }
-    let tally = |test: fn(&Verdict) -> bool| plan.tasks.iter().filter(|task| test(&task.verdict)).count();
-    lines.push(format!(
-        "{} to {verb}, {} with nothing to do, {} refused, {} unreadable",
-        plan.ready_tasks().count(),
-        tally(|verdict| matches!(verdict, Verdict::Already { .. })),
-        tally(|verdict| matches!(verdict, Verdict::Refused { .. })),
-        tally(|verdict| matches!(verdict, Verdict::Failed { .. })),
-    ));
+    let (containers, objects): (Vec<_>, Vec<_>) = plan.tasks.iter().partition(|task| task.is_of_container());
+    if !containers.is_empty() {
+        lines.push(format!("Locations, catalogs and schemas: {}", tally(&containers, "change")));
+    }
+    if !objects.is_empty() || containers.is_empty() {
+        lines.push(tally(&objects, verb));
+    }
     lines.iter().map(|line| printable(line)).collect()
+}
+
+/// What a reader of a long plan must not miss: the refusals, the losses, and who gains or loses access.
+pub fn recap(plan: &Plan) -> Vec<String> {
+    let mut lines = Vec::new();
+    for task in &plan.tasks {
+        let mut add = |text: String| lines.push(printable(&format!("  {}: {text}", task.name)));
+        if let Verdict::Refused { problem } | Verdict::Failed { problem } = &task.verdict {
+            add(format!("Left out. {problem}"));
+        } else if task.is_ready() {
+            task.findings_of(FindingKind::Loss).for_each(|loss| add(format!("Lost. {loss}")));
+            for AccessChange { effect, principal, privilege, .. } in
+                task.upgrade.iter().flat_map(|facts| &facts.access)
+            {
+                match effect {
+                    AccessEffect::Gained | AccessEffect::Added => {
+                        add(format!("{principal} gains {privilege}."))
+                    }
+                    AccessEffect::Lost => add(format!("{principal} loses {privilege}.")),
+                    AccessEffect::Kept => {}
+                }
+            }
+        }
+    }
+    lines
+}
+
+fn tally(tasks: &[&Task], verb: &str) -> String {
+    let with = |test: fn(&Verdict) -> bool| tasks.iter().filter(|task| test(&task.verdict)).count();
+    format!(
+        "{} to {verb}, {} with nothing to do, {} refused, {} unreadable",
+        with(|verdict| matches!(verdict, Verdict::Ready)),
+        with(|verdict| matches!(verdict, Verdict::Already { .. })),
+        with(|verdict| matches!(verdict, Verdict::Refused { .. })),
+        with(|verdict| matches!(verdict, Verdict::Failed { .. })),
+    )
 }
 
 fn describe_task(task: &Task, lines: &mut Vec<String>) {

@@ -87,6 +87,16 @@ pub(crate) fn likely_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     }
 }
 
+/// Catalogs and table formats compare names without their case.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one == other || one.to_lowercase() == other.to_lowercase()
+}
+
+/// What was typed into a field, without the space around it.
+pub fn unless_blank(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

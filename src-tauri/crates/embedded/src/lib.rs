@@ -28,6 +28,7 @@ use std::sync::Arc;
 
 use action::{Action, Assumed};
 pub use catalog::{CatalogEntry, LocalCatalog};
+use lakeshift_core::storage::is_url;
 use lakeshift_core::{
     Claim, ConvertOptions, ConvertTarget, ErrorCode, Journal, Monitor, PastRun, Problem, Receipt,
     RunIdentity, Step, TableSummary, Task, Warehouse,
@@ -360,10 +361,6 @@ impl Claim for Claimed<'_> {
 fn guarded<T>(fqn: &str, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
     catch_panic(work)
         .unwrap_or_else(|message| Err(Problem::internal(format!("Working on {fqn} failed: {message}"))))
-}
-
-pub fn is_url(location: &str) -> bool {
-    location.contains("://")
 }
 
 fn stale(fqn: &str, how: &str) -> Problem {

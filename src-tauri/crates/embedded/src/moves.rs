@@ -249,7 +249,7 @@ impl<'a> Moves<'a> {
         }
     }
 
-    /// Keeps the order of the phases and of the metadata. Among data files it does not matter.
+    /// Keeps the order of the phases and of the metadata. Among data files, or among manifests, it does not matter.
     fn in_turn(
         &self,
         moves: &[Move],
@@ -258,7 +258,11 @@ impl<'a> Moves<'a> {
     ) -> Result<()> {
         let (done, total) = (AtomicU64::new(0), moves.len() as u64);
         let is_data = |step: &Move| !step.from.is_metadata() && !step.to.is_metadata();
-        moves.chunk_by(|a, b| a.phase == b.phase && is_data(a) && is_data(b)).try_for_each(|alike| {
+        let is_manifest = |step: &Move| step.from.is_manifest() || step.to.is_manifest();
+        let go_together = |a: &Move, b: &Move| {
+            a.phase == b.phase && ((is_data(a) && is_data(b)) || (is_manifest(a) && is_manifest(b)))
+        };
+        moves.chunk_by(go_together).try_for_each(|alike| {
             self.folder.change_each(alike, |step| {
                 make(step).map(|()| {
                     monitor.progress(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total })

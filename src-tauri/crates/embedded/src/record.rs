@@ -209,15 +209,21 @@ impl Record {
 pub struct Backup<'a> {
     staging: &'a Staging,
     listing: Listing,
+    is_empty: bool,
 }
 
 impl<'a> Backup<'a> {
     pub fn of(record: &'a Record) -> Result<Self> {
-        Ok(Self { staging: &record.staging, listing: record.folder.list_under(&record.staging.folder)? })
+        let listing = record.folder.list_under(&record.staging.folder)?;
+        let is_empty = listing.files_under(Staging::PARKED).next().is_none();
+        Ok(Self { staging: &record.staging, listing, is_empty })
     }
 
     /// Of the file that was at this path in the table.
     pub fn entry(&self, path: &RelPath) -> Result<Option<Entry>> {
+        if self.is_empty {
+            return Ok(None);
+        }
         let parked = self.staging.parked_path_of(path)?;
         let within = parked.as_str().strip_prefix(self.staging.folder.as_str()).unwrap_or_default();
         Ok(self.listing.files.get(within.trim_start_matches('/')).copied())

@@ -101,8 +101,12 @@ impl Twins {
         if is_shared {
             task.findings
                 .push(Finding::note(format!("{names} share these files, so this changes them together.")));
+        } else if !names.is_empty() && task.strategy != Some(Strategy::Uniform) && !task.is_refresh() {
+            // An only entry follows at the end, without a step that could fail the run.
+            task.findings.push(Finding::note(format!(
+                "The catalog's entry for {names} follows the change of format."
+            )));
         }
-        // An only entry follows at the end, without a step that could fail the run.
         if is_shared && task.strategy != Some(Strategy::Uniform) {
             let is_next = |step: &Step| Action::of(step).is_ok_and(|action| action == next);
             let position = task.steps.iter().position(is_next).unwrap_or(task.steps.len());

@@ -2,6 +2,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
+use lakeshift_core::storage::is_url;
 use lakeshift_core::text::some_of;
 use lakeshift_core::{Diagnose, ErrorCode};
 
@@ -119,7 +120,7 @@ impl Diagnose for Error {
 
     fn next_step(&self) -> String {
         match self {
-            Self::Io { path, .. } if path.to_string_lossy().contains("://") => match self.code() {
+            Self::Io { path, .. } if is_url(&path.to_string_lossy()) => match self.code() {
                 ErrorCode::NotFound => "Check the URL.",
                 ErrorCode::PermissionDenied => {
                     "Sign in again with the cloud's own tool, or check the connection's keys and their rights."
@@ -165,7 +166,7 @@ impl Diagnose for Error {
             Self::RecordKey(_) => {
                 "Name columns that tell every row of a partition from the others (--record-key), or name none for a table that only takes appends."
             }
-            Self::InvalidOption(_) => "Correct the option, and plan again.",
+            Self::InvalidOption(_) => "Correct that, and try again.",
             Self::NoSuchVersion(problem) => &problem.next_step,
             Self::Mismatch(_) => "Stop any writers and try again. If it happens again, please report it.",
             Self::Cancelled => "Plan again when you are ready.",

@@ -1,7 +1,8 @@
 //! Works out once what holds for all files of one shape. A table has many files, and few shapes.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::snapshot::DataFile;
 
@@ -10,7 +11,7 @@ pub fn by_shape<'a, T>(
     files: impl IntoIterator<Item = &'a DataFile>,
     mut of: impl FnMut(&'a DataFile) -> T,
 ) -> Vec<Arc<T>> {
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     let value = |file: &'a DataFile| {
         let constants = Vec::from_iter(file.constants.iter().map(|(name, _)| name));
         let shape = (Arc::as_ptr(&file.footer.layout), file.footer.hint_obstacle, constants);

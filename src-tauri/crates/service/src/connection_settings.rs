@@ -4,13 +4,14 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use lakeshift_core::storage::is_url;
 use lakeshift_core::{
     Connection, ConnectionDraft, DatabricksSettings, ErrorCode, Problem, Profile, Secret, SecretPlace,
     SignIn, text,
 };
 use lakeshift_databricks::profiles::{self, Importable};
 use lakeshift_databricks::{Host, Vault, check_storage_url, split_name};
-use lakeshift_embedded::{StoreUrl, is_url};
+use lakeshift_embedded::StoreUrl;
 use uuid::Uuid;
 
 use crate::planning::invalid;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use lakeshift_core::storage::is_url;
 use lakeshift_core::{Connection, ErrorCode, Problem, Profile, TableListing, Warehouse};
-use lakeshift_embedded::{Embedded, KnownCatalog, LocalCatalog, StoreUrl, is_url, sample};
+use lakeshift_embedded::{Embedded, KnownCatalog, LocalCatalog, StoreUrl, sample};
 use url::Url;
 
 use crate::{Service, buckets};
@@ -34,7 +35,7 @@ impl Service {
 
     pub fn create_sample(&self, folder: &Path) -> Result<Connection, Problem> {
         let folder = as_path(&folder.to_string_lossy());
-        if folder.contains("://") || folder.is_empty() {
+        if is_url(&folder) || folder.is_empty() {
             return Err(Problem::new(
                 ErrorCode::InvalidInput,
                 format!("`{folder}` is not a local folder"),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use lakeshift_core::account::{KnownWorkspace, LastCrawl, WorkspaceList, WorkspaceScope};
+use lakeshift_core::text::is_same_name;
 use lakeshift_core::{Connection, Problem};
 use lakeshift_embedded::LocalCatalog;
 
@@ -82,7 +83,7 @@ impl Service {
         let (moved, staying): (Vec<_>, Vec<_>) =
             known.iter().partition(|one| connections.iter().any(|name| one.is_reached_by(name)));
         let mut in_use = staying.iter().filter_map(|one| one.estate.group.as_deref());
-        let group = group.map(|name| in_use.find(|other| is_same_group(other, name)).unwrap_or(name));
+        let group = group.map(|name| in_use.find(|other| is_same_name(other, name)).unwrap_or(name));
         self.store.put_group(&moved.into_iter().flat_map(Workspace::estate_ids).collect::<Vec<_>>(), group)
     }
 
@@ -165,17 +166,13 @@ fn as_one(mut ways: Vec<(Connection, EstateRow)>) -> Option<Workspace> {
 
 fn only_group(mut known: Vec<Workspace>, name: &str) -> Result<Vec<Workspace>, Problem> {
     let groups = groups_of(&known);
-    if !groups.iter().any(|group| is_same_group(group, name)) {
+    if !groups.iter().any(|group| is_same_name(group, name)) {
         let next_step = match groups.is_empty() {
             true => "Make one with `lakeshift workspaces group GROUP WORKSPACE…`.".to_owned(),
             false => format!("Choose one of: {}.", groups.join(", ")),
         };
         return Err(invalid(&format!("There is no group named `{name}`"), &next_step));
     }
-    known.retain(|one| one.estate.group.as_deref().is_some_and(|group| is_same_group(group, name)));
+    known.retain(|one| one.estate.group.as_deref().is_some_and(|group| is_same_name(group, name)));
     Ok(known)
-}
-
-fn is_same_group(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
 }

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use chrono::Utc;
 use lakeshift_core::account::WorkspaceScope;
 use lakeshift_core::inspect::{HealthScan, InspectRequest, ScanRequest, TableHealth};
+use lakeshift_core::storage::is_url;
 use lakeshift_core::{Connection, ErrorCode, Monitor, Problem, Progress, Run, concurrently};
-use lakeshift_embedded::{Depth, is_url};
+use lakeshift_embedded::Depth;
 
 use crate::Service;
 use crate::connections::{as_path, name_in};

@@ -90,12 +90,8 @@ impl Service {
         let stored = self.store.object(estate, outline.kind, &outline.source)?.ok_or_else(absent)?;
         let schema =
             self.store.object(estate, ObjectKind::Schema, &Source::new(&outline.source.schema, ""))?;
-        Ok(assessment.detail(
-            index,
-            stored.object,
-            stored.previous.as_ref(),
-            schema.map(|schema| schema.object),
-        ))
+        let (object, before) = (stored.object.clone(), stored.before_the_crawl());
+        Ok(assessment.detail(index, object, before, schema.map(|schema| schema.object)))
     }
 
     /// The ids of names as people type them, such as `sales` or `hive_metastore.sales.orders`. An id stands for itself.

@@ -10,6 +10,7 @@ mod borrowing;
 mod buckets;
 mod connection_settings;
 mod connections;
+mod converted;
 mod crawl;
 mod dashboard;
 mod engines;

@@ -1,6 +1,6 @@
 //! Tables by their names on a catalog server: converting them, registering them, and who else has their files.
 
-use lakeshift_core::storage::{canonical, file_location};
+use lakeshift_core::storage::url_of;
 use lakeshift_core::{
     CatalogKind, CatalogName, ConvertTarget, ErrorCode, Finding, FullName, OperationKind, Problem,
     RegisterRequest, Review, Task,
@@ -129,9 +129,7 @@ impl Service {
 
     /// The tables at or inside the task's folder, as earlier runs and the last crawls of catalog servers know them.
     fn other_entries(&self, task: &Task, own: Option<&Named>) -> Result<Vec<String>, Problem> {
-        let url =
-            if lakeshift_embedded::is_url(&task.fqn) { task.fqn.clone() } else { file_location(&task.fqn) };
-        let (folder, mut others) = (canonical(&url) + "/", Vec::new());
+        let (folder, mut others) = (url_of(&task.fqn) + "/", Vec::new());
         for entry in self.store.entries_of(&task.fqn)?.into_iter().filter(|_| task.is_ready()) {
             let Some(named) = self.named(&entry).ok().filter(|named| Some(named) != own) else { continue };
             // One that cannot be looked up is taken to be there.

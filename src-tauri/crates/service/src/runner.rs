@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use chrono::{DateTime, Utc};
+use lakeshift_core::text::unless_blank;
 use lakeshift_core::{
     Confirmation, ErrorCode, Operation, OperationKind, Outcome, Problem, RunEvent, RunMode, RunRequest,
 };
@@ -159,10 +160,7 @@ impl Service {
         recorded?;
         self.operation(operation_id)
             .inspect(logs::operation_ended)
+            .inspect(|operation| self.follow_conversions(operation))
             .inspect(|operation| self.note_operation(operation))
     }
-}
-
-fn unless_blank(text: &Option<String>) -> Option<&str> {
-    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }

@@ -1,5 +1,6 @@
 //! Checks the settings of a connection to a catalog server, as people type them.
 
+use lakeshift_core::storage::is_url;
 use lakeshift_core::{CatalogKind, CatalogSettings, ErrorCode, Problem, Secret, SecretPlace};
 use url::Url;
 
@@ -27,7 +28,7 @@ pub fn tidy(location: &str, settings: CatalogSettings) -> Result<(String, Catalo
     };
     // `hive.metastore.uris` may list several instances of one metastore.
     let first = typed.split(',').next().unwrap_or_default().trim();
-    let url = Url::parse(&if first.contains("://") { first.into() } else { format!("{scheme}://{first}") })
+    let url = Url::parse(&if is_url(first) { first.into() } else { format!("{scheme}://{first}") })
         .map_err(|_| wrong())?;
     let host = url
         .host_str()
@@ -90,7 +91,7 @@ pub fn tidy(location: &str, settings: CatalogSettings) -> Result<(String, Catalo
         return Err(invalid(message, next_step));
     }
     let root = |root: String| match as_path(&root) {
-        url if lakeshift_embedded::is_url(&url) => Ok(lakeshift_embedded::StoreUrl::parse(&url)?.to_string()),
+        url if is_url(&url) => Ok(lakeshift_embedded::StoreUrl::parse(&url)?.to_string()),
         path => std::path::absolute(&path)
             .map(|path| path.to_string_lossy().into())
             .map_err(|error| invalid(&error.to_string(), "Give a folder or a URL.")),

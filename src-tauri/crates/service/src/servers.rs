@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use lakeshift_core::storage::is_url;
 use lakeshift_core::text::count;
 use lakeshift_core::{
     CatalogKind, CatalogSettings, Check, Connection, ConnectionDraft, ErrorCode, FullName, Problem, Secret,
@@ -114,7 +115,7 @@ impl Service {
                     Ok(other.location.clone())
                 }
                 Some(other) if Path::new(&other.location).is_absolute() => Ok(other.location.clone()),
-                None if typed.contains(['/', '\\']) && !lakeshift_embedded::is_url(&as_path(typed)) => {
+                None if typed.contains(['/', '\\']) && !is_url(&as_path(typed)) => {
                     std::path::absolute(as_path(typed))
                         .map(|path| path.to_string_lossy().into())
                         .map_err(|error| invalid(&error.to_string(), "Check the path."))
@@ -160,7 +161,7 @@ impl Service {
             ));
         }
         let target = match settings.target.as_deref() {
-            Some(address) if lakeshift_embedded::is_url(address) => {
+            Some(address) if is_url(address) => {
                 let (target, settings) = connection_at(&self.store, address)?;
                 Target::Unity(Arc::new(unity(&self.store, &target, &settings)?))
             }
@@ -180,11 +181,7 @@ impl Service {
     pub(crate) fn target_remark(&self, connection: &Connection) -> Option<String> {
         let stated = connection.catalog.as_ref()?.target.clone();
         let target = stated.unwrap_or_else(|| self.default_target(connection).to_string_lossy().into());
-        let kind = if lakeshift_embedded::is_url(&target) {
-            "the Unity Catalog server at"
-        } else {
-            "the local catalog in"
-        };
+        let kind = if is_url(&target) { "the Unity Catalog server at" } else { "the local catalog in" };
         Some(format!("The target is {kind} {target}."))
     }
 

@@ -110,7 +110,7 @@ fn list_text(list: &WorkspaceList) -> String {
             cell(&one.connection.location),
         ]
     };
-    table(&["NAME", "GROUP", "CRAWLED", ">TABLES", "ID", "LOCATION"], by_group.into_iter().map(row))
+    table(&["NAME", "GROUP", "CRAWLED", ">TABLES AND VIEWS", "ID", "LOCATION"], by_group.into_iter().map(row))
 }
 
 fn age(moment: DateTime<Utc>) -> String {

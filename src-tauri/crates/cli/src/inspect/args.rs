@@ -3,7 +3,7 @@
 use clap::{ArgGroup, Args, Subcommand, ValueHint};
 use lakeshift_core::inspect::QueryEngine;
 
-use crate::args::{Format, RunArgs};
+use crate::change::args::{Format, RunArgs};
 
 #[derive(Subcommand)]
 pub enum InspectCommand {

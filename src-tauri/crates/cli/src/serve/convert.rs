@@ -7,6 +7,7 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
+use lakeshift_core::text::unless_blank;
 use lakeshift_core::{
     Approval, ConvertOptions, ConvertRequest, ConvertTarget, ErrorCode, Problem, RunMode, RunRequest,
     TableFormat, text,
@@ -69,7 +70,7 @@ pub(super) async fn handle(
         return Err(Refusal(StatusCode::BAD_REQUEST, problem));
     }
 
-    let warehouse_id = unless_blank(&body.warehouse_id);
+    let warehouse_id = unless_blank(&body.warehouse_id).map(str::to_owned);
     let request = ConvertRequest { connection: api.connection.clone(), warehouse_id, targets };
     blocking(move || {
         let review = api.service.plan_convert(&request)?;
@@ -87,10 +88,6 @@ pub(super) async fn handle(
     .await
 }
 
-fn unless_blank(text: &Option<String>) -> Option<String> {
-    text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(Into::into)
-}
-
 /// The error says why the pair is impossible.
 fn convert_target(api: &Api, target: &Target, body: &Body) -> Result<ConvertTarget, String> {
     let format = |text: &Option<String>| text.as_deref().map(str::parse::<TableFormat>).transpose();
@@ -104,7 +101,7 @@ fn convert_target(api: &Api, target: &Target, body: &Body) -> Result<ConvertTarg
         accept_loss: body.accept_loss == Some(true),
         iceberg_physical: body.iceberg_physical == Some(true),
         no_backup: body.keep_backup == Some(false),
-        location: unless_blank(&target.location),
+        location: unless_blank(&target.location).map(str::to_owned),
         ..ConvertOptions::default()
     };
     Ok(ConvertTarget { table: target.fqn.clone(), to, options })

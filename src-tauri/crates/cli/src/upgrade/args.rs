@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum, ValueHint};
 
-use crate::args::{RunArgs, Verify};
+use crate::change::args::{RunArgs, Verify};
 use crate::estate::Filters;
 use crate::scope::ScopeArgs;
 

@@ -14,7 +14,7 @@ use lakeshift_core::upgrade::{MoveRequest, RevertRequest, UpgradeRequest, Verify
 use lakeshift_core::{Problem, Review};
 use lakeshift_service::Service;
 
-use crate::args::RunArgs;
+use crate::change::args::RunArgs;
 use crate::change::carry_out;
 use crate::output::Output;
 

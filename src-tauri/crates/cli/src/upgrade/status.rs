@@ -72,7 +72,9 @@ fn counts(status: &UpgradeStatus) -> Vec<String> {
 fn sizes(Dashboard { progress, left_to_copy, .. }: &Dashboard) -> Vec<String> {
     let size = |amount: &Amount| match amount.unknown_sizes {
         0 => bytes(amount.bytes),
-        unknown => format!("{} and {} of unknown size", bytes(amount.bytes), count(unknown, "table")),
+        unknown => {
+            format!("{}, not counting {} of unknown size", bytes(amount.bytes), count(unknown, "table"))
+        }
     };
     vec![
         format!("Upgraded: {} of {}.", bytes(progress.upgraded.bytes), size(&progress.total)),

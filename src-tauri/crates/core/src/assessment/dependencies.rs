@@ -87,9 +87,8 @@ impl Dependencies {
             )
         };
         let held: Vec<_> = held.map(name).collect();
-        let held = (!held.is_empty()).then(|| {
-            dependency(format!("It waits for {}.", some_of(&held)), "Clear the way for what it uses.")
-        });
+        let held = (!held.is_empty())
+            .then(|| dependency(format!("It waits for {}.", some_of(&held)), "Unblock what it uses first."));
         missing.into_iter().chain(held).collect()
     }
 }

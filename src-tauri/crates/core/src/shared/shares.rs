@@ -98,7 +98,7 @@ impl Sharing {
             share.blocker.get_or_insert_with(|| Blocker {
                 cause: BlockerCause::Duplicate,
                 message: said(&mut others.iter().filter(|other| other.lays_claim())),
-                remedy: "Choose one master, and a view, a skip or a copy for the others (lakeshift shared)."
+                remedy: "Choose which one is the master (lakeshift shared). The others become views, skips or copies."
                     .into(),
             });
         } else if !others.is_empty() && share.notes.len() < MOST_NOTES {

@@ -1,6 +1,16 @@
 //! Between a path on this machine and its `file:` location. A path's own shape says whether it is Windows', so
 //! a backslash in another system's file name stays what it is.
 
+/// Whether a location is a URL, and not a path on this machine.
+pub fn is_url(location: &str) -> bool {
+    location.contains("://")
+}
+
+/// A folder's path or URL, as the inventory spells it.
+pub fn url_of(folder: &str) -> String {
+    super::canonical(&if is_url(folder) { folder.into() } else { file_location(folder) })
+}
+
 /// With `/` between its names.
 pub fn with_slashes(path: &str) -> String {
     let plain = path.strip_prefix(r"\\?\").filter(|rest| has_drive(rest)).unwrap_or(path);

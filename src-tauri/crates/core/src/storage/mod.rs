@@ -7,9 +7,8 @@ mod proposal;
 mod report;
 mod terraform;
 
-pub use address::ancestors;
-pub use address::{Mounts, Storage, canonical, dbfs_path, is_governable};
-pub use local::{file_location, file_path, with_slashes};
+pub use address::{Mounts, Storage, ancestors, canonical, dbfs_path, is_governable};
+pub use local::{file_location, file_path, is_url, url_of, with_slashes};
 pub use proposal::{Coverage, location_report};
 pub use report::*;
 pub use terraform::terraform;

@@ -61,7 +61,7 @@ impl Entry {
     fn pair(&self) -> Result<Option<(String, String)>, Problem> {
         let fault = |cause: &str| Err(invalid(format!("{} {cause}", self.place)));
         let name = self.name.as_deref().filter(|name| is_mount_point(name));
-        let has_url = self.source.as_deref().is_some_and(is_url);
+        let has_url = self.source.as_deref().is_some_and(is_storage_url);
         // Spark's show() and pandas shorten long text.
         let is_cut = |text: &str| text.ends_with("...") || text.ends_with('…');
         match (name, self.source.as_deref()) {
@@ -158,7 +158,7 @@ fn from_line((number, line): (u64, &str)) -> Result<Entry, Problem> {
         ["->", "=>", "→", " = ", ": "].into_iter().map(|separator| limited(&mut line.split(separator)));
     let is_split = |cells: &Vec<String>| {
         let cells = || cells.iter().map(|cell| unquoted(cell));
-        cells().any(is_url) && cells().any(is_mount_point)
+        cells().any(is_storage_url) && cells().any(is_mount_point)
     };
     let length = |cells: &Vec<String>| {
         cells.iter().map(|cell| unquoted(cell)).find(|cell| is_mount_point(cell)).map(str::len)
@@ -179,12 +179,12 @@ fn from_row(line: u64, cells: &[String]) -> Result<Entry, Problem> {
     Ok(Entry {
         place: format!("Line {line}"),
         name: cells().find(|cell| is_mount_point(cell)).map(Into::into),
-        source: cells().find(|cell| is_url(cell)).map(Into::into),
+        source: cells().find(|cell| is_storage_url(cell)).map(Into::into),
     })
 }
 
 /// A web address is in a title or a note.
-fn is_url(text: &str) -> bool {
+fn is_storage_url(text: &str) -> bool {
     text.split_once(":/").is_some_and(|(scheme, _)| {
         let is_storage = !["dbfs", "http", "https"].contains(&scheme.to_lowercase().as_str());
         is_storage && !scheme.is_empty() && scheme.chars().all(|c| c.is_ascii_alphanumeric())

@@ -115,7 +115,11 @@ impl Comparison<'_> {
         }
         if !may_delete {
             let message = format!("{to} is a managed copy, and dropping it deletes its data");
-            return refuse(BlockerCause::Consent, message, "Consent to that (--delete-managed).");
+            return refuse(
+                BlockerCause::Consent,
+                message,
+                "Choose to delete the managed copies (--delete-managed).",
+            );
         }
         let rows = match Problem::unless_fatal(self.rows_of(from))? {
             Ok(rows) => rows,

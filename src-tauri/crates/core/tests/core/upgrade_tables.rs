@@ -88,7 +88,8 @@ fn the_report_of_a_small_estate_shows_routes_access_and_the_way_back() {
 
     To copy from sales: 2.5 MB.
 
-    5 to upgrade, 0 with nothing to do, 0 refused, 0 unreadable
+    Locations, catalogs and schemas: 2 to change, 0 with nothing to do, 0 refused, 0 unreadable
+    3 to upgrade, 0 with nothing to do, 0 refused, 0 unreadable
     ");
 }
 

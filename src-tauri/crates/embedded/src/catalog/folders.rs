@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lakeshift_core::inventory::{HIVE_CATALOG, Mount, Source};
-use lakeshift_core::storage::{Mounts, canonical, dbfs_path, file_location, file_path};
+use lakeshift_core::storage::{Mounts, canonical, dbfs_path, file_location, file_path, is_url};
 use lakeshift_core::{ErrorCode, Problem};
 
 use super::LocalCatalog;
@@ -24,7 +24,7 @@ impl LocalCatalog {
 
     /// The nearest catalog whose folder holds a table's.
     pub(crate) fn around(table: &Path) -> Result<Option<Self>, Problem> {
-        let on_this_machine = table.ancestors().filter(|_| !crate::is_url(&table.to_string_lossy()));
+        let on_this_machine = table.ancestors().filter(|_| !is_url(&table.to_string_lossy()));
         on_this_machine.filter_map(|root| Self::open(root).transpose()).next().transpose()
     }
 

@@ -1,5 +1,6 @@
 //! The one kind of view that can be read without running a query: some columns of one table.
 
+use lakeshift_core::text::is_same_name;
 use lakeshift_core::upgrade::{Column, Securable, Sum};
 use lakeshift_core::{ErrorCode, FullName, Monitor, Problem};
 
@@ -54,10 +55,6 @@ impl LocalCatalog {
         }
         self.read_files(&table, |files| files.sum(&columns, monitor))
     }
-}
-
-fn is_same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
 }
 
 /// The names in backticks with which the text starts, and what follows them.

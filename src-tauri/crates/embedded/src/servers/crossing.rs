@@ -10,7 +10,8 @@ use lakeshift_core::{FullName, Journal, Monitor, Problem};
 use lakeshift_formats::Declared;
 
 use super::side::unreadable_format;
-use super::unity_target::{FIRST_STATE, UnityTarget};
+use super::unity_copies::FIRST_STATE;
+use super::unity_target::UnityTarget;
 use super::{Catalog, Side, Unity, absent};
 use crate::{LocalCatalog, guarded};
 

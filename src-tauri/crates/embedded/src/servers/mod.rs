@@ -17,6 +17,7 @@ mod side;
 pub(crate) mod swap;
 mod thrift;
 mod unity;
+mod unity_copies;
 mod unity_tables;
 mod unity_target;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lakeshift_core::inventory::{HiveObject, ObjectKind, Properties, ViewDefinition};
-use lakeshift_core::storage::file_location;
+use lakeshift_core::storage::{file_location, is_url};
 use lakeshift_core::upgrade::{Column, Entry};
 use lakeshift_core::{FullName, type_text};
 use lakeshift_formats::spark_field;
@@ -137,7 +137,7 @@ pub fn request_for(entry: &TableEntry) -> Json {
 /// The server takes a URI, where Hadoop has an unescaped path.
 fn url_of(location: &str) -> String {
     let local = folder_path(location)
-        .filter(|path| !crate::is_url(path))
+        .filter(|path| !is_url(path))
         .and_then(|path| reqwest::Url::from_file_path(path).ok());
     local.map_or_else(|| lakeshift_core::storage::canonical(location), Into::into)
 }

@@ -1,8 +1,9 @@
 //! The moves that swap one format for another, and what counts as someone else's write.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::hash::Hasher;
 
+use foldhash::HashSet;
 use lakeshift_core::TableFormat;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
@@ -125,9 +126,8 @@ impl Cutover {
     fn new_files<'a>(&self, now: &'a Listing) -> impl Iterator<Item = &'a RelPath> {
         let ours: HashSet<&RelPath> =
             self.published.iter().chain(self.relocated.iter().map(|(_, to)| to)).collect();
-        now.files.keys().filter(move |path| {
-            !path.is_litter() && !ours.contains(path) && !self.original.files.contains_key(*path)
-        })
+        RelPath::lacking(now.files.keys(), self.original.files.keys())
+            .filter(move |path| !path.is_litter() && !ours.contains(path))
     }
 }
 

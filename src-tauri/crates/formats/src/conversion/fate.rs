@@ -44,9 +44,9 @@ pub fn decide(
         let folders = source.files.iter().map(|file| target.partition_folder(file));
         if let Some((one, other)) = plain_files::twins_by_case(folders) {
             let what = format!(
-                "The partitions `{one}` and `{other}` would share a folder, since this system ignores case"
+                "The partitions `{one}` and `{other}` would share a folder, since this disk ignores case"
             );
-            return Err(Error::unsupported(what, "Convert the table in a bucket or on Linux."));
+            return Err(Error::unsupported(what, "Convert the table in a bucket, or on a Linux disk."));
         }
     }
     let merged: HashSet<_> = merged.iter().flatten().map(|position| &source.files[*position].path).collect();

@@ -8,11 +8,11 @@ use lakeshift_core::{Monitor, TableFormat, VerifyLevel};
 use super::record_key::Stamper;
 use super::verify::checksum_of;
 use super::{Conversion, Cutover, Expected, Fate, NewFile, NewTable};
-use crate::file::{Binding, Checksum, Footer, FooterReader, Seen, Style, read_rows, write_rows};
+use crate::file::{Binding, Checksum, Footer, FooterReader, Seen, Style, draft_rows, read_rows};
 use crate::schema::Field;
 use crate::snapshot::DataFile;
 use crate::table::{delta, hudi, iceberg};
-use crate::work::{Meter, ahead_if_large, in_parallel};
+use crate::work::{Meter, ahead_if_large, beside, encode_and_store, in_parallel};
 use crate::{Error, RelPath, Result};
 
 /// Where one run keeps files that are not yet, or no longer, part of the table.
@@ -27,17 +27,19 @@ pub struct Staging {
 }
 
 impl Staging {
+    /// The folder of the parked files, within the run's own.
+    pub const PARKED: &str = "parked";
+
     pub fn path_of(&self, path: &RelPath) -> Result<RelPath> {
         RelPath::new(format!("{}/staged/{path}.staged", self.folder))
     }
 
     pub fn parked_path_of(&self, path: &RelPath) -> Result<RelPath> {
+        let parked = format!("{}/{}", self.folder, Self::PARKED);
         match path.name().strip_prefix('.').filter(|_| hudi::is_side_file(path.name())) {
             // Hudi's readers know these by how their names begin, and look for them in every folder.
-            Some(name) => {
-                RelPath::new(format!("{}/parked/{}_{name}.parked-dot", self.folder, path.folder_prefix()))
-            }
-            None => RelPath::new(format!("{}/parked/{path}.parked", self.folder)),
+            Some(name) => RelPath::new(format!("{parked}/{}_{name}.parked-dot", path.folder_prefix())),
+            None => RelPath::new(format!("{parked}/{path}.parked")),
         }
     }
 
@@ -73,10 +75,10 @@ impl Conversion {
                 .filter(|(position, _)| self.is_stored(&schema[*position]))
                 .collect(),
         };
-        in_parallel(&jobs, |(index, Output { path, sources, .. })| {
+        let encode = |(index, Output { path, sources, .. }): &(usize, Output)| {
             let done = staging.checksum_path_of(path)?;
             if folder.exists(&done)? {
-                return meter.advance(sources.iter().map(|file| file.live_rows()).sum());
+                return meter.advance(sources.iter().map(|file| file.live_rows()).sum()).map(|()| None);
             }
             let bindings: Vec<_> = sources.iter().map(|file| self.source.bindings(file)).collect();
             // Each is opened in its turn, since thousands may be merged.
@@ -106,7 +108,14 @@ impl Conversion {
             let style = Style { is_zstd: *is_zstd, has_byte_decimals, plain_in_source };
             let staged = staging.path_of(path)?;
             let bytes = sources.iter().map(|file| file.footer.size).sum();
-            ahead_if_large(bytes, batches, |batches| write_rows(folder, &staged, &stored, style, batches))?;
+            let draft = ahead_if_large(bytes, batches, |batches| {
+                draft_rows(folder, &staged, &stored, style, batches)
+            })?;
+            Ok(Some((draft, done, checksum)))
+        };
+        encode_and_store(&jobs, encode, |encoded| {
+            let Some((draft, done, checksum)) = encoded else { return Ok(()) };
+            draft.store()?;
             folder.write(&done, &serde_json::to_vec(&checksum).map_err(Error::internal)?)
         })?;
         Ok(())
@@ -148,26 +157,36 @@ impl Conversion {
             outputs.into_iter().partition(|output| output.is_rewritten);
         let moves = unchanged.into_iter().map(|output| (output.sources[0].path.clone(), output.path));
         let mut published: Vec<RelPath> = rewritten.into_iter().map(|output| output.path).collect();
-        published.extend(match (target.format, &self.base) {
-            (TableFormat::Delta, None) => delta::write(&table, staging)?,
-            (TableFormat::Delta, Some(_)) => delta::append(&self.table, &table, staging)?,
-            (TableFormat::Iceberg, None) => iceberg::write(&table, &self.iceberg_commit(), staging)?,
-            (TableFormat::Iceberg, Some(_)) => iceberg::append(&self.table, &table, staging)?,
-            (TableFormat::Hudi, base) => hudi::write(&table, &instant, base.is_none(), staging)?,
-            (TableFormat::Parquet, _) if table.files.is_empty() => {
-                vec![stage_schema_file(&mut table, staging)?]
-            }
-            (TableFormat::Parquet, _) => Vec::new(),
-        });
-        let mut expected = Expected::of(&table, checksums, self.base.as_ref());
-        expected.remembers = source.files.iter().any(|file| file.footer.is_remembered);
+        if target.format == TableFormat::Parquet && table.files.is_empty() {
+            published.push(stage_schema_file(&mut table, staging)?);
+        }
+        let (metadata, expected) =
+            beside(|| self.stage_metadata(&table, &instant, staging), || self.expected(&table, checksums))?;
+        published.extend(metadata?);
+        Cutover::of(self, staging, moves.filter(|(from, to)| from != to).collect(), published, expected)
+    }
+
+    fn stage_metadata(&self, table: &NewTable, instant: &str, staging: &Staging) -> Result<Vec<RelPath>> {
+        match (self.target.format, &self.base) {
+            (TableFormat::Delta, None) => delta::write(table, staging),
+            (TableFormat::Delta, Some(_)) => delta::append(&self.table, table, staging),
+            (TableFormat::Iceberg, None) => iceberg::write(table, &self.iceberg_commit(), staging),
+            (TableFormat::Iceberg, Some(_)) => iceberg::append(&self.table, table, staging),
+            (TableFormat::Hudi, base) => hudi::write(table, instant, base.is_none(), staging),
+            (TableFormat::Parquet, _) => Ok(Vec::new()),
+        }
+    }
+
+    fn expected(&self, table: &NewTable, checksums: BTreeMap<RelPath, Checksum>) -> Expected {
+        let mut expected = Expected::of(table, checksums, self.base.as_ref());
+        expected.remembers = self.source.files.iter().any(|file| file.footer.is_remembered);
         // Hudi's reader amends the footers that it gives.
         if self.table.format != TableFormat::Hudi {
             let files = self.unchanged_files().chain(self.base.iter().flat_map(|base| &base.files));
             expected.seen =
                 Seen::of(&self.table.listing, files.map(|file| (&file.path, &file.footer))).into();
         }
-        Cutover::of(self, staging, moves.filter(|(from, to)| from != to).collect(), published, expected)
+        expected
     }
 
     /// The time in the names of a Hudi table's files. It is chosen once, so that a resumed run gives the same names.
@@ -240,13 +259,8 @@ fn data_file_name(folder: &str, index: usize, staging: &Staging) -> Result<RelPa
 fn stage_schema_file(table: &mut NewTable, staging: &Staging) -> Result<RelPath> {
     let path = data_file_name("", 0, staging)?;
     let staged = staging.path_of(&path)?;
-    write_rows(
-        table.folder,
-        &staged,
-        &table.schema.iter().enumerate().collect::<Vec<_>>(),
-        Style::default(),
-        std::iter::empty(),
-    )?;
+    let fields = Vec::from_iter(table.schema.iter().enumerate());
+    draft_rows(table.folder, &staged, &fields, Style::default(), std::iter::empty())?.store()?;
     let footer = Cow::Owned(FooterReader::new(table.folder).read(&staged)?);
     table.partition_fields.clear();
     table.files.push(NewFile {

@@ -15,7 +15,7 @@ use crate::file::{Checksum, FooterReader, Seen, read_rows};
 use crate::schema::Field;
 use crate::snapshot::{DataFile, parse_zone};
 use crate::value::Value;
-use crate::work::{Meter, ahead_if_large, in_parallel};
+use crate::work::{Meter, ahead_if_large, beside, cores, in_parallel};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
 
 /// What the result must be, taken from the source. It is stored with the [`super::Cutover`].
@@ -84,7 +84,9 @@ impl Expected {
     }
 
     pub fn verify(&self, folder: &Folder, monitor: &dyn Monitor) -> Result<Verification> {
-        let snapshot = self.reopen(folder)?;
+        let (snapshot, footers) = beside(|| self.reopen(folder), || self.check_stamped_files(folder))?;
+        let snapshot = snapshot?;
+        footers?;
         let found = columns(&snapshot.schema);
         if let Some(name) =
             self.columns.keys().chain(found.keys()).find(|name| self.columns.get(*name) != found.get(*name))
@@ -101,10 +103,8 @@ impl Expected {
         if super::described(&snapshot.schema, &snapshot.partition_columns) != self.partitions {
             return Err(Error::Mismatch(format!("it is partitioned by {:?}", snapshot.partition_columns)));
         }
-        if let Some(path) = self
-            .files
-            .keys()
-            .find(|path| snapshot.files.binary_search_by(|file| file.path.cmp(path)).is_err())
+        if let Some(path) =
+            RelPath::lacking(self.paths(), snapshot.files.iter().map(|file| &file.path)).next()
         {
             return Err(Error::Mismatch(format!("it lacks {path}")));
         }
@@ -125,7 +125,7 @@ impl Expected {
     }
 
     /// Reads the new table as it is now. Folder names have no types, so the planned ones are stated.
-    pub fn reopen(&self, folder: &Folder) -> Result<Snapshot> {
+    fn reopen(&self, folder: &Folder) -> Result<Snapshot> {
         let options = ReadOptions {
             partitions: self.partitions.clone(),
             zone: parse_zone(&self.time_zone)?,
@@ -134,6 +134,23 @@ impl Expected {
             seen: self.seen.clone(),
         };
         Table::open_as(folder.clone(), self.format)?.snapshot(&options)
+    }
+
+    /// A disk's stamp can lag, as on a network share or under a memory map. A store's ETag cannot.
+    fn check_stamped_files(&self, folder: &Folder) -> Result<()> {
+        if folder.is_remote() {
+            return Ok(());
+        }
+        let check = |path: &RelPath| match self.seen.stamped(path).filter(|footer| !footer.is_remembered) {
+            Some(footer) if !footer.is_still_in(folder, path)? => {
+                Err(Error::Mismatch(format!("{path} has changed")))
+            }
+            _ => Ok(()),
+        };
+        // One core is left to the reader of the metadata.
+        let paths = Vec::from_iter(self.paths());
+        let shares = Vec::from_iter(paths.chunks(paths.len() / (cores() - 1).max(1) + 1));
+        in_parallel(&shares, |share| share.iter().copied().try_for_each(check)).map(drop)
     }
 
     /// One of the chosen data files of the result that now holds something else. Absent ones are passed over.
@@ -241,4 +258,51 @@ fn columns(schema: &[Field]) -> BTreeMap<String, String> {
 
 fn spelled<'a>(fields: &[&Field], values: impl Iterator<Item = Option<&'a Value>>) -> Vec<Option<String>> {
     fields.iter().zip(values).map(|(field, value)| value?.spell(field.data_type, Tz::UTC)).collect()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use arrow::array::{Int64Array, RecordBatch};
+
+    use super::*;
+    use crate::file::{Style, draft_rows};
+    use crate::schema::Type;
+
+    #[test]
+    fn a_file_that_changed_behind_its_stamp_is_caught() {
+        let disk = tempfile::tempdir().unwrap();
+        let (folder, path) = (Folder::open(disk.path()).unwrap(), RelPath::new("a.parquet").unwrap());
+        let id = Field::new("id", Type::Long);
+        let [old, new] = [1, 2].map(|value| {
+            let rows = RecordBatch::try_from_iter([("id", Arc::new(Int64Array::from(vec![value])) as _)]);
+            let draft =
+                draft_rows(&folder, &path, &[(0, &id)], Style::default(), [Ok(rows.unwrap())].into_iter());
+            draft.unwrap().store().unwrap();
+            FooterReader::new(&folder).read(&path).unwrap()
+        });
+        let mut listings = std::iter::repeat_with(|| folder.list().unwrap());
+        let listing = listings.find(|listing| listing.stamp(&path).is_some()).unwrap();
+        let verify = |footer: &crate::file::Footer| {
+            let file = ExpectedFile {
+                footer_digest: footer.digest,
+                partition: Vec::new(),
+                checksum: None,
+                deleted_digest: None,
+            };
+            let expected = Expected {
+                format: TableFormat::Parquet,
+                columns: columns(std::slice::from_ref(&id)),
+                partitions: Vec::new(),
+                time_zone: "UTC".into(),
+                rows: 1,
+                files: [(path.clone(), file)].into(),
+                remembers: false,
+                seen: Seen::of(&listing, [(&path, footer)].into_iter()).into(),
+            };
+            expected.verify(&folder, &()).map(drop).map_err(|error| error.to_string())
+        };
+
+        assert_eq!(verify(&new), Ok(()));
+        assert!(verify(&old).unwrap_err().contains("a.parquet has changed"));
+    }
 }

@@ -15,12 +15,12 @@ use lakeshift_core::{FindingKind, Monitor, TableFormat};
 use super::rows::{Batches, Part, Rows, find_all};
 use super::{Declared, types};
 use crate::conversion::{NewFile, NewTable, Target, check_constants, check_times};
-use crate::file::{Checksum, FooterReader, Matching, Style, bound_leaves, write_rows};
+use crate::file::{Checksum, FooterReader, Matching, Style, bound_leaves, draft_rows};
 use crate::schema::{Field, Type};
 use crate::snapshot::is_user_property;
 use crate::table::delta;
 use crate::value::Value;
-use crate::work::in_parallel;
+use crate::work::encode_and_store;
 use crate::{Error, Folder, RelPath, Result, Snapshot, Table, hive};
 
 /// How many bytes of rows are sorted into partitions at a time, where a file holds several.
@@ -69,7 +69,7 @@ impl Declared {
         let (definition, target) = self.new_definition(&rows.snapshot, copy)?;
         let meter = rows.meter(monitor);
         let parts: Vec<_> = rows.parts().into_iter().enumerate().collect();
-        let outputs = in_parallel(&parts, |&(index, part)| {
+        let write = |&(index, part): &(usize, Part)| {
             if let Part::Parquet(file) = part {
                 let bindings = rows.snapshot.bindings(file);
                 check_constants(&self.folder, &rows.snapshot, file, &bindings)?;
@@ -85,7 +85,8 @@ impl Declared {
                 )
             })?;
             Ok((output.files, checksum))
-        })?;
+        };
+        let outputs = encode_and_store(&parts, write, Ok)?;
 
         let (footers, modified_ms) = (FooterReader::new(into), Utc::now().timestamp_millis().unsigned_abs());
         let files = outputs.iter().flat_map(|(files, _)| files).map(|(path, values)| {
@@ -229,7 +230,7 @@ impl Output<'_> {
         let stored: Vec<_> =
             schema.iter().enumerate().filter(|(_, field)| !partition_columns.contains(&field.name)).collect();
         let is_zstd = matches!(self.part, Part::Parquet(file) if file.footer.is_zstd);
-        write_rows(self.into, &path, &stored, Style::zstd_if(is_zstd), batches)?;
+        draft_rows(self.into, &path, &stored, Style::zstd_if(is_zstd), batches)?.store()?;
         self.files.push((path, partition));
         Ok(())
     }

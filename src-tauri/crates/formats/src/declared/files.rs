@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use chrono_tz::Tz;
-use lakeshift_core::text::{count, some_of};
+use lakeshift_core::text::{count, is_same_name, some_of};
 use lakeshift_core::{Finding, TableFormat};
 
 use super::rows::find_all;
-use super::{Declared, is_same_name, types};
+use super::{Declared, types};
 use crate::file::{FooterReader, Matching};
 use crate::schema::{Field, Type};
 use crate::snapshot::{Constants, DataFile};

@@ -11,6 +11,7 @@ pub use copy::{NewCopy, is_copy, is_untouched};
 pub use entry::{hive_type, spark_field};
 pub use files::Partition;
 use lakeshift_core::inventory::Properties;
+use lakeshift_core::text::is_same_name;
 use lakeshift_core::upgrade::{Column, Sum};
 use lakeshift_core::{Monitor, TableFormat};
 use rows::Rows;
@@ -167,8 +168,4 @@ fn heading(table: &Table) -> Result<Option<Heading>> {
         TableFormat::Iceberg => iceberg::heading(table).map(Some),
         TableFormat::Hudi | TableFormat::Parquet => Ok(None),
     }
-}
-
-fn is_same_name(a: &str, b: &str) -> bool {
-    a == b || a.to_lowercase() == b.to_lowercase()
 }

@@ -2,10 +2,11 @@
 
 use arrow::array::RecordBatch;
 use chrono_tz::Tz;
+use lakeshift_core::text::is_same_name;
 use lakeshift_core::{Monitor, TableFormat};
 
 use super::files::placed;
-use super::{Declared, FileKind, is_same_name};
+use super::{Declared, FileKind};
 use crate::file::{Checksum, bind, read_rows};
 use crate::schema::Field;
 use crate::snapshot::{Constants, DataFile};

@@ -1,5 +1,7 @@
 //! Types as a catalog spells them, such as `map<string,array<bigint>>`.
 
+use lakeshift_core::type_text::{is_letter, member_name};
+
 use crate::limits::MAX_NESTING;
 use crate::schema::{Field, Type, dotted};
 
@@ -26,21 +28,9 @@ pub fn spell(field: &Field, parent: &str, variants: &[String]) -> String {
         Type::List => format!("array<{}>", joined(&part)),
         Type::Map => format!("map<{}>", joined(&part)),
         Type::Struct => {
-            format!("struct<{}>", joined(&|member| format!("{}:{}", quoted(&member.name), part(member))))
+            format!("struct<{}>", joined(&|member| format!("{}:{}", member_name(&member.name), part(member))))
         }
         other => other.to_string(),
-    }
-}
-
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-fn quoted(name: &str) -> String {
-    if !name.is_empty() && name.chars().all(is_word_character) {
-        name.into()
-    } else {
-        format!("`{}`", name.replace('`', "``"))
     }
 }
 
@@ -112,7 +102,7 @@ impl Parser<'_> {
 
     fn word(&mut self) -> Option<String> {
         let text = self.rest.trim_start();
-        let (word, rest) = text.split_at(text.find(|c| !is_word_character(c)).unwrap_or(text.len()));
+        let (word, rest) = text.split_at(text.find(|c| !is_letter(c)).unwrap_or(text.len()));
         self.rest = rest;
         (!word.is_empty()).then(|| word.into())
     }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use bytes::Bytes;
 use lakeshift_core::text;
 use parquet::basic::Compression;
 use parquet::file::metadata::{
@@ -50,6 +51,17 @@ pub struct Footer {
     pub is_remembered: bool,
 }
 
+impl Footer {
+    /// Whether the file at the path has this footer now.
+    pub fn is_still_in(&self, folder: &Folder, path: &RelPath) -> Result<bool> {
+        footer_bytes(folder, path).map(|(size, bytes)| self.is_of(size, &bytes))
+    }
+
+    fn is_of(&self, size: u64, bytes: &[u8]) -> bool {
+        (self.size, self.digest) == (size, XxHash3_64::oneshot(bytes))
+    }
+}
+
 /// Reads footers from many threads, keeping one copy of each distinct layout.
 pub struct FooterReader<'a> {
     folder: &'a Folder,
@@ -76,13 +88,12 @@ impl<'a> FooterReader<'a> {
 
     pub fn read(&self, path: &RelPath) -> Result<Footer> {
         let seen = self.seen.and_then(|(seen, now)| seen.get(path, now));
-        // A disk's stamp can lag, as on a network share or under a memory map. A store's ETag cannot.
-        let unchanged = seen.filter(|(_, has_its_stamp)| *has_its_stamp && self.folder.is_remote());
+        let unchanged = seen.filter(|(_, has_its_stamp)| *has_its_stamp);
         if let Some(footer) = unchanged.map(|(footer, _)| footer).or_else(|| self.remembered.get(path)) {
             return Ok(footer.clone());
         }
         let (size, bytes) = footer_bytes(self.folder, path)?;
-        match seen.filter(|(footer, _)| (footer.size, footer.digest) == (size, XxHash3_64::oneshot(&bytes))) {
+        match seen.filter(|(footer, _)| footer.is_of(size, &bytes)) {
             Some((footer, _)) => Ok(footer.clone()),
             None => self.decode(path, size, &bytes),
         }
@@ -178,7 +189,7 @@ pub fn starts_like_parquet(folder: &Folder, path: &RelPath) -> bool {
     folder.read_range(path, 0..MAGIC.len() as u64).is_ok_and(|start| start == MAGIC)
 }
 
-fn footer_bytes(folder: &Folder, path: &RelPath) -> Result<(u64, Vec<u8>)> {
+fn footer_bytes(folder: &Folder, path: &RelPath) -> Result<(u64, Bytes)> {
     let (size, tail) =
         folder.read_tail(path, if folder.is_remote() { REMOTE_TAIL_BYTES } else { LOCAL_TAIL_BYTES })?;
     let (body, [a, b, c, d, magic @ ..]) = tail
@@ -200,8 +211,8 @@ fn footer_bytes(folder: &Folder, path: &RelPath) -> Result<(u64, Vec<u8>)> {
         return Err(Error::unsupported(what, "Write the file again with fewer row groups."));
     }
     match body.len().checked_sub(length as usize) {
-        Some(start) => Ok((size, body[start..].into())),
-        None => Ok((size, folder.read_range(path, size - 8 - length..size - 8)?)),
+        Some(start) => Ok((size, Bytes::from(tail).slice(start..start + length as usize))),
+        None => Ok((size, folder.read_range(path, size - 8 - length..size - 8)?.into())),
     }
 }
 

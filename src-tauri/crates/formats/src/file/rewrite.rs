@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use arrow::array::{ArrayRef, RecordBatch};
 use arrow::datatypes::Schema;
+use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
-use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
 use parquet::basic::{Compression, Type as Physical, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
@@ -13,12 +13,14 @@ use parquet::file::properties::WriterProperties;
 use parquet::schema::types::{SchemaDescriptor, Type as Node, TypePtr};
 
 use super::checksum::hash_values;
+use super::encoder::Encoder;
 use crate::schema::{Field, Type};
+use crate::storage::Draft;
 use crate::{Folder, RelPath, Result};
 
-/// A row group is held in memory until it is this large, which bounds each thread's memory.
-const ROW_GROUP_BYTES: usize = 64 << 20;
 const WRITE_BYTES: usize = 1 << 20;
+/// A page of this many values is compressed while it is still in the processor's cache.
+const PAGE_ROWS: usize = 8192;
 const MIN_SAMPLE_ROWS: usize = 2000;
 /// In a sample of a few thousand rows, fewer repeats than this mean some 40,000 distinct values or more.
 const ROWS_PER_REPEAT: usize = 20;
@@ -40,13 +42,13 @@ impl Style {
 }
 
 /// Writes some columns of `batches`, each given by its position and its field.
-pub fn write_rows(
-    folder: &Folder,
+pub fn draft_rows<'a>(
+    folder: &'a Folder,
     path: &RelPath,
     fields: &[(usize, &Field)],
     style: Style,
     batches: impl Iterator<Item = Result<RecordBatch>>,
-) -> Result<()> {
+) -> Result<Draft<'a>> {
     let mut batches = batches.peekable();
     let failure = |error: ParquetError| folder.failure("write", path)(io_cause(error));
     let schema = Schema::new(fields.iter().map(|(_, field)| field.to_arrow()).collect::<Vec<_>>());
@@ -55,8 +57,10 @@ pub fn write_rows(
         if style.is_zstd { Compression::ZSTD(ZstdLevel::default()) } else { Compression::SNAPPY };
     // Without this, Spark cannot tell which calendar a date before 1582 is in, and refuses to read it.
     let calendar = KeyValue::new("org.apache.spark.version".into(), GREGORIAN_SPARK.to_owned());
-    let mut properties =
-        WriterProperties::builder().set_compression(compression).set_key_value_metadata(Some(vec![calendar]));
+    let mut properties = WriterProperties::builder()
+        .set_compression(compression)
+        .set_data_page_row_count_limit(PAGE_ROWS)
+        .set_key_value_metadata(Some(vec![calendar]));
     if let Some(Ok(sample)) = batches.peek() {
         let plain = fields.iter().filter(|(_, field)| style.plain_in_source.contains(&field.name));
         for (_, field) in plain.filter(|(position, _)| hardly_repeats(sample.column(*position))) {
@@ -70,20 +74,16 @@ pub fn write_rows(
         let root = with_byte_decimals(&usual.root_schema_ptr()).map_err(failure)?;
         options = options.with_parquet_schema(SchemaDescriptor::new(root));
     }
-    folder.write_with(path, |file| {
-        let mut file = BufWriter::with_capacity(WRITE_BYTES, file);
-        let mut writer =
-            ArrowWriter::try_new_with_options(&mut file, Arc::new(schema), options).map_err(failure)?;
-        for batch in batches {
-            let batch = batch?.project(&positions).map_err(crate::Error::internal)?;
-            writer.write(&batch).map_err(failure)?;
-            if writer.memory_size() > ROW_GROUP_BYTES {
-                writer.flush().map_err(failure)?;
-            }
-        }
-        writer.close().map_err(failure)?;
-        file.flush().map_err(folder.failure("write", path))
-    })
+    let mut draft = folder.draft(path)?;
+    let mut file = BufWriter::with_capacity(WRITE_BYTES, &mut draft.file);
+    let mut encoder = Encoder::new(&mut file, Arc::new(schema), options).map_err(failure)?;
+    for batch in batches {
+        encoder.write(batch?.project(&positions).map_err(crate::Error::internal)?).map_err(failure)?;
+    }
+    encoder.close().map_err(failure)?;
+    file.flush().map_err(folder.failure("write", path))?;
+    drop(file);
+    Ok(draft)
 }
 
 /// A dictionary would save such a column little space, and take a fifth of the rewrite's time.

@@ -1,6 +1,6 @@
 //! The footers that this run has read, so that verifying need not decode them again, nor fetch them from a bucket.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Footer;
 use crate::storage::Stamp;
@@ -13,6 +13,11 @@ impl Seen {
     /// `listing` was made before the footers were read.
     pub fn of<'a>(listing: &Listing, files: impl Iterator<Item = (&'a RelPath, &'a Footer)>) -> Self {
         Self(files.map(|(path, footer)| (path.clone(), (footer.clone(), listing.stamp(path)))).collect())
+    }
+
+    /// The footer, if a reader would take it on the strength of the file's stamp alone.
+    pub fn stamped(&self, path: &RelPath) -> Option<&Footer> {
+        self.0.get(path).and_then(|(footer, stamp)| stamp.and(Some(footer)))
     }
 
     /// With whether the file still has the stamp that it had then.

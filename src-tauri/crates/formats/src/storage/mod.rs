@@ -12,6 +12,7 @@ mod url;
 pub use aws::AwsSignIn;
 pub use bucket::{Bucket, Versioned};
 pub(crate) use chunks::Chunks;
+pub(crate) use folder::Draft;
 pub use folder::{Change, Folder, Observer};
 pub use listing::{Entry, Listing};
 pub use path::RelPath;

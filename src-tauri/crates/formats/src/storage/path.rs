@@ -59,9 +59,26 @@ impl RelPath {
         TableFormat::ALL.into_iter().any(|format| self.is_under(crate::metadata_folder(format)))
     }
 
+    /// Whether it is an Iceberg manifest or a list of them, which a reader finds only through a metadata file.
+    pub fn is_manifest(&self) -> bool {
+        self.is_under(crate::metadata_folder(TableFormat::Iceberg)) && self.0.ends_with(".avro")
+    }
+
     /// Whether this file only points at the newest version, so that a later copy supersedes an earlier one.
     pub fn is_version_pointer(&self) -> bool {
         matches!(self.as_str(), "_delta_log/_last_checkpoint" | "metadata/version-hint.text")
+    }
+
+    /// Those of `paths` that are not among `others`. Both must be sorted.
+    pub(crate) fn lacking<'a, 'b>(
+        paths: impl Iterator<Item = &'a Self>,
+        others: impl Iterator<Item = &'b Self>,
+    ) -> impl Iterator<Item = &'a Self> {
+        let mut others = others.peekable();
+        paths.filter(move |path| {
+            while others.next_if(|other| other < path).is_some() {}
+            others.peek().is_none_or(|other| other != path)
+        })
     }
 
     /// The checksum that Hadoop keeps beside a file.
@@ -80,6 +97,9 @@ impl TryFrom<String> for RelPath {
 
     fn try_from(path: String) -> Result<Self, String> {
         let is_plain_name = |name: &str| {
+            if cfg!(unix) {
+                return !matches!(name, "" | "." | "..");
+            }
             let mut parts = Path::new(name).components();
             matches!((parts.next(), parts.next()), (Some(Component::Normal(_)), None))
         };
@@ -105,7 +125,19 @@ impl fmt::Display for RelPath {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn lacking_is_the_difference_of_sets(sets in prop::array::uniform2(prop::collection::btree_set("[ab]{1,3}", 0..9))) {
+            let [paths, others] = sets.map(|set| std::collections::BTreeSet::from_iter(set.into_iter().map(|path| RelPath::new(path).unwrap())));
+            prop_assert!(RelPath::lacking(paths.iter(), others.iter()).eq(paths.difference(&others)));
+        }
+    }
 
     #[test]
     fn a_path_cannot_leave_the_folder() {

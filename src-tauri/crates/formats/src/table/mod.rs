@@ -14,6 +14,7 @@ pub use detect::{is_inside_table, metadata_folder};
 pub use discover::discover;
 use lakeshift_core::TableFormat;
 use lakeshift_core::inspect::{Rival, no_such_version};
+use lakeshift_core::storage::is_url;
 use lakeshift_core::text::count;
 
 use crate::file::{FooterReader, Remembered, bound_leaves, can_read};
@@ -250,7 +251,7 @@ impl Table {
         }
         // One spelling, so that the owner of these files can be recognised.
         let resolved = |folder: String| {
-            let local = (!folder.contains("://") && !self.folder.is_remote())
+            let local = (!is_url(&folder) && !self.folder.is_remote())
                 .then(|| Folder::open(self.folder.root().join(&folder)).ok());
             local.flatten().map_or(folder, |folder| folder.location().to_owned())
         };

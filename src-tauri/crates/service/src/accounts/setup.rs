@@ -1,7 +1,7 @@
 //! Making a workspace ready for a crawl: that it signs in, and has a SQL warehouse.
 
 use lakeshift_core::account::WorkspaceSetup;
-use lakeshift_core::text::{shell_word, some_of};
+use lakeshift_core::text::{is_same_name, shell_word, some_of};
 use lakeshift_core::{Connection, ConnectionDraft, ErrorCode, Problem, SqlWarehouse};
 
 use crate::Service;
@@ -49,9 +49,8 @@ fn choose(
         let size = SIZES.iter().position(|size| Some(*size) == one.size.as_deref()).unwrap_or(SIZES.len());
         (Some(one.id.as_str()) != current, one.state != "RUNNING", size, one.name.clone())
     });
-    let is_wanted = |one: &&SqlWarehouse| {
-        wanted.is_none_or(|name| one.name.to_lowercase() == name.to_lowercase() || one.id == name)
-    };
+    let is_wanted =
+        |one: &&SqlWarehouse| wanted.is_none_or(|name| is_same_name(&one.name, name) || one.id == name);
     all.iter().find(is_wanted).cloned().ok_or_else(|| {
         let names: Vec<_> = all.iter().map(|one| one.name.as_str()).collect();
         let (message, next_step) = match wanted.filter(|_| !all.is_empty()) {

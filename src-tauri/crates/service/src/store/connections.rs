@@ -1,6 +1,7 @@
 //! The connections, and which tables read files in which others.
 
 use chrono::Utc;
+use lakeshift_core::storage::is_url;
 use lakeshift_core::{BucketSettings, Connection, Problem};
 use rusqlite::{OptionalExtension, Row, params};
 
@@ -27,7 +28,7 @@ impl Store {
         self.write(|db| {
             let reopen = "UPDATE connections SET opened_at = ?2 WHERE location = ?1 RETURNING *";
             let add = "INSERT OR IGNORE INTO connections (name, location, opened_at, bucket) VALUES (?1, ?2, ?3, ?4)";
-            let bucket = lakeshift_embedded::is_url(location).then(BucketSettings::default);
+            let bucket = is_url(location).then(BucketSettings::default);
             let mut number = 1;
             loop {
                 if let Some(connection) =

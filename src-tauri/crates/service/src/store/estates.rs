@@ -71,8 +71,9 @@ impl Store {
         let schemas = self.schema_names(estate)?.into_iter().filter(|name| crawl.schemas.admits(name));
         let forget = [
             "DELETE FROM objects WHERE estate = ?1 AND schema = ?2 AND change = 'removed'",
+            "UPDATE definitions SET previous = NULL WHERE estate = ?1 AND schema = ?2 AND (name, kind) IN \
+             (SELECT name, kind FROM objects WHERE estate = ?1 AND schema = ?2 AND change NOT NULL)",
             "UPDATE objects SET change = NULL WHERE estate = ?1 AND schema = ?2 AND change NOT NULL",
-            "UPDATE definitions SET previous = NULL WHERE estate = ?1 AND schema = ?2 AND previous NOT NULL",
         ];
         self.change_inventory(estate, |db| {
             for schema in schemas.chain([String::new()]) {

@@ -11,8 +11,8 @@ const THIS: &str = "estate = ?1 AND schema = ?2 AND name = ?3 AND kind = ?4";
 
 pub struct StoredObject {
     pub object: HiveObject,
-    /// As it was before the newest crawl, if that changed it.
-    pub previous: Option<HiveObject>,
+    /// As it was before the newest crawl, if that changed it. With no `change`, as it was before a conversion since.
+    previous: Option<HiveObject>,
     change: Option<Change>,
     listed_in: i64,
     detailed_in: Option<i64>,
@@ -115,7 +115,7 @@ impl Store {
                 let current = find(db, estate, object.kind, &object.source)?;
                 if let Some(current) = current.filter(|current| current.listed_in == taken.listed_in) {
                     let detailed_in = Some(current.listed_in);
-                    put(db, estate, &StoredObject { detailed_in, ..current.updated(object) })?;
+                    put(db, estate, &StoredObject { detailed_in, ..current.detailed(object) })?;
                 }
             }
             Ok(())
@@ -130,9 +130,37 @@ impl Store {
             None => Ok(()),
         })
     }
+
+    /// For a conversion, which shows at once and is still news to the next crawl.
+    pub fn put_converted(&self, estate: i64, mut object: HiveObject) -> Result<(), Problem> {
+        object.tidy();
+        self.change_inventory(estate, |db| {
+            let entry = find(db, estate, object.kind, &object.source)?;
+            let Some(entry) = entry.filter(|entry| entry.change != Some(Change::Removed)) else {
+                return Ok(());
+            };
+            let crawled = entry.previous.filter(|_| entry.change.is_none()).unwrap_or(entry.object);
+            let previous = (!differences(&crawled, &object).is_empty()).then_some(crawled);
+            put(db, estate, &StoredObject { object, previous, change: None, ..entry })
+        })
+    }
 }
 
 impl StoredObject {
+    /// As it was before the newest crawl, if that changed it.
+    pub fn before_the_crawl(&self) -> Option<&HiveObject> {
+        self.change.and(self.previous.as_ref())
+    }
+
+    /// Only a crawl's listing marks a conversion.
+    fn detailed(self, mut object: HiveObject) -> Self {
+        if self.change.is_some() || self.previous.is_none() {
+            return self.updated(object);
+        }
+        object.tidy();
+        Self { object, ..self }
+    }
+
     fn updated(self, mut object: HiveObject) -> Self {
         object.tidy();
         if matches!(self.change, Some(Change::Added)) {

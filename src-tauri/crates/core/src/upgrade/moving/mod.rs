@@ -105,7 +105,7 @@ pub fn plan_move(
     if !exists && drafts.iter().any(Draft::is_ready) {
         drafts.insert(0, mover.schema());
     }
-    Ok(into_tasks(drafts, "Clear the way for that first."))
+    Ok(into_tasks(drafts, "Unblock that first."))
 }
 
 fn relations(objects: Vec<HiveObject>) -> BTreeMap<String, HiveObject> {

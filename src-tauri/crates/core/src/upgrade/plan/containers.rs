@@ -144,8 +144,8 @@ impl<'a> Context<'a> {
         }
         for (principal, privilege) in self.grant_missing(&mut draft, name, grants) {
             let (effect, reason) = match privilege.as_str() {
-                USE_CATALOG => (AccessEffect::Kept, "It may use a schema in there."),
-                _ => (AccessEffect::Added, "It had READ_METADATA on something in there."),
+                USE_CATALOG => (AccessEffect::Kept, "It needs this to reach its schemas."),
+                _ => (AccessEffect::Added, "It had READ_METADATA on something inside."),
             };
             draft.facts.access.push(change(effect, &principal, &privilege, reason));
         }

@@ -103,7 +103,7 @@ impl Planner<'_> {
             running.map(|((draft, _), (needs, _))| (needs, draft.facts.id.as_str())).collect();
         let hand_overs = context.hand_overs(&provided, &running);
         drafts.extend(hand_overs);
-        Ok(context.summary(scope, into_tasks(drafts, "Clear the way for that first."), &provided))
+        Ok(context.summary(scope, into_tasks(drafts, "Unblock that first."), &provided))
     }
 }
 

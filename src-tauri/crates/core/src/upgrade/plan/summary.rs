@@ -199,7 +199,7 @@ impl Context<'_> {
             };
             let more = match found.count() {
                 0 => String::new(),
-                others => format!(" This check stops {} more.", number(others as u64)),
+                others => format!(" This check stops {}.", count(others as u64, "other object")),
             };
             Check {
                 name: name.into(),

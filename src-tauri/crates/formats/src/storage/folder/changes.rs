@@ -13,6 +13,30 @@ use crate::{Error, Result};
 /// Two files of one size that end alike for this long are taken for copies: it covers a footer, or a small file.
 const COMPARED_BYTES: u64 = 1 << 20;
 
+/// A file that is being written, and is not yet at its path.
+#[must_use]
+pub struct Draft<'a> {
+    folder: &'a Folder,
+    path: RelPath,
+    partial: RelPath,
+    pub file: File,
+}
+
+impl Draft<'_> {
+    /// Waits for the disk or the upload.
+    pub fn store(self) -> Result<()> {
+        let Self { folder, path, partial, mut file } = self;
+        folder.change("write", &path, |whole| match folder.object(&path) {
+            Some((bucket, key)) => bucket.upload(&key, &mut file),
+            None => {
+                file.sync_all()?;
+                drop(file);
+                fs::rename(folder.resolve(&partial), whole)
+            }
+        })
+    }
+}
+
 impl Folder {
     /// Makes changes whose order does not matter. Only an object store gains from making many at once.
     pub fn change_each<T: Sync>(&self, items: &[T], change: impl Fn(&T) -> Result<()> + Sync) -> Result<()> {
@@ -37,20 +61,18 @@ impl Folder {
     }
 
     pub fn write_with<T>(&self, path: &RelPath, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-        if let Some((bucket, key)) = self.object(path) {
-            let mut file = tempfile::tempfile().map_err(self.failure("make a temporary copy of", path))?;
-            let result = fill(&mut file)?;
-            return self.change("write", path, |_| bucket.upload(&key, &mut file)).map(|()| result);
-        }
+        let mut draft = self.draft(path)?;
+        let result = fill(&mut draft.file)?;
+        draft.store().map(|()| result)
+    }
+
+    pub(crate) fn draft(&self, path: &RelPath) -> Result<Draft<'_>> {
         let partial = RelPath::new(format!("{path}.partial"))?;
-        let mut file = self.create(&partial, File::options().write(true).create(true).truncate(true))?;
-        let result = fill(&mut file)?;
-        self.change("write", path, |whole| {
-            file.sync_all()?;
-            drop(file);
-            fs::rename(self.resolve(&partial), whole)
-        })?;
-        Ok(result)
+        let file = match self.is_remote() {
+            true => tempfile::tempfile().map_err(self.failure("make a temporary copy of", path))?,
+            false => self.create(&partial, File::options().write(true).create(true).truncate(true))?,
+        };
+        Ok(Draft { folder: self, path: path.clone(), partial, file })
     }
 
     /// Only in an object store: writes an object if it is still `expected`, or absent. `None` if it is not.

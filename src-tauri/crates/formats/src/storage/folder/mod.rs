@@ -7,9 +7,12 @@
 mod changes;
 mod reads;
 
+use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub(crate) use changes::Draft;
 
 use super::{Bucket, RelPath, StoreUrl};
 use crate::{Error, Result};
@@ -109,9 +112,12 @@ impl Folder {
         self.remote.is_some()
     }
 
-    /// Whether two names that differ only by case may be one file, as they are by default on macOS and Windows.
+    /// Whether two names that differ only by case may be one file: by default on macOS and Windows, and on exFAT or SMB.
     pub(crate) fn may_ignore_case(&self) -> bool {
-        cfg!(any(target_os = "macos", windows)) && !self.is_remote()
+        let does = |(folders, files): (Vec<String>, _)| {
+            ignores_case(&[folders, files].concat(), |name| self.root.join(name).exists())
+        };
+        !self.is_remote() && (cfg!(any(target_os = "macos", windows)) || self.children().is_ok_and(does))
     }
 
     /// Its bucket, and its prefix there.
@@ -183,6 +189,13 @@ impl Folder {
     }
 }
 
+/// Whether one of a folder's names also answers to a spelling that the folder does not list.
+fn ignores_case(names: &[String], exists: impl Fn(&str) -> bool) -> bool {
+    let mut respelled = names.iter().flat_map(|name| [name.to_ascii_uppercase(), name.to_ascii_lowercase()]);
+    let listed: HashSet<&String> = names.iter().collect();
+    respelled.find(|name| !listed.contains(name)).is_some_and(|name| exists(&name))
+}
+
 fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
@@ -191,5 +204,18 @@ fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if is_absent(&error) => Ok(None),
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_ignores_case_if_it_answers_to_a_spelling_that_it_does_not_list() {
+        let names = ["2026", "a", "A", "day=1"].map(String::from);
+
+        assert!(ignores_case(&names, |name| names.iter().any(|own| own.eq_ignore_ascii_case(name))));
+        assert!(!ignores_case(&names, |name| names.iter().any(|own| own == name)));
     }
 }

@@ -15,9 +15,13 @@ pub fn commit_path(version: i64) -> Result<RelPath> {
 }
 
 /// Checks the commits that the current version is built from, and returns the newest log file.
-///
-/// The kernel would read an empty commit as one that changes nothing.
 pub fn check_commits(table: &Table) -> Result<RelPath> {
+    let (commits, newest) = commits(table)?;
+    check_each(table, &commits).map(|()| newest)
+}
+
+/// The commits that the current version is built from, and the newest log file.
+pub(super) fn commits(table: &Table) -> Result<(Vec<&RelPath>, RelPath)> {
     let files: Vec<(u64, &str, &RelPath)> = table.listing.files_under(LOG).filter_map(versioned).collect();
     let checkpoint = files
         .iter()
@@ -32,11 +36,16 @@ pub fn check_commits(table: &Table) -> Result<RelPath> {
     {
         return Err(Error::Missing { path: table.folder.root().join(format!("{LOG}/{version:020}.json")) });
     }
-    table.folder.read_each(&commits, |(.., path)| check_json(table, path))?;
     let newest = files.iter().max_by_key(|(version, kind, _)| (*version, *kind == "json"));
     let no_commit =
         || Error::NotATable { path: table.folder.root().into(), reason: "has a Delta log without commits" };
-    newest.map(|(.., path)| RelPath::clone(path)).ok_or_else(no_commit)
+    let newest = newest.map(|(.., path)| RelPath::clone(path)).ok_or_else(no_commit)?;
+    Ok((commits.into_iter().map(|(.., path)| *path).collect(), newest))
+}
+
+/// The kernel would read an empty commit as one that changes nothing.
+pub(super) fn check_each(table: &Table, commits: &[&RelPath]) -> Result<()> {
+    table.folder.read_each(commits, |path| check_json(table, path)).map(drop)
 }
 
 /// Explains a kernel error by the log file that cannot be parsed, if there is one.

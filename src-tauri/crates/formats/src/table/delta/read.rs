@@ -7,6 +7,7 @@ use delta_kernel_default_engine::DefaultEngineBuilder;
 use delta_kernel_default_engine::executor::tokio::TokioMultiThreadExecutor;
 use lakeshift_core::TableFormat;
 use lakeshift_core::storage::with_slashes;
+use lakeshift_core::text::is_same_name;
 use object_store::local::LocalFileSystem;
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -17,7 +18,7 @@ use crate::schema::{Field, Type};
 use crate::snapshot::{DataFile, is_user_property};
 use crate::table::Table;
 use crate::value::{Value, lacks_zone};
-use crate::work::{catch_panic, runtime};
+use crate::work::{beside, catch_panic, runtime};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, hive};
 
 struct Log {
@@ -41,7 +42,7 @@ pub fn read(table: &Table, options: &ReadOptions) -> Result<Snapshot> {
     snapshot.head = Some(log.head.clone());
 
     let partition_field = |name: &String| {
-        let field = snapshot.schema.iter().find(|field| field.name.to_lowercase() == name.to_lowercase());
+        let field = snapshot.schema.iter().find(|field| is_same_name(&field.name, name));
         field.cloned().ok_or_else(|| {
             table.folder.corrupt(&log.head, format!("partition column `{name}` is not in the schema"))
         })
@@ -164,7 +165,7 @@ pub(super) fn open_with<T>(
     ask: impl FnOnce(&SnapshotRef, &dyn Engine) -> DeltaResult<T>,
 ) -> Result<Opened<T>> {
     check_names(&table.folder, std::iter::empty())?;
-    let head = log::check_commits(table)?;
+    let (commits, head) = log::commits(table)?;
     let root = root_url(&table.folder).ok_or_else(|| Error::internal("a table's path is not absolute"))?;
     // With no other store, no path in the log can lead to one.
     let store = table
@@ -183,7 +184,9 @@ pub(super) fn open_with<T>(
             .build(&engine)?;
         ask(&snapshot, &engine).map(|found| (snapshot, found))
     };
-    match catch_panic(replay) {
+    let (replayed, checked) = beside(|| catch_panic(replay), || log::check_each(table, &commits))?;
+    checked?;
+    match replayed {
         Ok(Ok((snapshot, found))) => Ok(Opened { engine: Box::new(engine), snapshot, head, found }),
         Ok(Err(_))
             if let Some(text) = table.version()
@@ -217,7 +220,8 @@ pub(super) fn locate(table: &Table, uri: &str) -> Result<RelPath, String> {
         Ok(_) if uri.contains(":/") => {
             return table.folder.relative(decoded()?.as_ref().as_ref()).ok_or(uri.into());
         }
-        _ if table.folder.is_remote() => return RelPath::new(decoded()?).map_err(|_| uri.into()),
+        _ if let Ok(path) = RelPath::new(decoded()?) => return Ok(path),
+        _ if table.folder.is_remote() => return Err(uri.into()),
         _ => table.folder.root().join(&*decoded()?),
     };
     table.folder.relative(&absolute).ok_or_else(|| absolute.display().to_string())

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use chrono_tz::Tz;
@@ -14,13 +14,14 @@ use crate::conversion::{NewFile, NewTable, Staging};
 use crate::file::Matching;
 use crate::schema::{Type, walk};
 use crate::value::Value;
-use crate::work::in_parallel;
+use crate::work::{ahead_if_large, in_parallel};
 use crate::{Error, RelPath, Result};
 
 const URI_ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'=').remove(b'-').remove(b'_').remove(b'.');
-const FILES_PER_BATCH: usize = 2048;
-const BUFFER_BYTES: usize = 1 << 20;
+const FILES_PER_BATCH: usize = 1024;
+const FILES_PER_PORTION: usize = 64;
+const USUAL_ACTION_BYTES: usize = 2048;
 
 /// Stages version 0 of the log. Returns the staged files in the order in which they must be published.
 pub fn write(table: &NewTable, staging: &Staging) -> Result<Vec<RelPath>> {
@@ -71,21 +72,31 @@ pub(super) fn write_actions(
     path: &RelPath,
     header: &[Json],
 ) -> Result<()> {
-    let failure = || table.folder.failure("write", path);
-    table.folder.write_with(path, |file| {
-        let mut log = BufWriter::with_capacity(BUFFER_BYTES, file);
-        header.iter().try_for_each(|action| writeln!(log, "{action}")).map_err(failure())?;
-        for batch in table.files.chunks(FILES_PER_BATCH) {
-            let members = table.by_measured_columns(batch, |mut columns| {
-                columns.retain(|column| !table.is_partition_column(&column.path[0].name));
-                stats::members(&columns, 0)
-            });
-            let lines = in_parallel(&Vec::from_iter(batch.iter().zip(members)), |(file, members)| {
-                serde_json::to_string(&add(table, vectors, file, members)).map_err(Error::internal)
-            })?;
-            lines.iter().try_for_each(|add| writeln!(log, r#"{{"add":{add}}}"#)).map_err(failure())?;
+    let lines_of = |files: &&[NewFile]| {
+        let members = table.by_measured_columns(files, |mut columns| {
+            columns.retain(|column| !table.is_partition_column(&column.path[0].name));
+            stats::members(&columns, 0)
+        });
+        let mut lines = Vec::with_capacity(files.len() * USUAL_ACTION_BYTES);
+        for (file, members) in files.iter().zip(members) {
+            let action = Action::Add(add(table, vectors, file, &members));
+            serde_json::to_writer(&mut lines, &action).map_err(Error::internal)?;
+            lines.push(b'\n');
         }
-        log.flush().map_err(failure())
+        Ok(lines)
+    };
+    let batches = (table.files.chunks(FILES_PER_BATCH))
+        .map(|batch| in_parallel(&Vec::from_iter(batch.chunks(FILES_PER_PORTION)), lines_of));
+    let header: String = header.iter().map(|action| format!("{action}\n")).collect();
+    table.folder.write_with(path, |file| {
+        let mut write = |bytes: &[u8]| file.write_all(bytes).map_err(table.folder.failure("write", path));
+        write(header.as_bytes())?;
+        ahead_if_large((table.files.len() * USUAL_ACTION_BYTES) as u64, batches, |batches| {
+            for batch in batches {
+                batch?.iter().try_for_each(|lines| write(lines))?;
+            }
+            Ok(())
+        })
     })
 }
 
@@ -139,6 +150,12 @@ fn configuration(table: &NewTable, vectors: &Vectors) -> BTreeMap<String, String
     ];
     let own = own.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
     table.source.properties.clone().into_iter().chain(own).collect()
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Action<'a> {
+    Add(Add<'a>),
 }
 
 #[derive(Serialize)]

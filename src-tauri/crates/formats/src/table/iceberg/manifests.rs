@@ -6,7 +6,7 @@ use iceberg::spec::{
     DataFileFormat, Manifest, ManifestEntryRef, ManifestFile, ManifestList, ManifestMetadata, PartitionSpec,
     Snapshot, TableMetadata,
 };
-use lakeshift_core::storage::file_path;
+use lakeshift_core::storage::{file_path, is_url};
 use serde_json::json;
 
 use super::avro;
@@ -153,7 +153,7 @@ pub fn locate(table: &Table, metadata: &TableMetadata, recorded: &str) -> Result
         let rest = path.strip_prefix(root.trim_end_matches('/')).filter(|_| is_same_host)?;
         RelPath::new(rest.strip_prefix('/')?.trim_start_matches('/')).ok()
     };
-    let is_local = !recorded.contains("://") || recorded.starts_with("file:///");
+    let is_local = !is_url(recorded) || recorded.starts_with("file:///");
     let url = format!("file://{path}");
     let absolute = file_path(&url).filter(|_| is_local).unwrap_or(recorded);
     below(metadata.location())

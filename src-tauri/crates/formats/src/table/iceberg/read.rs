@@ -1,7 +1,7 @@
 use iceberg::spec::{
     DataContentType, NameMapping, PartitionSpec, SchemaRef, SnapshotRef, TableMetadata, Transform,
 };
-use lakeshift_core::storage::{canonical, file_path};
+use lakeshift_core::storage::{canonical, file_path, is_url};
 use lakeshift_core::text::some_of;
 use lakeshift_core::{Finding, TableFormat};
 use serde::Deserialize;
@@ -124,7 +124,7 @@ pub fn pointer(table: &Table, stated: Option<&str>) -> Result<String> {
 pub(super) fn is_at_home(table: &Table, metadata: &TableMetadata) -> bool {
     let (recorded, own) = (metadata.location(), table.folder.location());
     let url = canonical(recorded);
-    let path = file_path(&url).or((!recorded.contains("://")).then_some(recorded));
+    let path = file_path(&url).or((!is_url(recorded)).then_some(recorded));
     path.map_or(url == canonical(own), |path| {
         crate::Folder::open(path).is_ok_and(|folder| folder.location() == own)
     })

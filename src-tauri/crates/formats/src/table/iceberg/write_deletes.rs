@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::write::Writer;
 use crate::conversion::NewFile;
-use crate::file::{Style, vector, write_rows};
+use crate::file::{Style, draft_rows, vector};
 use crate::schema::{Field, Type};
 use crate::{Error, RelPath, Result};
 
@@ -55,13 +55,8 @@ impl Writer<'_> {
             })
         });
         let (folder, staged) = (self.table.folder, self.staging.path_of(path)?);
-        write_rows(
-            folder,
-            &staged,
-            &Vec::from_iter(fields.iter().enumerate()),
-            Style::zstd_if(true),
-            batches,
-        )?;
+        let fields = Vec::from_iter(fields.iter().enumerate());
+        draft_rows(folder, &staged, &fields, Style::zstd_if(true), batches)?.store()?;
 
         // Readers match it to its data file by these, so they must not be cut short.
         let bounds = HashMap::from([(PATH_ID, Datum::string(data_file))]);

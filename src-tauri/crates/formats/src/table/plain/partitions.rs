@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use chrono_tz::Tz;
+use lakeshift_core::text::is_same_name;
 use lakeshift_core::{Finding, PartitionColumn};
 
 use crate::hive::{self, Level};
@@ -13,8 +14,8 @@ use crate::{Error, Folder, ReadOptions, Result, Snapshot};
 
 pub struct Levels {
     columns: Vec<Column>,
-    /// Per file, the text of each level.
-    texts: Vec<Vec<Option<String>>>,
+    /// For each run of files in one folder: how many they are, and the text of each level.
+    texts: Vec<(usize, Vec<Option<String>>)>,
 }
 
 struct Column {
@@ -32,36 +33,37 @@ impl Levels {
             };
             hive::parse(file.path.folder_prefix()).ok_or_else(unreadable)
         };
-        let levels = files.iter().map(parse).collect::<Result<Vec<_>>>()?;
+        let runs = Vec::from_iter(files.chunk_by(|a, b| a.path.folder_prefix() == b.path.folder_prefix()));
+        let levels = runs.iter().map(|run| parse(&run[0])).collect::<Result<Vec<_>>>()?;
         let (Some(first_file), Some(first)) = (files.first(), levels.first()) else {
             return Ok(Self { columns: Vec::new(), texts: Vec::new() });
         };
         let keys = |levels: &[Level]| -> Vec<_> {
             levels.iter().map(|level| level.key.as_deref().map(str::to_lowercase)).collect()
         };
-        if let Some((file, _)) = files.iter().zip(&levels).find(|(_, other)| keys(other) != keys(first)) {
-            let (first, other) = (shown(first_file), shown(file));
+        if let Some((run, _)) = runs.iter().zip(&levels).find(|(_, other)| keys(other) != keys(first)) {
+            let (first, other) = (shown(first_file), shown(&run[0]));
             return Err(Error::Partitions(format!(
                 "The files are not partitioned alike: compare {first} with {other}"
             )));
         }
         let columns = columns(first, &options.partitions)
             .map_err(|cause| Error::Partitions(format!("{cause}, in {}", shown(first_file))))?;
-        let texts =
-            levels.into_iter().map(|levels| levels.into_iter().map(|level| level.value).collect()).collect();
+        let values = levels.into_iter().map(|levels| levels.into_iter().map(|level| level.value).collect());
+        let texts = runs.iter().map(|run| run.len()).zip(values).collect();
         Ok(Self { columns, texts })
     }
 
     /// Adds the columns to the schema, and their values to the files.
     pub fn apply(self, folder: &Folder, snapshot: &mut Snapshot, options: &ReadOptions) -> Result<()> {
         for (level, column) in self.columns.iter().enumerate() {
-            let texts = || self.texts.iter().map(|texts| texts[level].as_deref());
-            let in_files = snapshot
-                .schema
-                .iter()
-                .position(|field| field.name.to_lowercase() == column.name.to_lowercase());
+            let runs = || self.texts.iter().map(|(files, texts)| (*files, texts[level].as_deref()));
+            let in_files = snapshot.schema.iter().position(|field| is_same_name(&field.name, &column.name));
             let stored_type = in_files.map(|index| snapshot.schema[index].data_type);
-            let data_type = column.stated_type.or(stored_type).unwrap_or_else(|| infer(texts().flatten()));
+            let data_type = column
+                .stated_type
+                .or(stored_type)
+                .unwrap_or_else(|| infer(runs().filter_map(|(_, text)| text)));
             let name = in_files.map_or(&column.name, |index| &snapshot.schema[index].name).clone();
             match in_files {
                 Some(index) => snapshot.schema[index] = Field::new(&name, data_type),
@@ -70,7 +72,8 @@ impl Levels {
 
             let mut respelled = None;
             let mut values: HashMap<&str, Value> = HashMap::new();
-            for (file, text) in snapshot.files.iter_mut().zip(texts()) {
+            let texts = runs().flat_map(|(files, text)| std::iter::repeat_n(text, files));
+            for (file, text) in snapshot.files.iter_mut().zip(texts) {
                 if let Some(text) = text.filter(|text| !values.contains_key(text)) {
                     let value = Value::parse(text, data_type, options.zone).ok_or_else(|| {
                         let path = folder.resolve(&file.path);
@@ -101,14 +104,14 @@ impl Levels {
 
 /// Stated columns correct keyed levels by name. Levels without a key take the other names, in order.
 fn columns(levels: &[Level], stated: &[PartitionColumn]) -> Result<Vec<Column>, String> {
-    let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-    let is_key =
-        |name: &str| levels.iter().any(|level| level.key.as_deref().is_some_and(|key| same(key, name)));
+    let is_key = |name: &str| {
+        levels.iter().any(|level| level.key.as_deref().is_some_and(|key| is_same_name(key, name)))
+    };
     let mut spare = stated.iter().filter(|column| !is_key(&column.name));
     let mut columns: Vec<Column> = Vec::new();
     for level in levels {
         let (name, stated) = match &level.key {
-            Some(key) => (key, stated.iter().find(|column| same(&column.name, key))),
+            Some(key) => (key, stated.iter().find(|column| is_same_name(&column.name, key))),
             None => {
                 let folder = level.value.as_deref().unwrap_or(hive::NULL);
                 let unnamed = || {
@@ -120,7 +123,7 @@ fn columns(levels: &[Level], stated: &[PartitionColumn]) -> Result<Vec<Column>, 
                 (&column.name, Some(column))
             }
         };
-        if name.is_empty() || columns.iter().any(|column| same(&column.name, name)) {
+        if name.is_empty() || columns.iter().any(|column| is_same_name(&column.name, name)) {
             return Err(format!("Each partition level needs a name of its own, and `{name}` is not one"));
         }
         columns.push(Column { name: name.clone(), stated_type: stated.map(stated_type).transpose()? });

@@ -1,13 +1,17 @@
 //! Where the work runs: threads for files, and a runtime for the libraries that are async.
 
+mod writers;
+
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, mpsc};
-use std::thread;
+use std::thread::{self, Scope, ScopedJoinHandle};
 
 use lakeshift_core::{Monitor, Progress};
 use rayon::prelude::*;
 use tokio::runtime::{Builder, Runtime};
+pub(crate) use writers::encode_and_store;
 
 use crate::{Error, Result};
 
@@ -17,6 +21,11 @@ const STACK_BYTES: usize = 64 << 20;
 /// Smaller files keep the cores busy by their number.
 const READ_AHEAD_BYTES: u64 = 4 << 20;
 const ITEMS_AHEAD: usize = 2;
+
+/// The items are shared out in at least so many portions for each thread, so that none is left to finish alone.
+const PORTIONS_PER_THREAD: usize = 256;
+
+static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
 static POOL: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build());
@@ -33,6 +42,10 @@ static RUNTIME: LazyLock<std::io::Result<Runtime>> =
 
 pub(crate) fn runtime() -> Result<&'static Runtime> {
     RUNTIME.as_ref().map_err(Error::internal)
+}
+
+pub(crate) fn cores() -> usize {
+    *CORES
 }
 
 /// Maps items on every core. The results keep their order, and the first item's error wins.
@@ -65,8 +78,48 @@ fn map_in<T: Sync, R: Send>(
             })
         })
     };
-    let results: Vec<_> = pool.install(|| items.par_iter().enumerate().map(attempt).collect());
+    let portion = items.len().div_ceil(pool.current_num_threads() * PORTIONS_PER_THREAD).max(1);
+    let results: Vec<_> =
+        pool.install(|| items.par_iter().with_max_len(portion).enumerate().map(attempt).collect());
     results.into_iter().flatten().collect()
+}
+
+/// Changes each item, given with its position. It uses every core, unless a pool's other jobs already do.
+pub(crate) fn change_in_parallel<T: Send, E: Send>(
+    items: &mut [T],
+    change: impl Fn(usize, &mut T) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let change = |(position, item)| change(position, item);
+    match POOL.as_ref().ok().filter(|_| !is_in_a_pool()) {
+        Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).enumerate().try_for_each(change)),
+        None => items.iter_mut().enumerate().try_for_each(change),
+    }
+}
+
+/// Does `side` on a thread of its own while `main` runs, so that a core which `main` leaves idle is used.
+pub(crate) fn beside<M, S: Send>(
+    main: impl FnOnce() -> M,
+    side: impl FnOnce() -> S + Send,
+) -> Result<(M, S)> {
+    // `side` may need the pool, whose every thread could be waiting here.
+    if is_in_a_pool() {
+        return Ok((main(), side()));
+    }
+    thread::scope(|scope| {
+        let side = spawn(scope, side)?;
+        Ok((main(), side.join().unwrap_or_else(|panic| resume_unwind(panic))))
+    })
+}
+
+fn is_in_a_pool() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
+fn spawn<'scope, R: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> R + Send + 'scope,
+) -> Result<ScopedJoinHandle<'scope, R>> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).map_err(Error::internal)
 }
 
 /// Reads this many `bytes` on a thread of their own while `consume` uses them, so that one file keeps two cores busy.
@@ -80,9 +133,8 @@ pub(crate) fn ahead_if_large<T: Send, R>(
     }
     let (sender, receiver) = mpsc::sync_channel(ITEMS_AHEAD);
     thread::scope(|scope| {
-        let make = move || items.map(|item| sender.send(item)).take_while(Result::is_ok).count();
-        let maker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, make);
-        let maker = maker.map_err(Error::internal)?;
+        let maker =
+            spawn(scope, move || items.map(|item| sender.send(item)).take_while(Result::is_ok).count())?;
         let result = consume(&mut receiver.into_iter());
         // To the consumer, a panic looks like the end of the items.
         maker.join().map_or_else(|panic| resume_unwind(panic), |_| result)
@@ -120,6 +172,13 @@ impl<'a> Meter<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn work_beside_a_pools_job_may_use_that_pool() {
+        let inner = |item: &usize| beside(|| 1, || in_parallel(&[*item], |item| Ok(*item)))?.1;
+        let items = Vec::from_iter(0..4 * cores());
+        assert_eq!(in_parallel(&items, inner).unwrap().concat(), items);
+    }
 
     #[test]
     fn reading_ahead_stops_when_its_consumer_fails() {

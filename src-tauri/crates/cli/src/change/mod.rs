@@ -1,5 +1,7 @@
 //! The commands that change tables: each shows a plan, asks, and runs it.
 
+pub mod args;
+
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
@@ -11,12 +13,14 @@ use lakeshift_core::{
 use lakeshift_service::Service;
 use serde_json::json;
 
-use crate::args::{
+use self::args::{
     ApplyArgs, CleanupArgs, ConvertArgs, RefreshArgs, RegisterArgs, ResumeArgs, RunArgs, UndoArgs,
 };
 use crate::output::{Output, ask, can_ask};
 use crate::progress::{Bars, while_spinning};
 use crate::results;
+
+const TASKS_READ_AT_A_GLANCE: usize = 10;
 
 pub fn convert(
     service: &Arc<Service>,
@@ -166,6 +170,10 @@ pub fn carry_out(
     }
     if plan.kind != OperationKind::Verify {
         output.aside(&(report::lines(&plan).join("\n") + "\n"));
+        let recap = if plan.tasks.len() > TASKS_READ_AT_A_GLANCE { report::recap(&plan) } else { Vec::new() };
+        if !recap.is_empty() {
+            output.aside(&format!("Of note in this plan:\n{}\n", recap.join("\n")));
+        }
     }
     args.save_sql.iter().try_for_each(|file| service.save_sql(&digest, file))?;
     args.save_plan.iter().try_for_each(|file| service.save_plan(&digest, file))?;
