@@ -21,6 +21,8 @@ async function timeEdits(app: App, sheet: Sheet, timings: Timings, when: string)
     timings.add(name + when, await timeUntil(app, selector, () => app.press("Enter")));
     await sheet.isAtRest();
   }
+  // The first row has scrolled out of the page.
+  await app.press("Control", "Home");
 }
 
 journey("100,000 rows", async ({ root, cli, launch, desktop }) => {
