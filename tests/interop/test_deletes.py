@@ -1,5 +1,7 @@
 """Deleted rows stay deleted, and no other row goes with them."""
 
+from random import Random
+
 import pytest
 from deltalake import DeltaTable
 
@@ -53,6 +55,23 @@ def test_positions_count_across_row_groups_and_batches(table, to):
     start_delta(table, added, columns=[delta.ID])
 
     table.assert_carried(to, rows_of(id=sorted(set(range(70_000)) - set(positions))))
+
+
+@pytest.mark.parametrize("options", [["--basic"], ["--verify", "full"]])
+def test_a_large_file_that_cores_share_is_checksummed_once_without_its_deleted_rows(table, options):
+    ids = Random(1).sample(range(2**62), 700_000)
+    rows, positions = rows_of(id=ids), {0, 299_999, 300_000, 300_007, 699_999}
+    added = delta.add(
+        table.path, "part-0.parquet", rows, deletionVector=delta.vector_file(table.path, positions)
+    )
+    added["add"]["size"] = write_file(table / "part-0.parquet", rows, row_group_size=300_000).stat().st_size
+    assert added["add"]["size"] > 4 << 20
+    start_delta(table, added, columns=[delta.ID])
+    live = [value for position, value in enumerate(ids) if position not in positions]
+
+    result = table.assert_carried("iceberg", rows_of(id=live), *options)
+
+    assert result["verification"]["rows_checksummed"] == len(live)
 
 
 @FROM_DELTA

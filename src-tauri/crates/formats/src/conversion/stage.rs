@@ -12,7 +12,7 @@ use crate::file::{Binding, Checksum, Footer, FooterReader, Seen, Style, draft_ro
 use crate::schema::Field;
 use crate::snapshot::DataFile;
 use crate::table::{delta, hudi, iceberg};
-use crate::work::{Meter, ahead_if_large, beside, encode_and_store, in_parallel};
+use crate::work::{Meter, beside, encode_and_store, in_parallel, rows_ahead_if_large};
 use crate::{Error, RelPath, Result};
 
 /// Where one run keeps files that are not yet, or no longer, part of the table.
@@ -108,7 +108,7 @@ impl Conversion {
             let style = Style { is_zstd: *is_zstd, has_byte_decimals, plain_in_source };
             let staged = staging.path_of(path)?;
             let bytes = sources.iter().map(|file| file.footer.size).sum();
-            let draft = ahead_if_large(bytes, batches, |batches| {
+            let draft = rows_ahead_if_large(bytes, batches, |batches| {
                 draft_rows(folder, &staged, &stored, style, batches)
             })?;
             Ok(Some((draft, done, checksum)))

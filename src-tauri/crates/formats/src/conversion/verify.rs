@@ -11,12 +11,15 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 use super::NewTable;
-use crate::file::{Checksum, FooterReader, Seen, read_rows};
+use crate::file::{Checksum, FooterReader, Seen, Share, read_share};
 use crate::schema::Field;
 use crate::snapshot::{DataFile, parse_zone};
 use crate::value::Value;
-use crate::work::{Meter, ahead_if_large, beside, cores, in_parallel};
+use crate::work::{Meter, beside, cores, in_parallel};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
+
+/// A file this large is checksummed by several cores. Smaller ones keep them busy by their number.
+const SHARED_OUT_BYTES: u64 = 4 << 20;
 
 /// What the result must be, taken from the source. It is stored with the [`super::Cutover`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -235,15 +238,19 @@ pub(super) fn checksum_of(
     file: &DataFile,
     meter: &Meter,
 ) -> Result<Checksum> {
-    let (bindings, mut checksum) = (snapshot.bindings(file), Checksum::default());
-    ahead_if_large(file.footer.size, read_rows(folder, file, &snapshot.schema, &bindings)?, |batches| {
-        for batch in batches {
+    let (bindings, chunks) = (snapshot.bindings(file), file.open(folder)?);
+    let groups = if file.footer.size < SHARED_OUT_BYTES { 1 } else { file.footer.row_group_offsets.len() };
+    let of = groups.clamp(1, cores());
+    let sums = in_parallel(&Vec::from_iter((0..of).map(|index| Share { index, of })), |share| {
+        let mut checksum = Checksum::default();
+        for batch in read_share(folder, file, chunks.clone(), *share, &snapshot.schema, &bindings)? {
             let batch = batch?;
             checksum.add(&batch)?;
             meter.advance(batch.num_rows() as u64)?;
         }
         Ok(checksum)
-    })
+    })?;
+    Ok(sums.into_iter().fold(Checksum::default(), Checksum::plus))
 }
 
 fn digest_of(positions: &RoaringTreemap) -> Option<u64> {

@@ -36,6 +36,7 @@ impl Checksum {
     }
 }
 
+/// A number stands for itself, since every hash is mixed again with its column's name or its place in a list.
 pub(super) fn hash_values(array: &dyn Array) -> Result<Vec<u64>, ArrowError> {
     let hash = |bytes: Option<&[u8]>| XxHash3_64::oneshot(bytes.unwrap_or_default());
     let mut hashes: Vec<u64> = match array.data_type() {
@@ -52,15 +53,11 @@ pub(super) fn hash_values(array: &dyn Array) -> Result<Vec<u64>, ArrowError> {
         DataType::Float32 | DataType::Float64 => {
             let bits = |value: &f64| if value.is_nan() { f64::NAN.to_bits() } else { value.to_bits() };
             let wide = cast(array, &DataType::Float64)?;
-            wide.as_primitive::<Float64Type>().values().iter().map(|value| mix(bits(value), 1)).collect()
+            wide.as_primitive::<Float64Type>().values().iter().map(bits).collect()
         }
         _ => {
             let wide = cast(array, &DataType::Int64)?;
-            wide.as_primitive::<Int64Type>()
-                .values()
-                .iter()
-                .map(|value| mix(value.cast_unsigned(), 2))
-                .collect()
+            wide.as_primitive::<Int64Type>().values().iter().map(|value| value.cast_unsigned()).collect()
         }
     };
     if let Some(nulls) = array.nulls() {

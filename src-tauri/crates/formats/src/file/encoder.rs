@@ -99,9 +99,14 @@ impl<W: Write + Send> Encoder<W> {
     fn end_row_group(&mut self) -> Result<()> {
         self.encode_gathered()?;
         self.rows = 0;
+        // Closing a column compresses its dictionary and its last page.
+        let mut columns = Vec::from_iter(self.columns.drain(..).map(|writers| (writers, Vec::new())));
+        change_in_parallel(&mut columns, |_, (writers, chunks)| {
+            writers.drain(..).try_for_each(|writer| writer.close().map(|chunk| chunks.push(chunk)))
+        })?;
         let mut group = self.file.next_row_group()?;
-        for writer in self.columns.drain(..).flatten() {
-            writer.close()?.append_to_row_group(&mut group)?;
+        for chunk in columns.into_iter().flat_map(|(_, chunks)| chunks) {
+            chunk.append_to_row_group(&mut group)?;
         }
         group.close().map(drop)
     }

@@ -24,7 +24,7 @@ pub use footer::{Footer, FooterReader, duration_columns, starts_like_parquet};
 pub use layout::{Encoding, Layout, StoredField};
 pub use remembered::Remembered;
 pub use rewrite::{Style, draft_rows};
-pub use rows::read_rows;
+pub use rows::{Share, read_rows, read_share};
 pub use seen::Seen;
 pub use stats::ColumnStats;
 pub use times::scan_times;

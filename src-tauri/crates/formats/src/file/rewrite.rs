@@ -74,8 +74,8 @@ pub fn draft_rows<'a>(
         let root = with_byte_decimals(&usual.root_schema_ptr()).map_err(failure)?;
         options = options.with_parquet_schema(SchemaDescriptor::new(root));
     }
-    let mut draft = folder.draft(path)?;
-    let mut file = BufWriter::with_capacity(WRITE_BYTES, &mut draft.file);
+    let draft = folder.draft(path)?;
+    let mut file = BufWriter::with_capacity(WRITE_BYTES, draft.writer());
     let mut encoder = Encoder::new(&mut file, Arc::new(schema), options).map_err(failure)?;
     for batch in batches {
         encoder.write(batch?.project(&positions).map_err(crate::Error::internal)?).map_err(failure)?;

@@ -1,6 +1,7 @@
 //! Streams a file's rows as its table sees them.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow::array::{BooleanArray, RecordBatch, RecordBatchOptions};
@@ -30,18 +31,36 @@ pub fn read_rows<'a>(
     fields: &'a [Field],
     bindings: &'a [Option<Binding>],
 ) -> Result<impl Iterator<Item = Result<RecordBatch>> + 'a> {
+    read_share(folder, file, file.open(folder)?, Share { index: 0, of: 1 }, fields, bindings)
+}
+
+/// One of some even shares of a file's row groups.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub index: usize,
+    pub of: usize,
+}
+
+/// The same for a share of the opened file.
+pub fn read_share<'a>(
+    folder: &'a Folder,
+    file: &'a DataFile,
+    chunks: Chunks,
+    share: Share,
+    fields: &'a [Field],
+    bindings: &'a [Option<Binding>],
+) -> Result<impl Iterator<Item = Result<RecordBatch>> + 'a> {
     let from_file = fields.iter().zip(bindings).filter(|(field, _)| file.constant(&field.name).is_none());
     let projected: BTreeSet<usize> =
         from_file.filter_map(|(_, binding)| Some(binding.as_ref()?.position)).collect();
     let projected: Vec<usize> = projected.into_iter().collect();
-    let chunks = file.open(folder)?;
-    let mut reader = chunks.decode(|| open(chunks.clone(), file, &projected))?;
+    let (mut reader, Range { start: mut position, end }) =
+        chunks.decode(|| open(chunks.clone(), file, share, &projected))?;
     let schema = Arc::new(Schema::new(fields.iter().map(Field::to_arrow).collect::<Vec<_>>()));
 
-    let mut position = 0;
     let mut next_batch = move || -> Result<Option<RecordBatch>> {
         let Some(stored) = chunks.decode(|| reader.next().transpose())? else {
-            return if position == file.footer.rows {
+            return if position == end {
                 Ok(None)
             } else {
                 Err(folder
@@ -80,11 +99,13 @@ pub fn read_rows<'a>(
     Ok(std::iter::from_fn(move || next_batch().transpose()))
 }
 
+/// Also the positions of the rows that it must give.
 fn open(
     handle: Chunks,
     file: &DataFile,
+    share: Share,
     projected: &[usize],
-) -> Result<ParquetRecordBatchReader, ParquetError> {
+) -> Result<(ParquetRecordBatchReader, Range<u64>), ParquetError> {
     let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
     let mut metadata = ArrowReaderMetadata::load(&handle, options.clone())?;
     let layout = &file.footer.layout;
@@ -97,13 +118,24 @@ fn open(
         metadata =
             ArrowReaderMetadata::try_new(metadata.metadata().clone(), options.with_schema(Arc::new(schema)))?;
     }
-    let groups = metadata.metadata().row_groups().iter();
-    let row_bytes =
-        groups.map(|group| group.total_byte_size().unsigned_abs() / group.num_rows().unsigned_abs().max(1));
+    let groups = metadata.metadata().row_groups();
+    let [first, past] = [share.index, share.index + 1].map(|index| index * groups.len() / share.of);
+    let rows_before = |index| {
+        groups
+            .iter()
+            .take(index)
+            .fold(0, |rows: u64, group| rows.saturating_add(group.num_rows().unsigned_abs()))
+    };
+    let is_last = share.index + 1 == share.of;
+    let positions = rows_before(first)..if is_last { file.footer.rows } else { rows_before(past) };
+    let row_bytes = groups
+        .iter()
+        .map(|group| group.total_byte_size().unsigned_abs() / group.num_rows().unsigned_abs().max(1));
     let batch_rows = (BATCH_BYTES / row_bytes.max().unwrap_or(0).max(1)).clamp(1, MAX_BATCH_ROWS);
     let mask = ProjectionMask::roots(metadata.parquet_schema(), projected.iter().copied());
     let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(handle, metadata);
-    builder.with_projection(mask).with_batch_size(batch_rows as usize).build()
+    let builder = builder.with_projection(mask).with_row_groups((first..past).collect());
+    Ok((builder.with_batch_size(batch_rows as usize).build()?, positions))
 }
 
 /// Arrow reads INT96 as nanoseconds, which wrap around outside the years 1677 to 2262, and a bare timestamp as a number.

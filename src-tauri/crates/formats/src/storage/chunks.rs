@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Take, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bytes::Bytes;
@@ -65,10 +65,9 @@ impl Chunks {
     fn from(&self, position: u64) -> Self {
         Self { shared: self.shared.clone(), position }
     }
-}
 
-impl Read for Chunks {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    /// Lets `read` take some of the bytes from the position to the end of its block, and say how many it took.
+    fn advance(&mut self, read: impl FnOnce(Take<&mut File>) -> io::Result<usize>) -> io::Result<usize> {
         let Shared { folder, path, size, state } = &*self.shared;
         let State { file, fetched, failure } = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
         let start = self.position - self.position % BLOCK_BYTES;
@@ -83,9 +82,15 @@ impl Read for Chunks {
             fetched.insert(start);
         }
         file.seek(SeekFrom::Start(self.position))?;
-        let length = file.take(end.saturating_sub(self.position)).read(buffer)?;
+        let length = read(file.take(end.saturating_sub(self.position)))?;
         self.position += length as u64;
         Ok(length)
+    }
+}
+
+impl Read for Chunks {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.advance(|mut block| block.read(buffer))
     }
 }
 
@@ -106,8 +111,14 @@ impl ChunkReader for Chunks {
         if start.saturating_add(length as u64) > self.len() {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
-        let mut bytes = vec![0; length];
-        self.from(start).read_exact(&mut bytes)?;
+        // Unlike `read_exact`, this needs no buffer of zeros.
+        let (mut bytes, mut rest) = (Vec::with_capacity(length), self.from(start));
+        while bytes.len() < length {
+            let lacking = (length - bytes.len()) as u64;
+            if rest.advance(|block| block.take(lacking).read_to_end(&mut bytes))? == 0 {
+                return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+            }
+        }
         Ok(bytes.into())
     }
 }

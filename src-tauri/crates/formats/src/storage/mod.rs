@@ -8,6 +8,7 @@ mod listing;
 mod path;
 mod stamp;
 mod url;
+mod write_back;
 
 pub use aws::AwsSignIn;
 pub use bucket::{Bucket, Versioned};

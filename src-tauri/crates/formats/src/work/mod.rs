@@ -1,13 +1,15 @@
 //! Where the work runs: threads for files, and a runtime for the libraries that are async.
 
+mod ahead;
 mod writers;
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{LazyLock, mpsc};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
+pub(crate) use ahead::{ahead_if_large, rows_ahead_if_large};
 use lakeshift_core::{Monitor, Progress};
 use rayon::prelude::*;
 use tokio::runtime::{Builder, Runtime};
@@ -17,10 +19,6 @@ use crate::{Error, Result};
 
 /// Decoders recurse through a schema before its depth can be checked.
 const STACK_BYTES: usize = 64 << 20;
-
-/// Smaller files keep the cores busy by their number.
-const READ_AHEAD_BYTES: u64 = 4 << 20;
-const ITEMS_AHEAD: usize = 2;
 
 /// The items are shared out in at least so many portions for each thread, so that none is left to finish alone.
 const PORTIONS_PER_THREAD: usize = 256;
@@ -122,25 +120,6 @@ fn spawn<'scope, R: Send + 'scope>(
     thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).map_err(Error::internal)
 }
 
-/// Reads this many `bytes` on a thread of their own while `consume` uses them, so that one file keeps two cores busy.
-pub(crate) fn ahead_if_large<T: Send, R>(
-    bytes: u64,
-    mut items: impl Iterator<Item = T> + Send,
-    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> Result<R>,
-) -> Result<R> {
-    if bytes < READ_AHEAD_BYTES {
-        return consume(&mut items);
-    }
-    let (sender, receiver) = mpsc::sync_channel(ITEMS_AHEAD);
-    thread::scope(|scope| {
-        let maker =
-            spawn(scope, move || items.map(|item| sender.send(item)).take_while(Result::is_ok).count())?;
-        let result = consume(&mut receiver.into_iter());
-        // To the consumer, a panic looks like the end of the items.
-        maker.join().map_or_else(|panic| resume_unwind(panic), |_| result)
-    })
-}
-
 /// Turns a library's panic on malformed input into its message.
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
@@ -178,22 +157,5 @@ mod tests {
         let inner = |item: &usize| beside(|| 1, || in_parallel(&[*item], |item| Ok(*item)))?.1;
         let items = Vec::from_iter(0..4 * cores());
         assert_eq!(in_parallel(&items, inner).unwrap().concat(), items);
-    }
-
-    #[test]
-    fn reading_ahead_stops_when_its_consumer_fails() {
-        let stopped = ahead_if_large(u64::MAX, 0.., |items| {
-            items.nth(5).map_or(Ok(()), |_: u64| Err(Error::Cancelled))
-        });
-        assert!(matches!(stopped, Err(Error::Cancelled)));
-    }
-
-    #[test]
-    fn a_panic_while_reading_ahead_is_not_taken_for_the_end() {
-        let items = (0..5).inspect(|item| assert!(*item < 3, "damaged"));
-        assert_eq!(
-            catch_panic(|| ahead_if_large(u64::MAX, items, |items| Ok(items.count()))).unwrap_err(),
-            "damaged"
-        );
     }
 }

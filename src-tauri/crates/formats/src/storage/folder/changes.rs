@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::{Change, Folder, unless_absent};
+use crate::storage::write_back::WriteBack;
 use crate::storage::{RelPath, Versioned, disk};
 use crate::work::waiting_in_parallel;
 use crate::{Error, Result};
@@ -19,10 +20,14 @@ pub struct Draft<'a> {
     folder: &'a Folder,
     path: RelPath,
     partial: RelPath,
-    pub file: File,
+    file: File,
 }
 
 impl Draft<'_> {
+    pub fn writer(&self) -> WriteBack<'_> {
+        WriteBack::new(&self.file, self.folder.is_remote())
+    }
+
     /// Waits for the disk or the upload.
     pub fn store(self) -> Result<()> {
         let Self { folder, path, partial, mut file } = self;

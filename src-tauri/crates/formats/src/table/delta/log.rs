@@ -43,6 +43,12 @@ pub(super) fn commits(table: &Table) -> Result<(Vec<&RelPath>, RelPath)> {
     Ok((commits.into_iter().map(|(.., path)| *path).collect(), newest))
 }
 
+/// Of the whole log, in bytes.
+pub(super) fn size(table: &Table) -> u64 {
+    let sizes = table.listing.files_under(LOG).filter_map(|path| table.listing.files.get(path));
+    sizes.fold(0, |total, entry| total.saturating_add(entry.size))
+}
+
 /// The kernel would read an empty commit as one that changes nothing.
 pub(super) fn check_each(table: &Table, commits: &[&RelPath]) -> Result<()> {
     table.folder.read_each(commits, |path| check_json(table, path)).map(drop)

@@ -18,7 +18,7 @@ use crate::schema::{Field, Type};
 use crate::snapshot::{DataFile, is_user_property};
 use crate::table::Table;
 use crate::value::{Value, lacks_zone};
-use crate::work::{beside, catch_panic, runtime};
+use crate::work::{ahead_if_large, beside, catch_panic, runtime};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, hive};
 
 struct Log {
@@ -141,11 +141,11 @@ pub fn check_names<'a>(folder: &'a Folder, files: impl Iterator<Item = &'a RelPa
 
 fn open(table: &Table) -> Result<Log> {
     let Opened { engine, snapshot, head, found: mut files } = open_with(table, |snapshot, engine| {
-        let mut files = Vec::new();
-        for batch in scan(snapshot)?.scan_metadata(engine)? {
-            files = batch?.visit_scan_files(files, Vec::push)?;
-        }
-        Ok(files)
+        let scan = scan(snapshot)?;
+        let visited = ahead_if_large(log::size(table), scan.scan_metadata(engine)?, |mut batches| {
+            Ok((&mut batches).try_fold(Vec::new(), |files, batch| batch?.visit_scan_files(files, Vec::push)))
+        });
+        visited.map_err(delta_kernel::Error::generic)?
     })?;
     table.narrow(&mut files);
     let paths = table.all_inside(files.iter().map(|file| locate(table, &file.path)))?;
