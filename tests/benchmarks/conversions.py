@@ -1,6 +1,7 @@
 """Conversions that keep their files: 10,000 beside each peer, and 100,000 beside those."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
@@ -27,8 +28,12 @@ def to_iceberg(lakeshift: Lakeshift, folder: Path, rounds: int = 5) -> Run:
 
 def from_parquet(lakeshift: Lakeshift, table: Path, scratch: Path) -> Iterator[Figure]:
     folder = linked(table, scratch / "parquet")
-    ours = to_delta(lakeshift, folder)
-    yield faster("Parquet to Delta", ours.seconds, "deltalake", peers.deltalake_converts(folder), 4)
+    peer, check = (
+        partial(peers.deltalake_converts, folder),
+        partial(check_delta, folder, len(data_files(folder))),
+    )
+    ours, theirs = lakeshift.converts_beside(peer, folder, "--to", "delta", check=check, rounds=15)
+    yield faster("Parquet to Delta", ours.seconds, "deltalake", theirs, 4)
     back_to_parquet(folder)
     ours = to_iceberg(lakeshift, folder)
     yield faster(

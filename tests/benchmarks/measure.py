@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 
 # A process inherits its parent's peak memory when it starts, so a small one stands between.
 LAUNCHER = """
@@ -60,16 +61,43 @@ class Lakeshift:
             seconds, cpu_seconds, rss = map(float, figures.read().split())
         return Run(seconds, cpu_seconds, rss * BYTES_PER_RSS_UNIT / 1e6, json.loads(ended.stdout))
 
-    def converts(self, table: object, *options: str, check: Callable[[], object], rounds: int = 5) -> Run:
+    def converts(
+        self,
+        table: object,
+        *options: str,
+        check: Callable[[], object],
+        rounds: int = 5,
+        before_each: Callable[[], object] = lambda: None,
+    ) -> Run:
         """The round of median time. Each is undone, the last after `check` has read the result."""
         runs = []
         for number in range(rounds):
+            before_each()
             settle()
             runs.append(self("convert", table, *options))
             if number == rounds - 1:
                 check()
             self("undo", runs[-1].answer["operation_id"])
-        return sorted(runs, key=lambda run: run.seconds)[rounds // 2]
+        return median_run(runs)
+
+    def converts_beside(
+        self,
+        peer: Callable[[], float],
+        table: object,
+        *options: str,
+        check: Callable[[], object],
+        rounds: int,
+    ) -> tuple[Run, float]:
+        """Also the peer's median time. They take turns, so that a slow minute of the machine slows both."""
+        theirs: list[float] = []
+        ours = self.converts(
+            table, *options, check=check, rounds=rounds, before_each=lambda: theirs.append(peer())
+        )
+        return ours, median(theirs)
+
+
+def median_run(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
 def settle() -> None:

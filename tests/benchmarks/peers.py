@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 
 import pyarrow.parquet as pq
 from deltalake import Field, Schema, convert_to_deltalake
@@ -22,15 +21,12 @@ EXTENSIONS = [
 ]
 
 
-def deltalake_converts(folder: Path, rounds: int = 5) -> float:
-    """It leaves the folder as Delta."""
-
-    def once() -> float:
-        back_to_parquet(folder)
-        partitions = Schema([Field(PARTITION_COLUMN, "date")])
-        return timed(lambda: convert_to_deltalake(folder, partition_by=partitions, partition_strategy="hive"))
-
-    return median(once() for _ in range(rounds))
+def deltalake_converts(folder: Path) -> float:
+    """It leaves the folder as it was."""
+    partitions = Schema([Field(PARTITION_COLUMN, "date")])
+    seconds = timed(lambda: convert_to_deltalake(folder, partition_by=partitions, partition_strategy="hive"))
+    back_to_parquet(folder)
+    return seconds
 
 
 def pyiceberg_adds_files(folder: Path, scratch: Path) -> float:

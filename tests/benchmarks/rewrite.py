@@ -3,8 +3,8 @@
 import os
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import duckdb
 from deltalake import DeltaTable
@@ -39,12 +39,14 @@ def duckdb_copies(folder: Path, copy: Path) -> float:
 
 def rewriting(lakeshift: Lakeshift, folder: Path, files: int) -> Figure:
     before = digest([str(file) for file in large_files(folder, files, TOTAL_BYTES).iterdir()])
-    theirs = median(duckdb_copies(folder, folder.with_name("copy")) for _ in range(ROUNDS))
+    peer = partial(duckdb_copies, folder, folder.with_name("copy"))
 
     def check() -> None:
         expect(digest(DeltaTable(folder).file_uris()), before, "DuckDB's digest of the rewritten rows")
 
-    run = lakeshift.converts(folder, "--to", "delta", "--rewrite", check=check, rounds=ROUNDS)
+    run, theirs = lakeshift.converts_beside(
+        peer, folder, "--to", "delta", "--rewrite", check=check, rounds=ROUNDS
+    )
     shutil.rmtree(folder)
     verifying, cores = run.step_seconds("Verify"), run.cpu_seconds / run.seconds
     ours = run.seconds - verifying

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.distance import at_a_distance
-from benchmarks.measure import Figure, Lakeshift, settle
+from benchmarks.measure import Figure, Lakeshift, median_run, settle
 from benchmarks.readers import check_delta, check_iceberg
 from benchmarks.tables import data_files
 from stores.buckets import Bucket
 from stores.servers import minio
 
-DELAY_SECONDS, MAX_REQUESTS_PER_FILE, MAX_SLOWING = 0.02, 1.2, 2
+DELAY_SECONDS, MAX_REQUESTS_PER_FILE, MAX_SLOWING, ROUNDS = 0.02, 1.2, 2, 3
 # As many as `formats::work` keeps in flight.
 REQUESTS_AT_ONCE = 32
 
@@ -36,12 +36,13 @@ def in_a_bucket(lakeshift: Lakeshift, table: Path, scratch: Path) -> Iterator[Fi
             ("Delta", lambda: check_delta(url, len(files), bucket.storage_options)),
             ("Iceberg", lambda: check_iceberg(url, len(files), bucket.iceberg_properties)),
         ]:
-            settle()
-            distance.requests = 0
-            run = far("convert", url, "--to", target.lower())
-            per_file = distance.requests / len(files)
-            check()
-            near("undo", run.answer["operation_id"])
+            runs, distance.requests = [], 0
+            for _ in range(ROUNDS):
+                settle()
+                runs.append(far("convert", url, "--to", target.lower()))
+                check()
+                near("undo", runs[-1].answer["operation_id"])
+            run, per_file = median_run(runs), distance.requests / ROUNDS / len(files)
             yield Figure(
                 f"Parquet to {target} on MinIO, {DELAY_SECONDS * 1000:.0f} ms away",
                 f"{run.seconds:.1f} s, {per_file:.2f} requests a file",
