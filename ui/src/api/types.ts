@@ -520,7 +520,11 @@ id: string, url: string,
 /**
  * The folder inside, if it is nested.
  */
-inner_url: string | null, kinds: Array<SharedKind>, is_resolved: boolean, tables: Array<SharedTable>,
+inner_url: string | null, kinds: Array<SharedKind>, is_resolved: boolean,
+/**
+ * The resolution to offer first.
+ */
+suggested: Resolution, tables: Array<SharedTable>,
 /**
  * Side by side, those that differ first.
  */
@@ -1815,6 +1819,10 @@ kinds: Array<KindCount>, matches: number,
  * The workspaces that have a table in any match, and so could be their master.
  */
 workspaces: Array<string>,
+/**
+ * The resolution to offer first for several at once.
+ */
+suggested: Resolution,
 /**
  * In order of location.
  */

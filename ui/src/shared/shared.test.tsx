@@ -35,13 +35,21 @@ function exception(name: string, facts: SharedFact[] = []): Exception {
     inner_url: null,
     kinds: ["same_location"],
     is_resolved: false,
+    suggested: "view",
     tables,
     facts,
   };
 }
 
 function page(exceptions: Exception[], total = exceptions.length): SharedPage {
-  const counts = { total, unresolved: total, matches: total, unlocated: 0, kinds: [] };
+  const counts = {
+    total,
+    unresolved: total,
+    matches: total,
+    unlocated: 0,
+    kinds: [],
+    suggested: "view" as const,
+  };
   return { ...counts, compared: WORKSPACES, workspaces: WORKSPACES, not_crawled: [], exceptions };
 }
 
@@ -132,6 +140,20 @@ test("only a choice whose preview has arrived is carried out, and its problems s
     master: FOLDER.name,
     dry_run: false,
   });
+});
+
+test("the dialog opens on the resolution that is suggested, for one exception or for several", async () => {
+  const exceptions: Exception[] = [{ ...exception("a"), suggested: "skip" }, exception("b")];
+  service.page.mockResolvedValue({ ...page(exceptions), suggested: "copy" });
+  service.resolve.mockResolvedValue({ exceptions: [resolved("a")] });
+  await open();
+
+  await click("Resolve…");
+  await screen.findByRole("radio", { name: /^Flag and skip/, checked: true });
+  await click("Cancel");
+  await click("Select all 2");
+  await click("Resolve 2…");
+  await screen.findByRole("radio", { name: /^Copy the data/, checked: true });
 });
 
 test("a comparison that failed does not read as nothing being shared", async () => {

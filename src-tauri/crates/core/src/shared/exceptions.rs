@@ -25,6 +25,18 @@ terms! {
     }
 }
 
+impl Resolution {
+    /// The one to offer first for these kinds: one that its preview does not warn against.
+    pub fn suggested_for(kinds: &[SharedKind]) -> Self {
+        match kinds {
+            _ if kinds.contains(&SharedKind::Metastore) => Self::Skip,
+            // Nested folders allow no view, and a skip only under the outer master.
+            _ if kinds.contains(&SharedKind::Nested) => Self::Copy,
+            _ => Self::View,
+        }
+    }
+}
+
 terms! {
     /// What the mappings make of one table in an exception.
     SharedRole {
@@ -62,6 +74,8 @@ pub struct SharedPage {
     pub matches: u64,
     /// The workspaces that have a table in any match, and so could be their master.
     pub workspaces: Vec<String>,
+    /// The resolution to offer first for several at once.
+    pub suggested: Resolution,
     /// In order of location.
     pub exceptions: Vec<Exception>,
 }
@@ -83,6 +97,8 @@ pub struct Exception {
     pub inner_url: Option<String>,
     pub kinds: Vec<SharedKind>,
     pub is_resolved: bool,
+    /// The resolution to offer first.
+    pub suggested: Resolution,
     pub tables: Vec<SharedTable>,
     /// Side by side, those that differ first.
     pub facts: Vec<SharedFact>,

@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 use super::facts::{Described, side_by_side};
 use super::overlaps::{Member, Overlap};
 use super::{
-    Exception, KindCount, SharedFact, SharedKind, SharedPage, SharedQuery, SharedSelection, SharedTable,
-    Sharing,
+    Exception, KindCount, Resolution, SharedFact, SharedKind, SharedPage, SharedQuery, SharedSelection,
+    SharedTable, Sharing,
 };
 use crate::inventory::{HiveObject, Outline, Source, WideSecurable};
 use crate::{ErrorCode, Problem};
@@ -123,6 +123,7 @@ impl ExceptionList {
             kinds: SharedKind::ALL.iter().map(count).collect(),
             matches: of_kind(query.kind).count() as u64,
             workspaces: workspaces.into_iter().map(|at| sharing.workspaces[at].clone()).collect(),
+            suggested: Resolution::suggested_for(query.kind.as_slice()),
             exceptions: of_kind(query.kind).skip(offset).take(limit).map(|at| self.exception(at)).collect(),
         }
     }
@@ -196,6 +197,7 @@ impl ExceptionList {
             inner_url: overlap.inner_url.clone(),
             kinds: entry.kinds.clone(),
             is_resolved: entry.is_resolved,
+            suggested: Resolution::suggested_for(&entry.kinds),
             tables: sharing.tables(overlap).map(table).collect(),
             facts: self.facts(overlap),
         }

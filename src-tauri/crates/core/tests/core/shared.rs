@@ -230,6 +230,29 @@ proptest! {
 }
 
 #[test]
+fn the_suggested_resolution_suits_the_kind_and_resolves_it() {
+    let entry = || {
+        Estate::of((0..4).map(|at| HiveObject {
+            properties: [("transient_lastDdlTime".into(), "1".into())].into(),
+            ..table(&format!("a.t{at}"), "PARQUET", &format!("s3://lake/t{at}"))
+        }))
+    };
+    let cases = [
+        ([at("s3://lake/t"), at("s3://lake/t")], SharedKind::SameLocation, Resolution::View),
+        ([at("s3://lake/t"), at("s3://lake/t/day=1")], SharedKind::Nested, Resolution::Copy),
+        ([entry(), entry()], SharedKind::Metastore, Resolution::Skip),
+    ];
+    for (estates, kind, expected) in cases {
+        let mut account = Account::of(estates);
+        let page = account.list().page(&SharedQuery { kind: Some(kind), ..SharedQuery::default() }, 0, 1);
+        assert_eq!((page.suggested, page.exceptions[0].suggested), (expected, expected), "{kind:?}");
+
+        account.resolve(expected, 0);
+        assert_eq!(account.page().unresolved, 0, "{kind:?}");
+    }
+}
+
+#[test]
 fn workspaces_have_one_metastore_if_most_of_their_entries_bear_the_same_time() {
     let estate = |stamps: &[u32]| {
         Estate::of(stamps.iter().enumerate().map(|(at, stamp)| HiveObject {
