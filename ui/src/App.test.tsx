@@ -47,6 +47,27 @@ test("ten thousand tables draw a screenful of rows, and select all covers every 
   expect(document.querySelectorAll("[role=row]").length).toBeLessThan(100);
 });
 
+test("coming back to the window lists the tables again only if something has run meanwhile", async () => {
+  const happen = (event: string) => act(async () => void dispatchEvent(new Event(event)));
+  open([table("orders")]);
+  await button("Select all 1");
+  service.listTables.mockClear();
+
+  await happen("blur");
+  await happen("focus");
+  expect(service.listTables).not.toHaveBeenCalled();
+
+  await happen("blur");
+  service.history.mockResolvedValue({ rows: [], count: 0, total: 1 });
+  service.listTables.mockResolvedValue({
+    connection: FOLDER,
+    namespaces: [],
+    tables: ["a", "b"].map((name) => table(name)),
+  });
+  await happen("focus");
+  await button("Select all 2");
+});
+
 test("a plan cannot be used while its replacement is being made, or after that failed", async () => {
   await reviewOrders();
   const replacement = deferred<Review>();

@@ -1,9 +1,10 @@
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import { type CrawlListener, inventoryApi } from "../api/inventory";
 import { toProblem } from "../api/problem";
 import type { CrawlRequest, ObjectSelection } from "../api/types";
 import { requiredContext } from "../components/context";
 import { useAnnounce } from "../components/Toasts";
+import { useWindowEvent } from "../components/useWindowEvent";
 import { useOperations } from "../operations/OperationsProvider";
 import { type ScopeCrawl, useScopeCrawl } from "./useScopeCrawl";
 import { IDLE, type Job, type JobKind, PROGRESS_MILLISECONDS, type Work } from "./work";
@@ -36,10 +37,7 @@ export function CrawlProvider({ children }: { children: ReactNode }): ReactNode 
   const [optionsShown, showOptions] = useState(false);
   const refresh = useCallback(() => setRefreshes((last) => last + 1), []);
   // The command line writes to the same inventory.
-  useEffect(() => {
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, [refresh]);
+  useWindowEvent("focus", refresh);
 
   const workOf = (connection: string): Work => works.get(connection) ?? IDLE;
   function update(connection: string, change: (work: Work) => Partial<Work>): void {

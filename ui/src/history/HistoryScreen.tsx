@@ -1,11 +1,12 @@
 import { ChevronLeft, ChevronRight, History, RefreshCw, SearchX, Trash2 } from "lucide-react";
-import { type ReactNode, useCallback, useEffect } from "react";
+import { type ReactNode, useCallback } from "react";
 import { api } from "../api/commands";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../components/Button";
 import { ExportMenu } from "../components/ExportMenu";
 import { Footer, Screen, Stage } from "../components/Layout";
 import { Empty, Loading, ProblemNotice } from "../components/Notices";
+import { useWindowEvent } from "../components/useWindowEvent";
 import { CLEAN_UP_ALL, useOperations } from "../operations/OperationsProvider";
 import { useNavigation } from "../shell/NavigationProvider";
 import { count, number } from "../text/quantities";
@@ -28,10 +29,7 @@ export function HistoryScreen(): ReactNode {
   );
   const sync = useAuditSync(reload);
   // The command line writes to the same history.
-  useEffect(() => {
-    addEventListener("focus", reload);
-    return () => removeEventListener("focus", reload);
-  }, [reload]);
+  useWindowEvent("focus", reload);
 
   const total = data?.total ?? 0;
   const paged = total > PAGE_SIZE;

@@ -4,6 +4,7 @@ import type { Connection } from "../api/types";
 import { Button } from "../components/Button";
 import { Screen, Stage } from "../components/Layout";
 import { Empty, Loading, Notice, ProblemNotice } from "../components/Notices";
+import { useWindowEvent } from "../components/useWindowEvent";
 import { useConnections } from "../connections/ConnectionsProvider";
 import { useCrawls } from "../crawl/CrawlProvider";
 import { useNavigation } from "../shell/NavigationProvider";
@@ -57,11 +58,7 @@ function Workbench({ search }: { search: string | undefined }): ReactNode {
   }, [editor, search]);
   useEffect(() => editor.refresh(), [editor, crawls]);
   // The command line works on the same mapping.
-  useEffect(() => {
-    const refresh = (): void => editor.refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, [editor]);
+  useWindowEvent("focus", () => editor.refresh());
 
   function openDialog(next: MappingDialog): void {
     commitDraft(editor);

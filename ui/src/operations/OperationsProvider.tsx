@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import type {
   MaintenanceAction,
   MaintenanceRequest,
@@ -13,6 +13,7 @@ import type {
 import { requiredContext } from "../components/context";
 import type { GroupFollowUp } from "../workspaces/upgrade/followUp";
 import { type Runner, useRunner } from "./useRunner";
+import { useRunsElsewhere } from "./useRunsElsewhere";
 
 export type PlannedFollowUp = "undo" | "cleanup" | "retry";
 
@@ -109,10 +110,12 @@ export function OperationsProvider({ children }: { children: ReactNode }): React
   const [revision, setRevision] = useState(0);
   const [followUp, setFollowUp] = useState<FollowUp | null>(null);
   const [open, setOpen] = useState(false);
-  const wizardRunner = useRunner(() => setRevision((last) => last + 1));
-  const upgradeRunner = useRunner(() => setRevision((last) => last + 1));
+  const revise = useCallback(() => setRevision((last) => last + 1), []);
+  useRunsElsewhere(revise);
+  const wizardRunner = useRunner(revise);
+  const upgradeRunner = useRunner(revise);
   const followUpRunner = useRunner(() => {
-    setRevision((last) => last + 1);
+    revise();
     // A result must be seen, even if its dialog was put away.
     setOpen(true);
   });

@@ -43,7 +43,7 @@ export function WorkspaceTable({ workspaces, ticked, onTick, onOpen }: Workspace
           </th>
           <th className="name">Workspace</th>
           <th>Address</th>
-          <th className="tables">Tables</th>
+          <th className="tables">Tables and views</th>
           <th className="state">Crawl</th>
           <th className="actions">
             <VisuallyHidden>Actions</VisuallyHidden>
