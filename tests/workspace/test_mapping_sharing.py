@@ -106,3 +106,16 @@ def test_a_file_that_is_no_mapping_is_neither_imported_nor_overwritten(shared):
     assert shared("mapping", "upload", "--yes").code > 0
 
     assert (theirs(shared), ours(shared)) == ("notes,only\r\n1,2\r\n", ["a", "b"])
+
+
+def test_a_mapping_past_the_workspace_s_limit_is_not_uploaded(crawled):
+    names = (f"t{number:0200}" for number in range(26_000))
+    set_ours(
+        crawled, "\n".join([HEADER, *(f"acme,acme,acme_sales,acme_sales,{name},{name}" for name in names)])
+    )
+
+    refusal = crawled.text("mapping", "upload", "--yes").stderr
+
+    assert "larger than the 10 MB" in refusal
+    assert "Export it" in refusal
+    assert crawled.warehouse.requests("workspace/(import|mkdirs)", crawled.user.name) == []
