@@ -54,6 +54,15 @@ def test_unity_refuses_a_wrong_token(lakeshift, target):
     assert (error["code"], "token" in error["next_step"]) == ("not_signed_in", True)
 
 
+def test_a_token_for_loopback_never_goes_through_a_proxy(lakeshift, target):
+    heard = []
+    with listening(lambda client: heard.append(client.recv(1 << 16))) as address:
+        proxy = address.replace("thrift:", "http:")
+        lakeshift("tables", env={"HTTP_PROXY": proxy, "ALL_PROXY": proxy, "NO_PROXY": ""}).expect(0)
+
+    assert heard == []
+
+
 @pytest.fixture
 def relay(hive, metastore):
     relay = Relay(metastore.port)

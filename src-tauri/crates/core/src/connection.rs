@@ -1,6 +1,7 @@
 //! The places that Lakeshift works on, and how it signs in to them.
 
 use std::fmt;
+use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -280,4 +281,9 @@ impl Check {
             remedy: remedy.map(Into::into),
         }
     }
+}
+
+/// Whether a URL's host is this machine, so that a secret may go there in plain HTTP, though never through a proxy.
+pub fn is_loopback(host: &str) -> bool {
+    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

@@ -38,7 +38,7 @@ pub use concurrency::concurrently;
 pub use confirmation::{Approval, Confirmation, Review, RunMode, RunRequest};
 pub use connection::{
     BucketSettings, CatalogKind, CatalogSettings, Check, CheckState, Colour, Connection, ConnectionDraft,
-    DatabricksSettings, Profile, Secret, SecretPlace, SignIn, SqlWarehouse,
+    DatabricksSettings, Profile, Secret, SecretPlace, SignIn, SqlWarehouse, is_loopback,
 };
 pub use convert::{
     ConvertOptions, ConvertRequest, ConvertTarget, Impact, PartitionColumn, RewriteGroup, Strategy,

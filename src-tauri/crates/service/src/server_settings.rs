@@ -50,8 +50,6 @@ pub fn tidy(location: &str, settings: CatalogSettings) -> Result<(String, Catalo
         _ => return Err(wrong()),
     };
 
-    let is_loopback = host == "localhost"
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback());
     let is_plain = |url: Url| {
         matches!(url.scheme(), "http" | "https") && url.password().is_none() && url.query().is_none()
     };
@@ -77,7 +75,7 @@ pub fn tidy(location: &str, settings: CatalogSettings) -> Result<(String, Catalo
             "Choose one of those.",
         ),
         (
-            settings.token.is_some() && url.scheme() == "http" && !is_loopback,
+            settings.token.is_some() && url.scheme() == "http" && !lakeshift_core::is_loopback(&host),
             "The token would cross the network unencrypted",
             "Use https, or a tunnel on this machine.",
         ),

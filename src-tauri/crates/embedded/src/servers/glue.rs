@@ -49,7 +49,13 @@ impl Glue {
             "{}/",
             settings.endpoint.clone().or(sign_in.endpoint.clone()).unwrap_or(own).trim_end_matches('/')
         );
-        Ok(Self { http: Http::new(address, patience)?, endpoint, region: region.into(), account, sign_in })
+        Ok(Self {
+            http: Http::new(address, &endpoint, patience)?,
+            endpoint,
+            region: region.into(),
+            account,
+            sign_in,
+        })
     }
 
     /// `None` if a read finds no such object.

@@ -3,9 +3,9 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use lakeshift_core::{ErrorCode, Problem};
+use lakeshift_core::{ErrorCode, Problem, is_loopback};
 use reqwest::blocking::{Client, RequestBuilder};
-use reqwest::redirect;
+use reqwest::{Url, redirect};
 use serde_json::Value as Json;
 
 use super::{CONNECT_TIMEOUT, FIRST_PAUSE, READ_ATTEMPTS, unexpected, unreachable};
@@ -35,8 +35,10 @@ pub struct Refusal {
 }
 
 impl Http {
-    pub fn new(address: &str, patience: Duration) -> Result<Self, Problem> {
-        let client = Client::builder()
+    /// Errors name the `address`, and requests go to the `endpoint`.
+    pub fn new(address: &str, endpoint: &str, patience: Duration) -> Result<Self, Problem> {
+        let is_near = Url::parse(endpoint).is_ok_and(|url| url.host_str().is_some_and(is_loopback));
+        let client = if is_near { Client::builder().no_proxy() } else { Client::builder() }
             // A redirect could take a token elsewhere.
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)

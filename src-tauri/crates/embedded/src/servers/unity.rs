@@ -38,7 +38,12 @@ impl Unity {
         token: Token,
         patience: Duration,
     ) -> Result<Self, Problem> {
-        Ok(Self { http: Http::new(address, patience)?, token, storage_root, strangers: Mutex::default() })
+        Ok(Self {
+            http: Http::new(address, address, patience)?,
+            token,
+            storage_root,
+            strangers: Mutex::default(),
+        })
     }
 
     /// `None` if there is no such object.
