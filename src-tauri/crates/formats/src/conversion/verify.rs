@@ -15,7 +15,7 @@ use crate::file::{Checksum, FooterReader, Seen, Share, read_share};
 use crate::schema::Field;
 use crate::snapshot::{DataFile, parse_zone};
 use crate::value::Value;
-use crate::work::{Meter, beside, cores, in_parallel};
+use crate::work::{Meter, ahead_if_large, beside, cores, in_parallel};
 use crate::{Error, Folder, ReadOptions, RelPath, Result, Snapshot, Table};
 
 /// A file this large is checksummed by several cores. Smaller ones keep them busy by their number.
@@ -242,13 +242,17 @@ pub(super) fn checksum_of(
     let groups = if file.footer.size < SHARED_OUT_BYTES { 1 } else { file.footer.row_group_offsets.len() };
     let of = groups.clamp(1, cores());
     let sums = in_parallel(&Vec::from_iter((0..of).map(|index| Share { index, of })), |share| {
-        let mut checksum = Checksum::default();
-        for batch in read_share(folder, file, chunks.clone(), *share, &snapshot.schema, &bindings)? {
-            let batch = batch?;
-            checksum.add(&batch)?;
-            meter.advance(batch.num_rows() as u64)?;
-        }
-        Ok(checksum)
+        let batches = read_share(folder, file, chunks.clone(), *share, &snapshot.schema, &bindings)?;
+        let unshared_bytes = if of == 1 { file.footer.size } else { 0 };
+        ahead_if_large(unshared_bytes, batches, |batches| {
+            let mut checksum = Checksum::default();
+            for batch in batches {
+                let batch = batch?;
+                checksum.add(&batch)?;
+                meter.advance(batch.num_rows() as u64)?;
+            }
+            Ok(checksum)
+        })
     })?;
     Ok(sums.into_iter().fold(Checksum::default(), Checksum::plus))
 }

@@ -36,7 +36,6 @@ impl Checksum {
     }
 }
 
-/// A number stands for itself, since every hash is mixed again with its column's name or its place in a list.
 pub(super) fn hash_values(array: &dyn Array) -> Result<Vec<u64>, ArrowError> {
     let hash = |bytes: Option<&[u8]>| XxHash3_64::oneshot(bytes.unwrap_or_default());
     let mut hashes: Vec<u64> = match array.data_type() {
@@ -53,11 +52,15 @@ pub(super) fn hash_values(array: &dyn Array) -> Result<Vec<u64>, ArrowError> {
         DataType::Float32 | DataType::Float64 => {
             let bits = |value: &f64| if value.is_nan() { f64::NAN.to_bits() } else { value.to_bits() };
             let wide = cast(array, &DataType::Float64)?;
-            wide.as_primitive::<Float64Type>().values().iter().map(bits).collect()
+            wide.as_primitive::<Float64Type>().values().iter().map(|value| mix(bits(value), 1)).collect()
         }
         _ => {
             let wide = cast(array, &DataType::Int64)?;
-            wide.as_primitive::<Int64Type>().values().iter().map(|value| value.cast_unsigned()).collect()
+            wide.as_primitive::<Int64Type>()
+                .values()
+                .iter()
+                .map(|value| mix(value.cast_unsigned(), 2))
+                .collect()
         }
     };
     if let Some(nulls) = array.nulls() {
@@ -93,7 +96,7 @@ fn mix(value: u64, seed: u64) -> u64 {
 mod tests {
     use std::sync::Arc;
 
-    use arrow::array::{Int8Array, Int64Array, ListArray, StringArray};
+    use arrow::array::{Decimal128Array, Float64Array, Int8Array, Int64Array, ListArray, StringArray};
 
     use super::*;
 
@@ -122,6 +125,26 @@ mod tests {
             checksum(vec![("l", Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>([list])))]).sum
         });
         assert_eq!(std::collections::HashSet::from(lists).len(), 4);
+    }
+
+    #[test]
+    fn no_number_stands_for_null() {
+        let [null, lookalike] = [None, Some(NULL.cast_signed())]
+            .map(|value| checksum(vec![("n", Arc::new(Int64Array::from(vec![value])))]));
+        assert_ne!(null, lookalike);
+    }
+
+    /// An interrupted run holds its sums, and a later release may resume it.
+    #[test]
+    fn the_sum_of_the_same_rows_never_changes() {
+        let columns: Vec<(&str, ArrayRef)> = vec![
+            ("n", Arc::new(Int64Array::from(vec![Some(-5), None]))),
+            ("x", Arc::new(Float64Array::from(vec![0.5, f64::NAN]))),
+            ("d", Arc::new(Decimal128Array::from(vec![1, -1]))),
+            ("t", texts(&[Some("a"), Some("")])),
+            ("l", Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>([Some([Some(1), None]), None]))),
+        ];
+        assert_eq!(checksum(columns).digest(), "27adfadee3119f52");
     }
 
     #[test]
