@@ -47,10 +47,20 @@ test("ten thousand tables draw a screenful of rows, and select all covers every 
   expect(document.querySelectorAll("[role=row]").length).toBeLessThan(100);
 });
 
-test("coming back to the window lists the tables again only if something has run meanwhile", async () => {
+test.each([
+  ["a new run", undefined],
+  ["the end of one that was listed already", "running"],
+])("coming back to the window lists the tables again only after %s", async (_, counted) => {
   const happen = (event: string) => act(async () => void dispatchEvent(new Event(event)));
+  const answerWith = (total: number) =>
+    service.history.mockImplementation(async ({ status }) => ({
+      rows: [],
+      count: 0,
+      total: status === counted ? total : 0,
+    }));
   open([table("orders")]);
   await button("Select all 1");
+  answerWith(1);
   service.listTables.mockClear();
 
   await happen("blur");
@@ -58,11 +68,11 @@ test("coming back to the window lists the tables again only if something has run
   expect(service.listTables).not.toHaveBeenCalled();
 
   await happen("blur");
-  service.history.mockResolvedValue({ rows: [], count: 0, total: 1 });
+  answerWith(counted ? 0 : 2);
   service.listTables.mockResolvedValue({
     connection: FOLDER,
     namespaces: [],
-    tables: ["a", "b"].map((name) => table(name)),
+    tables: [table("a"), table("b")],
   });
   await happen("focus");
   await button("Select all 2");

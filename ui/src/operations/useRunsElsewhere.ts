@@ -2,9 +2,14 @@ import { useCallback, useRef } from "react";
 import { api } from "../api/commands";
 import { useWindowEvent } from "../components/useWindowEvent";
 
-async function newestInHistory(): Promise<string | null> {
+/** An operation's runs are all listed at its start, so those that have not ended are counted too. */
+async function stateOfHistory(): Promise<string | null> {
   try {
-    return JSON.stringify(await api.history({ limit: 1 }));
+    const pages = await Promise.all([
+      api.history({ limit: 1 }),
+      api.history({ status: "running", limit: 1 }),
+    ]);
+    return JSON.stringify(pages);
   } catch {
     // The History screen shows why.
     return null;
@@ -17,10 +22,10 @@ async function newestInHistory(): Promise<string | null> {
  */
 export function useRunsElsewhere(onRuns: () => void): void {
   const onLeaving = useRef<Promise<string | null>>(null);
-  const remember = useCallback(() => void (onLeaving.current = newestInHistory()), []);
+  const remember = useCallback(() => void (onLeaving.current = stateOfHistory()), []);
   const compare = useCallback(() => {
     if (!onLeaving.current) return;
-    void Promise.all([onLeaving.current, newestInHistory()]).then(([then, now]) => then !== now && onRuns());
+    void Promise.all([onLeaving.current, stateOfHistory()]).then(([then, now]) => then !== now && onRuns());
     onLeaving.current = null;
   }, [onRuns]);
   useWindowEvent("blur", remember);

@@ -79,7 +79,6 @@ impl Store {
         })
     }
 
-    /// At most two, which is enough to tell one match from several.
     /// The entries that runs on this folder have switched or created, and that were not taken back.
     pub fn entries_of(&self, fqn: &str) -> Result<Vec<CatalogName>, Problem> {
         let sql = "SELECT DISTINCT task -> 'entry' AS entry FROM runs JOIN tasks ON tasks.run_id = runs.id
@@ -89,6 +88,7 @@ impl Store {
         Ok(texts.iter().filter_map(|text| serde_json::from_str(text).ok()).collect())
     }
 
+    /// At most two, which is enough to tell one match from several.
     pub fn operation_ids_starting(&self, prefix: &str) -> Result<Vec<String>, Problem> {
         self.read(|db| {
             let mut query =
