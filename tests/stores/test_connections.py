@@ -220,6 +220,14 @@ def test_keys_that_may_only_read_can_plan(lakeshift, table):
     assert_nowhere([keys["SecretAccessKey"], keys["SessionToken"]], lakeshift, answer)
 
 
+@pytest.mark.parametrize("variable", ["HTTP_PROXY", "all_proxy"])
+@pytest.mark.parametrize("stored", ["table", "azure_table"])
+def test_a_store_on_loopback_is_not_reached_through_a_proxy(request, stored, variable):
+    table = request.getfixturevalue(stored).write("parquet", ORDERS)
+
+    table.lakeshift("inspect", table.url, env={variable: NOWHERE}).expect(0)
+
+
 def test_a_missing_bucket(lakeshift):
     answer = lakeshift("convert", "s3://absent/orders", "--to", "delta", "--yes").expect(1)
 

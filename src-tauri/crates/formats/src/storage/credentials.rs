@@ -6,11 +6,12 @@ use std::time::{Duration, SystemTime};
 
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider};
 use futures::lock::Mutex;
-use lakeshift_core::{BucketSettings, Secret};
+use lakeshift_core::{BucketSettings, Secret, is_loopback};
 use object_store::aws::{AmazonS3Builder, AwsCredential, resolve_bucket_region};
 use object_store::azure::{AzureConfigKey, MicrosoftAzureBuilder};
 use object_store::gcp::GoogleCloudStorageBuilder;
 use object_store::{ClientOptions, CredentialProvider, ObjectStore, RetryConfig};
+use url::Url;
 
 use super::StoreUrl;
 use super::aws::{AwsSignIn, RENEWAL};
@@ -100,8 +101,18 @@ fn google(url: &StoreUrl, settings: &BucketSettings, secret: Option<&str>) -> Co
 }
 
 fn client(endpoint: Option<&str>) -> ClientOptions {
-    let is_plain = endpoint.is_some_and(|endpoint| endpoint.starts_with("http://"));
-    ClientOptions::new().with_timeout(REQUEST_TIME).with_allow_http(is_plain)
+    let plain = endpoint.filter(|endpoint| endpoint.starts_with("http://"));
+    let options = ClientOptions::new().with_timeout(REQUEST_TIME).with_allow_http(plain.is_some());
+    let near = plain.and_then(|endpoint| Url::parse(endpoint).ok()?.host_str().map(str::to_owned));
+    let setting = |name: &str| variable(name).or_else(|| variable(&name.to_lowercase()));
+    let Some((host, proxy)) =
+        near.filter(|host| is_loopback(host)).zip(setting("HTTP_PROXY").or_else(|| setting("ALL_PROXY")))
+    else {
+        return options;
+    };
+    // object_store exempts a host only from a proxy that it is given. Signing in may still need that proxy.
+    let exempt = format!("{},{}", host.trim_matches(['[', ']']), setting("NO_PROXY").unwrap_or_default());
+    options.with_proxy_url(setting("HTTPS_PROXY").unwrap_or(proxy)).with_proxy_excludes(exempt)
 }
 
 fn retries() -> RetryConfig {
