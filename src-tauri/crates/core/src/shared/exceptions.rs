@@ -26,7 +26,7 @@ terms! {
 }
 
 impl Resolution {
-    /// The one to offer first for these kinds: one that its preview does not warn against.
+    /// The one to offer first for these kinds.
     pub fn suggested_for(kinds: &[SharedKind]) -> Self {
         match kinds {
             _ if kinds.contains(&SharedKind::Metastore) => Self::Skip,
